@@ -1,0 +1,1 @@
+"""Reading, fitting and explaining a linear regression. Nothing here imports Qt."""

@@ -1,0 +1,15 @@
+"""The largest input that is accepted. docs/files.md states these figures."""
+
+FILE_BYTES = 4_000_000_000
+LINE_BYTES = 1_000_000
+ROWS = 20_000_000
+COLUMNS = 5_000
+CELLS = 250_000_000
+WORKBOOK_BYTES = 1_000_000_000
+SHEET_CELLS = 20_000_000
+TERMS = 2_000
+LEVELS = 500
+DEGREE = 30
+# Sums of squares of such numbers stay well inside float64.
+LARGEST_VALUE = 1e100
+SMALLEST_SPREAD = 1e-100

@@ -1,0 +1,77 @@
+"""Numbers, counts and lists as people read them."""
+
+import math
+from collections.abc import Sequence
+
+from core.arrays import Ints
+
+MISSING = "–"
+
+
+def number(value: float | None, digits: int = 5) -> str:
+    """`digits` significant digits, never rounding away whole units below a trillion."""
+    if value is None or not math.isfinite(value):
+        return MISSING
+    if 10 ** (digits - 1) <= abs(value) < 1e12:
+        text = f"{value:.0f}"
+    else:
+        mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+        text = f"{mantissa}e{int(exponent)}" if exponent else mantissa
+    return text.replace("-", "−")
+
+
+def roughly(amount: float) -> str:
+    """Three significant digits: 1,230 or 4.56 million."""
+    rounded = float(f"{amount:.3g}")
+    for size, word in ((1e15, ""), (1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
+        if rounded >= size:
+            return f"{rounded / size:g} {word}" if word else number(rounded, 3)
+    return f"{rounded:,g}"
+
+
+def count(amount: int, noun: str, plural: str = "") -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def one_line(text: str, longest: int = 60) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    return f"“{one_line(text)}”"
+
+
+def listing(items: Sequence[str], most: int = 6, total: int | None = None) -> str:
+    """`a, b and c`, or `a, b and 7 more`. `total` counts items that the caller did not spell out."""
+    shown = list(items[:most])
+    hidden = (len(items) if total is None else total) - len(shown)
+    if hidden:
+        shown.append(f"{hidden:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def lines_text(lines: Ints) -> str:
+    shown = listing([str(line) for line in lines[:6]], total=len(lines))
+    return f"line {shown}" if len(lines) == 1 else f"lines {shown}"
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def equation(
+    terms: Sequence[str],
+    theta: Sequence[float],
+    intercept: bool,
+    most: int = 12,
+    longest: int = 60,
+    gap: str = " ",
+) -> str:
+    """Up to `most` terms, with names of up to `longest` characters, and `gap` before each sign."""
+    first, *others = (
+        number(value) if intercept and j == 0 else f"{number(value)} × {one_line(term, longest)}"
+        for j, (term, value) in enumerate(zip(terms[:most], theta, strict=False))
+    )
+    signed = [f"− {part[1:]}" if part.startswith("−") else f"+ {part}" for part in others]
+    return gap.join([f"h(x) = {first}", *signed, *["+ …"] * (len(terms) > most)])
