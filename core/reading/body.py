@@ -1,0 +1,157 @@
+"""The rows of a table, parsed by polars."""
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from core import limits
+from core.arrays import Ints
+from core.errors import InputError
+from core.progress import Progress
+from core.reading.layout import Layout
+from core.reading.records import SPACED, Record, split, unclosed_quote
+from core.reading.text import Buffer, Text, blocks
+
+_SPARE_COLUMNS = 4
+_QUOTE, _LINE_FEED, _RETURN = b'"\n\r'
+
+
+@dataclass(frozen=True)
+class Body:
+    cells: pl.DataFrame  # floats where every cell is a bare number, else strings without outer spaces
+    lines: Ints  # 1-based
+    too_long: pl.Series  # the rows that have more cells than the layout
+
+    def keep(self, rows: pl.Series) -> "Body":
+        if rows.all():
+            return self
+        return Body(self.cells.filter(rows), self.lines[rows.to_numpy()], self.too_long.filter(rows))
+
+    def head(self, rows: int) -> "Body":
+        return Body(self.cells.head(rows), self.lines[:rows], self.too_long.head(rows))
+
+
+def read_body(
+    text: Text, path: Path | None, layout: Layout, progress: Progress, most_rows: int | None
+) -> Body:
+    """`path` is a file that holds exactly `text`, which saves polars a copy."""
+    width = len(layout.names)
+    expected = _expected_rows(text.data, width, progress)
+    data, separator, skipped = text.data, layout.separator, layout.first_line
+    if separator in SPACED or (text.has_quotes and not _quotes_are_regular(text.data, separator)):
+        data, separator, skipped = _rewritten(text.data, layout, progress, most_rows), ",", 0
+    source = path if path and data is text.data else data[:]
+    if data[:2] == b"x^":  # polars would take a header that begins x^2 for compressed data
+        source = b"\xef\xbb\xbf" + data[:]
+
+    def parse(floats: set[int], spare: int) -> pl.DataFrame:
+        schema = {str(j): pl.Float64 if j in floats else pl.String for j in range(width + spare)}
+        scan = pl.scan_csv(
+            source, has_header=False, separator=separator, skip_lines=skipped, schema=schema, glob=False,
+            n_rows=most_rows, missing_columns="insert", extra_columns="ignore" if spare else "raise",
+            truncate_ragged_lines=bool(spare),
+        )  # fmt: skip
+        batches, rows = [pl.DataFrame(schema=schema)], 0
+        for batch in scan.collect_batches():
+            batches.append(batch)
+            rows += batch.height
+            _check_size(rows, width)
+            progress.report("Reading the rows", min(rows / expected, 1))
+        return pl.concat(batches)
+
+    try:
+        frame = parse(layout.plain, 0)
+    except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):
+        # Further down than the layout looked lies a word among the numbers, or a longer row.
+        frame = parse(set(), _SPARE_COLUMNS)
+
+    strings = pl.col(pl.String)
+    lines = np.arange(layout.first_line + 1, layout.first_line + 1 + frame.height)
+    if pl.String in frame.dtypes:
+        if text.has_quotes:
+            breaks = frame.select(pl.sum_horizontal(strings.str.count_matches("\n", literal=True)))
+            lines[1:] += breaks.to_series().cum_sum().to_numpy()[:-1]
+        frame = frame.with_columns(strings.str.strip_chars().replace("", None))
+    spare = [pl.col(name).is_not_null() for name in frame.columns[width:]]
+    too_long = frame.select(pl.any_horizontal(pl.repeat(False, pl.len()), *spare)).to_series()
+    return Body(frame[:, :width], lines, too_long)
+
+
+def _check_size(rows: int, width: int) -> None:
+    if rows > limits.ROWS:
+        raise InputError(f"it has more than the limit of {limits.ROWS:,} rows.")
+    if rows * width > limits.CELLS:
+        raise InputError(f"it has more than the limit of {limits.CELLS:,} cells.")
+
+
+def _expected_rows(data: Buffer, width: int, progress: Progress) -> int:
+    """An estimate for the progress bar. Near a limit the lines are counted, to refuse before parsing."""
+    middle = data[len(data) // 2 : len(data) // 2 + (1 << 16)]
+    rows = len(data) * (middle.count(b"\n") + 1) // len(middle)
+    if 2 * rows > min(limits.ROWS, limits.CELLS // width):
+        rows = 0
+        for block in blocks(data, progress):
+            rows += int(np.count_nonzero(np.frombuffer(block, np.uint8) == _LINE_FEED))
+            _check_size(rows - limits.ROWS // 100, width)  # not every line is a row
+    return max(rows, 1)
+
+
+def _quotes_are_regular(data: Buffer, separator: str) -> bool:
+    """Whether quotes only ever enclose whole cells. polars lets a stray one, as in 5", swallow rows."""
+    codes = np.frombuffer(data, np.uint8)
+    edges = np.zeros(256, np.bool_)
+    edges[[_QUOTE, _LINE_FEED, _RETURN, ord(separator)]] = True
+    seen, step = 0, 1 << 20
+    for start in range(0, len(codes), step):
+        quotes = np.flatnonzero(codes[start : start + step] == _QUOTE) + start
+        opening, closing = quotes[seen % 2 :: 2], quotes[1 - seen % 2 :: 2]
+        if not edges[codes.take(np.concatenate([opening - 1, closing + 1]), mode="clip")].all():
+            return False
+        seen += len(quotes)
+    return seen % 2 == 0
+
+
+def _rewritten(data: Buffer, layout: Layout, progress: Progress, most_rows: int | None) -> bytes:
+    """The rows as regular CSV, line for line, from a text that polars cannot split."""
+
+    def lines() -> Iterator[str]:
+        number = 0
+        for block in blocks(data, progress):
+            for line in block.splitlines(keepends=True):
+                yield line.decode() if number >= layout.first_line else "\n"
+                number += 1
+
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    for record in split(lines(), layout.separator):
+        if most_rows and record.line > layout.first_line + most_rows:
+            break
+        if record.line >= layout.first_line:
+            writer.writerow(
+                _aligned(record, layout) if layout.separator in SPACED else _checked(record, layout)
+            )
+    return output.getvalue().encode()
+
+
+def _checked(record: Record, layout: Layout) -> list[str]:
+    if any("\n" in cell and layout.separator in cell for cell in record.raw):
+        raise unclosed_quote(record.line)
+    return record.raw
+
+
+def _aligned(record: Record, layout: Layout) -> list[str]:
+    """Spaces do not show which cell is absent, so a row of another width is kept whole, as one word."""
+    cells, width = record.raw, len(layout.names)
+    if len(cells) == width or not cells:
+        return cells
+    if len(cells) > width and len(layout.valued) == width - 1:
+        (text,) = set(range(width)) - layout.valued
+        end = text + len(cells) - width + 1
+        if text in record.words and end - 1 in record.words:
+            return [*cells[:text], " ".join(cells[text:end]), *cells[end:]]
+    return [f"({' | '.join(cells)})"]

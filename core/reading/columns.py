@@ -1,0 +1,147 @@
+"""Cells to typed, named columns. A column's type follows from all of its rows."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import polars as pl
+
+from core.errors import Fix
+from core.progress import Progress
+from core.reading.dates import read_dates, read_times
+from core.reading.layout import Layout
+from core.reading.numbers import MISSING_CODES, Numerals
+from core.settings import Reading
+from core.table import Column, Kind, Question
+from core.wording import quoted
+
+
+def make_columns(
+    cells: pl.DataFrame, layout: Layout, options: Reading, progress: Progress
+) -> tuple[list[Column], bool]:
+    """The columns, and whether any has decimal commas."""
+    raw = cells.get_columns()
+    while len(raw) > 1 and not raw[-1].count() and not layout.names[len(raw) - 1]:
+        raw.pop()
+    known = [_without_codes(series, options.missing) for series in raw]
+    numerals: dict[int, Numerals] = {}
+    for j, series in enumerate(known):
+        progress.report("Reading the numbers", j / len(known))
+        if series.dtype == pl.String and _outnumber_words(int(series.str.contains(r"\d").sum()), series):
+            numerals[j] = Numerals.of(series)
+    marks = {j: options.decimal or one.mark for j, one in numerals.items()}
+    proven = {mark for mark in marks.values() if mark}
+    if any(series.dtype == pl.Float64 and (series % 1 != 0).any() for series in known if numerals):
+        proven.add("point")
+
+    columns = []
+    for j, (name, series) in enumerate(zip(_distinct(layout.names[: len(raw)]), known, strict=True)):
+        progress.report("Working out each column's type", j / len(known))
+        column = Column(name, Kind.NUMBER if series.dtype == pl.Float64 else Kind.TEXT, series, raw[j])
+        if j in numerals and _outnumber_words(numerals[j].count, series):
+            column, marks[j] = _as_numbers(column, numerals[j], marks[j], proven, layout.separator)
+        elif j in numerals:
+            column, marks[j] = _as_dates_or_times(column, options.dates), None
+        if column.kind is Kind.NUMBER:
+            column = replace(column, values=_finite(column.values, options.missing))
+        if not layout.names[j] or re.fullmatch(r"Unnamed: \d+(\.\d+)?", name):
+            is_counter = layout.header_line is not None and j < len(raw) - 1 and _counts_rows(column)
+            column = replace(column, incidental=is_counter or 2 * column.values.count() < len(series))
+        columns.append(column)
+    return columns, "comma" in marks.values()
+
+
+def typed_column(name: str, text: str, options: Reading) -> Column:
+    """One typed value, read as a cell would be. No other cell is there to settle 1,234."""
+    cells = pl.DataFrame({"0": [text.strip()]})
+    layout = Layout(";", [name], 0, 1, set(), set())
+    return make_columns(cells, layout, replace(options, missing=()), Progress())[0][0]
+
+
+def _distinct(names: list[str]) -> list[str]:
+    names = [name.replace("\r\n", "\n") for name in names]
+    taken, seen, distinct = set(names), Counter[str](), []
+    for j, given in enumerate(names):
+        name = base = given or f"column {j + 1}"
+        seen[base] += 1
+        while name in taken and not (name == given and seen[base] == 1):
+            seen[base] = max(seen[base], 2)
+            name = f"{base} ({seen[base]})"
+            seen[base] += name in taken
+        taken.add(name)
+        distinct.append(name)
+    return distinct
+
+
+def _without_codes(series: pl.Series, codes: tuple[str, ...]) -> pl.Series:
+    if series.dtype != pl.String or not codes:
+        return series
+    return series.replace([code.strip() for code in dict.fromkeys(codes)], None)
+
+
+def _outnumber_words(values: int, cells: pl.Series) -> bool:
+    """A column of values may hold any number of missing codes, but fewer stray words than values."""
+    if not values or 2 * values >= cells.count():
+        return values > 0
+    return 2 * values >= cells.count() - cells.str.to_lowercase().is_in(list(MISSING_CODES)).sum()
+
+
+def _as_numbers(
+    column: Column, numerals: Numerals, mark: str | None, proven: set[str], separator: str
+) -> tuple[Column, str | None]:
+    example = None if mark else numerals.two_way_example
+    if example:
+        mark, column = _settle(column, example, proven, separator)
+    return replace(column, kind=Kind.NUMBER, values=numerals.read(mark or "point")), mark
+
+
+def _settle(column: Column, example: str, proven: set[str], separator: str) -> tuple[str, Column]:
+    """Every cell of the column reads both ways, like 1,234. The rest of the file decides, or the user."""
+    as_decimal, as_thousands = example.replace(",", "."), re.sub("[.,]", "", example)
+    about = f"{quoted(example)} in {quoted(column.name)}"
+    if "." in example and separator == ",":
+        # Where commas separate, an unquoted 25.461 is a decimal whatever the quoted cells use.
+        note = f"{about} is read as a decimal. If the point groups thousands, choose decimal commas."
+        return "point", replace(column, note=note if "comma" in proven else "")
+    if len(proven) == 1:
+        return next(iter(proven)), column
+    if not proven and ("." in example or separator == ","):
+        return "point", column
+    question = Question(
+        f"{about} may mean {as_decimal} or {as_thousands}, and nothing in the file tells which.",
+        (Fix("Decimal point", {"decimal": "point"}), Fix("Decimal comma", {"decimal": "comma"})),
+    )
+    return "point", replace(column, question=question)
+
+
+def _as_dates_or_times(column: Column, order: str | None) -> Column:
+    dates = read_dates(column.values, order)
+    if dates and _outnumber_words(dates.days.count(), column.values):
+        question = None
+        if dates.two_way_example:
+            question = Question(
+                f"{quoted(dates.two_way_example)} in {quoted(column.name)} may begin with the day or with the "
+                "month, and no date in the column tells which.",
+                (Fix("Day first", {"dates": "day-first"}), Fix("Month first", {"dates": "month-first"})),
+            )
+        return replace(column, kind=Kind.DATE, values=dates.days, question=question)
+    hours = read_times(column.values)
+    if hours is not None and _outnumber_words(hours.count(), column.values):
+        return replace(column, kind=Kind.TIME, values=hours)
+    return column
+
+
+def _finite(values: pl.Series, codes: tuple[str, ...]) -> pl.Series:
+    """Numeric codes match by value, so that -200 also finds -200,0."""
+    texts = pl.Series([code.replace("−", "-").replace(",", ".").strip() for code in codes], dtype=pl.String)
+    usable = values.is_finite()
+    for code in texts.cast(pl.Float64, strict=False).drop_nulls():
+        usable &= values != code
+    return values if usable.all() else pl.select(pl.when(usable).then(values)).to_series()
+
+
+def _counts_rows(column: Column) -> bool:
+    values = column.values
+    if column.kind is not Kind.NUMBER or not (values % 1 == 0).all():
+        return False
+    return (values.is_sorted() and (values.diff() != 0).all()) or values.n_unique() == len(values)

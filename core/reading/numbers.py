@@ -1,0 +1,102 @@
+"""Numbers as people write them. The format is decided for a whole column."""
+
+import re
+from dataclasses import dataclass
+
+import polars as pl
+
+# fmt: off
+MISSING_CODES = frozenset({
+    "", "na", "n/a", "n.a.", "nan", "null", "none", "nil", "missing", "<na>", "\\n",
+    "?", "??", "*", "**", "***", "****", "-", "--", "---", "–", "—", ".", "..", "...", "…",
+    "inf", "-inf", "+inf", "infinity", "-infinity", "∞", "-∞",
+    "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!",
+})
+# fmt: on
+
+_LOOKALIKES = {
+    **dict.fromkeys("−–－", "-"),
+    **dict.fromkeys("\u00a0\u202f\u2009", " "),
+    **dict(zip("０１２３４５６７８９＋．，％（）’", "0123456789+.,%()'", strict=True)),
+}
+_TO_ASCII = str.maketrans(_LOOKALIKES)
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪฿元円]|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|kr\.?|zł|Kč|Rs\.?)"
+_SYMBOL = rf"(?:{_CURRENCY}|[%‰°])"
+
+
+def _digits(decimal: str, group: str) -> str:
+    thousands = "|".join(rf"[1-9][0-9]{{0,2}}(?:{mark}[0-9]{{3}})+" for mark in (group, " ", "'"))
+    lakhs = rf"[1-9][0-9]?(?:{group}[0-9]{{2}})+{group}[0-9]{{3}}"
+    bare_mark = "*" if decimal == r"\." else "+"  # `3504.` is a number, and `3504,` is not
+    whole = rf"(?:[0-9]+|{thousands}|{lakhs})" if group == "," else rf"(?:[0-9]+|{thousands})"
+    return rf"(?:{whole}(?:{decimal}[0-9]{bare_mark})?|{decimal}[0-9]+)(?:[eE][+-]?[0-9]+)?"
+
+
+_DIGITS = {"point": _digits(r"\.", ","), "comma": _digits(",", r"\.")}
+_NUMBER = re.compile(
+    rf"[(+-]? ?(?:{_CURRENCY} ?)?[(+-]?(?:{_DIGITS['point']}|{_DIGITS['comma']})\)? ?{_SYMBOL}?[)-]?"
+)
+PLAIN = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+# A thousand and a bit, or one and a bit.
+_TWO_WAYS = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+TWO_WAYS = re.compile(_TWO_WAYS)
+
+
+def is_number(cell: str) -> bool:
+    return bool(PLAIN.fullmatch(cell) or _NUMBER.fullmatch(cell.translate(_TO_ASCII)))
+
+
+@dataclass(frozen=True)
+class Numerals:
+    """A column's cells with signs in front and symbols off, before the decimal mark is chosen."""
+
+    bare: pl.Series
+    fits: dict[str, pl.Series]  # for each decimal mark, the cells that it can read
+
+    @classmethod
+    def of(cls, cells: pl.Series) -> "Numerals":
+        bare = _undress(cells) if cells.str.contains(r"[^0-9.,eE+-]|-$").any() else cells
+        fits = {mark: bare.str.contains(f"^[+-]?{digits}$") for mark, digits in _DIGITS.items()}
+        return cls(bare, fits)
+
+    @property
+    def count(self) -> int:
+        return int((self.fits["point"] | self.fits["comma"]).sum())
+
+    @property
+    def mark(self) -> str | None:
+        """The decimal mark that the column's own cells prove."""
+        lead = int(self.fits["point"].sum()) - int(self.fits["comma"].sum())
+        if lead:
+            return "point" if lead > 0 else "comma"
+        example = self.two_way_example
+        if example and self.bare.str.contains(r"^[+-]?[0-9]{4}").any():
+            # Whoever grouped 1,234 would have grouped 5678 too.
+            return "point" if "." in example else "comma"
+        return None
+
+    @property
+    def two_way_example(self) -> str | None:
+        return next(iter(self.bare.filter(self.bare.str.contains(_TWO_WAYS)).head(1)), None)
+
+    def read(self, mark: str) -> pl.Series:
+        dropped = [" ", "'", "," if mark == "point" else "."]
+        changes = dict.fromkeys(dropped, "") | ({",": "."} if mark == "comma" else {})
+        values = self.bare.str.replace_many(changes).cast(pl.Float64, strict=False)
+        return pl.select(pl.when(self.fits[mark]).then(values)).to_series()
+
+
+def _undress(cells: pl.Series) -> pl.Series:
+    cells = cells.str.replace_many(_LOOKALIKES)
+    symbols = cells.str.extract(f"({_SYMBOL})")
+    bare = cells.str.replace(f" ?{_SYMBOL} ?", "")
+    bare = bare.str.replace(r"^\(([0-9.,].*)\)$|^([0-9.,].*)-$|^- (.*)$", "-${1}${2}${3}")
+    if symbols.null_count() == len(symbols):
+        return bare
+    # One column has one unit: €5 among dollars, or 0.05 among percentages, is not read as if it were one.
+    usual = symbols.drop_nulls().mode().sort()[0]
+    agrees = symbols.fill_null(usual) == usual
+    if usual in "%‰":
+        unmarked = symbols.is_null() & bare.str.contains("[1-9]")
+        agrees = symbols.is_null() if unmarked.sum() > symbols.count() else agrees & ~unmarked
+    return pl.select(pl.when(agrees).then(bare)).to_series()

@@ -1,0 +1,140 @@
+"""The first lines of a text, split into cells, and the separator that splits them best."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from core import limits
+from core.errors import InputError
+from core.reading.dates import is_date_or_time
+from core.reading.numbers import MISSING_CODES, is_number
+from core.reading.text import Buffer
+from core.wording import quoted
+
+SPACES = " "
+GAPS = "  "  # two or more spaces, so that a cell may hold single ones
+SPACED = (SPACES, GAPS)
+# A character further left is less likely to stand inside a cell.
+_CANDIDATES = ("\t", ";", "|", ",", SPACES, GAPS)
+_TOKEN = {SPACES: re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t\r\n]+)'), GAPS: re.compile(r"()(\S+(?: \S+)*)")}
+_HEAD_LINES = 300
+_HEAD_BYTES = 100_000
+_FEWEST_HEAD_LINES = 20
+_VOTING_LINES = 40
+
+csv.field_size_limit(limits.LINE_BYTES)
+
+
+def is_value(cell: str) -> bool:
+    return is_number(cell) or is_date_or_time(cell)
+
+
+def is_word(cell: str) -> bool:
+    return cell.lower() not in MISSING_CODES and not is_value(cell)
+
+
+@dataclass(frozen=True)
+class Record:
+    line: int  # 0-based, as is `next_line`
+    next_line: int
+    raw: list[str]
+
+    @cached_property
+    def cells(self) -> list[str]:
+        return [cell.strip() for cell in self.raw]
+
+    @cached_property
+    def values(self) -> set[int]:
+        """The positions of the cells that hold a number, a date or a time."""
+        return {j for j, cell in enumerate(self.cells) if cell and is_value(cell)}
+
+    @cached_property
+    def words(self) -> set[int]:
+        others = (j for j in range(len(self.cells)) if j not in self.values)
+        return {j for j in others if self.cells[j].lower() not in MISSING_CODES}
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+    @property
+    def extent(self) -> int:
+        """The width without empty cells at the end."""
+        return max((j + 1 for j, cell in enumerate(self.cells) if cell), default=0)
+
+    @property
+    def is_comment(self) -> bool:
+        first = self.cells[0] if self.cells else ""
+        return first.startswith(("#", "%", "//")) and first.lower() not in MISSING_CODES
+
+
+def head_lines(data: Buffer, at_least: int = 0) -> list[str]:
+    lines: list[str] = []
+    start = 0
+    while start < len(data) and len(lines) < at_least + _HEAD_LINES:
+        if start > _HEAD_BYTES and len(lines) > at_least + _FEWEST_HEAD_LINES:
+            break
+        end = data.find(b"\n", start) + 1 or len(data)
+        lines.append(data[start:end].decode())
+        start = end
+    return lines
+
+
+def split(lines: Iterable[str], separator: str) -> Iterator[Record]:
+    if separator in SPACED:
+        for number, line in enumerate(lines):
+            cells = [bare or inside.replace('""', '"') for inside, bare in _TOKEN[separator].findall(line)]
+            yield Record(number, number + 1, cells)
+        return
+    # A comment is free text, in which a quote opens nothing.
+    lines = (line.replace('"', "'") if line[:1] == "#" and line.count('"') % 2 else line for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start = 0
+    try:
+        for cells in reader:
+            yield Record(start, reader.line_num, cells)
+            start = reader.line_num
+    except csv.Error:
+        raise unclosed_quote(start) from None
+
+
+def unclosed_quote(line: int) -> InputError:
+    return InputError(f"a quote that opens on line {line + 1:,} is not closed there.")
+
+
+def declared_separator(lines: list[str]) -> str | None:
+    """Excel's `sep=;` line."""
+    match = re.fullmatch(r'"?sep=([ -~\t])"?[,;\t ]*', lines[0].rstrip("\r\n"), re.IGNORECASE)
+    if match and match[1] == '"':
+        raise InputError(f"its first line, {quoted(lines[0])}, names a quote as the separator.")
+    return match[1] if match else None
+
+
+def choose_separator(lines: list[str], chosen: str | None) -> str:
+    candidates = SPACED if chosen == SPACES else (chosen,) if chosen else _CANDIDATES
+    text = "".join(lines)
+    present = [one for one in candidates if one in text or (one == SPACES and "\t" in text)]
+    if len(present) < 2:
+        return present[0] if present else chosen or ","
+    return max(present, key=lambda separator: _score(list(split(lines, separator)), separator))
+
+
+def _score(records: list[Record], separator: str) -> float:
+    """How much of the text this separator turns into values, in rows of one width."""
+    stronger = [mark for mark in _CANDIDATES[: _CANDIDATES.index(separator)] if mark.strip(" ")]
+    table = [record for record in records if len(record.raw) > 1]
+    by_width: Counter[int] = Counter()
+    stride = len(table) // _VOTING_LINES + 1
+    for record in table[::-stride]:
+        covered = stride * sum(len(record.cells[j]) for j in record.values)
+        unsplit = any(mark in record.cells[j] for j in record.words for mark in stronger)
+        by_width[len(record.raw)] += covered if unsplit else 10 * covered
+    if not any(by_width.values()):
+        return len(table) / (len(records) + 1)
+    width, score = by_width.most_common(1)[0]
+    has_header = any(len(record.raw) == width and not record.values for record in table[:_VOTING_LINES])
+    # A tie goes to the stronger separator, whatever the sampling above made of it.
+    return score * (3 if has_header else 1) * (1 - 0.05 * _CANDIDATES.index(separator))

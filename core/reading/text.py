@@ -1,0 +1,79 @@
+"""Bytes to UTF-8 text whose lines end in LF or CRLF."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from mmap import mmap
+
+import chardet
+import numpy as np
+
+from core import limits
+from core.errors import InputError
+from core.progress import Progress
+
+Buffer = bytes | mmap
+
+_BLOCK_BYTES = 1 << 17
+_EVIDENCE_BYTES = 1 << 16
+_LINE_END = re.compile(rb"\r\n?|\n")
+
+
+@dataclass(frozen=True)
+class Text:
+    data: Buffer  # the very buffer that was given, when it needed no change
+    encoding: str
+    has_quotes: bool
+
+
+def decode(data: Buffer, encoding: str | None, progress: Progress) -> Text:
+    evidence = bytearray()
+    has_quotes = has_lone_return = False
+    for block in blocks(data, progress):
+        has_quotes = has_quotes or b'"' in block
+        has_lone_return = has_lone_return or _has_lone_return(block)
+        if len(evidence) < _EVIDENCE_BYTES and not _is_plain(block):
+            # Digits would drown the evidence, so the detector sees only the other lines.
+            evidence += b"".join(line for line in block.splitlines(keepends=True) if not _is_plain(line))
+    if evidence or encoding:
+        encoding = encoding or chardet.detect(evidence, prefer_superset=True)["encoding"]
+        data = _to_utf8(data, encoding, progress)
+    if has_lone_return:
+        data = b"".join(_LINE_END.sub(b"\n", block) for block in blocks(data, progress))
+    return Text(data, codecs.lookup(encoding or "utf-8").name.removesuffix("-sig").upper(), has_quotes)
+
+
+def blocks(data: Buffer, progress: Progress) -> Iterator[bytes]:
+    """Whole lines, few enough at a time to stay in the cache and to let other threads run."""
+    start = 0
+    while start < len(data):
+        progress.report("Looking through the file", start / len(data))
+        end = start + _BLOCK_BYTES
+        line_end = _LINE_END.search(data, end, end + limits.LINE_BYTES)
+        if not line_end and end + limits.LINE_BYTES < len(data):
+            raise InputError(f"it has a line longer than the limit of {limits.LINE_BYTES:,} bytes.")
+        end = line_end.end() if line_end else len(data)
+        yield data[start:end]
+        start = end
+
+
+def _is_plain(data: bytes) -> bool:
+    return data.isascii() and b"\0" not in data
+
+
+def _has_lone_return(block: bytes) -> bool:
+    if b"\r" not in block:
+        return False
+    codes = np.frombuffer(block, np.uint8)
+    return block.endswith(b"\r") or bool(((codes[:-1] == 13) > (codes[1:] == 10)).any())
+
+
+def _to_utf8(data: Buffer, encoding: str | None, progress: Progress) -> bytes:
+    if encoding is None:
+        raise InputError("it holds binary data, not text. Save the table as CSV or .xlsx.")
+    try:
+        text = b"".join(part.encode() for part in codecs.iterdecode(blocks(data, progress), encoding))
+    except UnicodeError:
+        raise InputError(f"it is not valid {encoding} text. Choose its encoding.") from None
+    return text.removeprefix(codecs.BOM_UTF8)
