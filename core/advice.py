@@ -1,0 +1,148 @@
+"""Why descent is slow, hovers or blows up on this data, and the settings that would cure it."""
+
+import math
+
+import numpy as np
+
+from core.convergence import steps_needed
+from core.errors import Fix
+from core.objective import Objective
+from core.plan import Plan, batch_budget
+from core.wording import number, quoted, roughly
+
+Advice = tuple[list[str], list[Fix]]
+
+_WORTHWHILE = 5  # times fewer steps
+_NARROW = 100  # steepest curvature over flattest
+_SOLVE_DIRECTLY = Fix("Use the normal equation", {"method": "normal"})
+
+
+def for_divergence(plan: Plan) -> Advice:
+    alpha, limit = _distinct(plan.alpha, plan.guide.limit)
+    if plan.packed:
+        why = [f"α = {alpha} is past the safe bound of {limit}, so the steps overshoot more and more."]
+    else:
+        growth = 2 * plan.alpha / plan.guide.limit - 1
+        why = [
+            f"α = {alpha} is past this data's limit of {limit}, so each step overshoots the minimum "
+            f"and multiplies the error by {_distinct(growth, 1)[0]}."
+        ]
+    fixes = []
+    if _scaling_helps(plan.objective):
+        why.append(f"The limit is so low because {_unscaled(plan.objective)}.")
+        fixes.append(_scale(plan))
+    if plan.packed:
+        fixes.append(Fix("Choose α from the data", _afresh(plan, alpha=None, schedule=None)))
+    elif best := _best_alpha(plan):
+        fixes.append(best[0])
+    return why, fixes or [_SOLVE_DIRECTLY]
+
+
+def for_bouncing(plan: Plan) -> Advice:
+    best = _best_alpha(plan)
+    why = (
+        f"α = {number(plan.alpha)} is exactly at this data's limit, so θ bounces across the minimum for ever."
+    )
+    return [why], [best[0] if best else _SOLVE_DIRECTLY]
+
+
+def for_slow_batch(plan: Plan) -> Advice:
+    why, fixes = _narrow_valley(plan)
+    needed = steps_needed(plan.objective, plan.start, plan.alpha) or math.inf
+    if (best := _best_alpha(plan)) and best[1] * 2 < needed:
+        fault = "small" if plan.alpha < plan.guide.best else "so near the limit that θ zigzags"
+        if not why or best[1] * _WORTHWHILE < needed:
+            steps = f"{roughly(best[1])} {'step' if best[1] == 1 else 'steps'}"
+            why.append(f"α = {number(plan.alpha)} is {fault}: the best α would take {steps} in all.")
+        fixes.append(best[0])
+    return why, fixes
+
+
+def for_hovering(plan: Plan) -> Advice:
+    rows = "one row" if plan.batch_size == 1 else "some of the rows"
+    why = f"Each step follows only {rows}, and with a constant α that noise never dies down."
+    safe = plan.alpha if plan.guide.slow_below <= plan.alpha <= plan.guide.limit else None
+    return [why], [Fix("Decay α", _afresh(plan, schedule="decay", alpha=safe))]
+
+
+def for_slow_stochastic(plan: Plan, noisy: bool) -> Advice:
+    why, fixes = _narrow_valley(plan)
+    if noisy and not why:
+        why.append("What is left is stochastic noise, which shrinks as α decays.")
+    if plan.alpha < plan.guide.slow_below:
+        why.append(
+            f"α = {number(plan.alpha)} is small for this data, where {number(plan.guide.best)} is safe."
+        )
+        fixes.append(Fix("Choose α from the data", _afresh(plan, alpha=None, schedule=None)))
+    if not plan.open_ended:
+        fixes.append(Fix("Keep going", {"epochs": None}))
+    return why, fixes or [Fix("Use batch descent", {"method": "batch", "alpha": None})]
+
+
+def _narrow_valley(plan: Plan) -> Advice:
+    objective = plan.objective
+    shape = f"the bowl is {roughly(_narrowness(objective))} times steeper one way than another"
+    if _scaling_helps(objective):
+        cause = _unscaled(objective)
+        return [f"{cause[0].upper()}{cause[1:]}, so {shape}."], [_scale(plan)]
+    if objective.exact.condition**2 > _NARROW:
+        return [f"{_correlated(objective)}, so {shape}."], [_SOLVE_DIRECTLY]
+    return [], []
+
+
+def _narrowness(objective: Objective) -> float:
+    return float(objective.curvatures[0] / objective.curvatures[-1])
+
+
+def _scaling_helps(objective: Objective) -> bool:
+    standard = objective.options.scale.startswith("standard")
+    return not standard and _narrowness(objective) > _WORTHWHILE * objective.exact.condition**2
+
+
+def _unscaled(objective: Objective) -> str:
+    if objective.is_scaled:
+        return "scaling by the range leaves the features' spreads uneven"
+    factor = objective.problem.factor
+    reach = np.maximum(-factor.low, factor.high)[1:-1]
+    j = int(np.abs(np.log(np.where(reach > 0, reach, 1))).argmax())
+    name = quoted(objective.problem.design.terms[j].name)
+    low, high = number(factor.low[j + 1], 3), number(factor.high[j + 1], 3)
+    return f"the features are unscaled ({name} runs from {low} to {high})"
+
+
+def _correlated(objective: Objective) -> str:
+    problem = objective.problem
+    units = problem.units[:-1]
+    columns = problem.r[problem.slopes, problem.slopes][:, :-1] / np.where(units > 0, units, np.inf)
+    correlations = np.triu(columns.T @ columns, 1) / len(problem.rows)
+    i, j = np.unravel_index(np.abs(correlations).argmax(), correlations.shape)
+    names = f"{quoted(problem.design.terms[i].name)} and {quoted(problem.design.terms[j].name)}"
+    return f"The features are correlated (most of all {names}, r = {number(correlations[i, j], 4)})"
+
+
+def _scale(plan: Plan) -> Fix:
+    typed_start = {"start": "zeros"} if isinstance(plan.solver.start, tuple) else {}
+    return Fix("Scale the features", _afresh(plan, scale="standard", alpha=None, **typed_start))
+
+
+def _best_alpha(plan: Plan) -> tuple[Fix, int] | None:
+    """The fix and its steps, provided that it would converge."""
+    best = plan.guide.best
+    unit = 10.0 ** (math.floor(math.log10(best)) - 2)
+    alpha = float(f"{math.floor(best / unit) * unit:.3g}")  # down, as the best can lie just under the limit
+    steps = steps_needed(plan.objective, plan.start, alpha)
+    if steps is None or steps > batch_budget(plan.objective):
+        return None
+    return Fix(f"Use the best α ({number(alpha)})", _afresh(plan, alpha=alpha)), steps
+
+
+def _afresh(plan: Plan, **changes: object) -> dict[str, object]:
+    """The changes that do change something, and no fixed length to cut the new run short."""
+    wanted = changes | {"epochs" if plan.packed else "iterations": None}
+    return {name: value for name, value in wanted.items() if getattr(plan.solver, name, ...) != value}
+
+
+def _distinct(a: float, b: float) -> tuple[str, str]:
+    """Two numbers, with as many digits as it takes to tell them apart."""
+    digits = next((digits for digits in range(3, 17) if number(a, digits) != number(b, digits)), 3)
+    return number(a, digits), number(b, digits)

@@ -1,0 +1,153 @@
+"""The terms of the model, and the rows that they are computed from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core import limits
+from core.arrays import Floats, Ints, Mask, frozen
+from core.errors import InputError
+from core.settings import Model
+from core.table import Column, Kind
+from core.wording import quoted, subscript
+
+_BLOCK_CELLS = 60_000  # a block stays in the cache
+_FEWEST_BLOCK_ROWS = 2_000
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    label: str
+    kind: Kind
+    levels: tuple[str, ...] = ()  # of a text column, sorted
+
+    def encode(self, column: Column) -> Floats:
+        """The column's numbers, or the index of each row's level. NaN stands for neither."""
+        values = column.values
+        if self.kind is Kind.TEXT:
+            if column.kind is not Kind.TEXT:  # in another file, the levels that occur may all look numeric
+                values = column.cells
+                if values.dtype.is_float():
+                    values = values.cast(str).str.strip_suffix(".0")
+            indices = list(map(float, range(len(self.levels))))
+            values = values.replace_strict(list(self.levels), indices, default=None)
+        return frozen(np.asarray(values.to_numpy(), np.float64))
+
+
+@dataclass(frozen=True)
+class Term:
+    name: str
+    feature: int
+    power: int = 1
+    level: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some of a table's rows, with one array for each feature."""
+
+    inputs: tuple[Floats, ...]
+    y: Floats
+    index: Ints  # in the table
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, which: slice | Mask | Ints) -> "Rows":
+        inputs = tuple(frozen(values[which]) for values in self.inputs)
+        return Rows(inputs, frozen(self.y[which]), frozen(self.index[which]))
+
+    def sample(self, most: int) -> "Rows":
+        """A repeatable random sample, in the table's order."""
+        if len(self) <= most:
+            return self
+        return self[np.sort(np.random.default_rng(0).choice(len(self), most, replace=False))]
+
+    @classmethod
+    def without_target(cls, inputs: Sequence[Floats]) -> "Rows":
+        return cls(tuple(inputs), np.zeros(len(inputs[0])), np.arange(len(inputs[0])))
+
+
+@dataclass(frozen=True)
+class Design:
+    features: tuple[Feature, ...]
+    terms: tuple[Term, ...]  # all but the intercept
+    intercept: bool
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The name of each θj."""
+        return ["intercept"] * self.intercept + [term.name for term in self.terms]
+
+    def symbol(self, j: int) -> str:
+        """θ₀ is always the intercept."""
+        return f"θ{subscript(j + (not self.intercept))}"
+
+    def columns(self, rows: Rows) -> Floats:
+        """[1, terms, y], one to a row of the result. The ones are there even without an intercept."""
+        columns = np.empty((len(self.terms) + 2, len(rows)))
+        columns[0], columns[-1] = 1, rows.y
+        for out, term in zip(columns[1:], self.terms, strict=False):
+            values = rows.inputs[term.feature]
+            if term.level is not None:
+                np.equal(values, term.level, out=out)
+            elif term.power == 1:
+                out[:] = values
+            else:
+                with np.errstate(over="ignore"):
+                    np.power(values, term.power, out=out)
+        return columns
+
+    def in_model(self, columns: Floats) -> Floats:
+        """Of [1, terms, y], the part that θ multiplies."""
+        return columns[0 if self.intercept else 1 : -1]
+
+    def blocks(self, rows: Rows) -> Iterator[tuple[slice, Rows]]:
+        size = max(_BLOCK_CELLS // (len(self.terms) + 2), _FEWEST_BLOCK_ROWS)
+        for start in range(0, len(rows), size):
+            span = slice(start, start + size)
+            yield span, rows[span]
+
+
+def make_design(columns: Sequence[Column], used: Mask, model: Model) -> tuple[Design, list[str]]:
+    features, notes = [], []
+    terms: list[Term] = []
+    needs_baseline = not model.no_intercept
+    for j, column in enumerate(columns):
+        levels = _levels(column, used) if column.kind is Kind.TEXT else ()
+        features.append(Feature(column.name, column.label, column.kind, levels))
+        if not levels:
+            powers = range(1, model.degree + 1)
+            terms += [Term(column.name if k == 1 else f"{column.name}^{k}", j, k) for k in powers]
+            if column.label != column.name:
+                notes.append(f"Dates and times enter as numbers: {column.label}.")
+            continue
+        # Without an intercept, the first text column's levels stand in for it.
+        first = int(needs_baseline and len(levels) > 1)
+        terms += [Term(f"{column.name}={levels[k]}", j, level=k) for k in range(first, len(levels))]
+        if first:
+            notes.append(
+                f"The terms of {quoted(column.name)} are relative to the baseline {quoted(levels[0])}."
+            )
+        needs_baseline = True
+    if len(terms) > limits.TERMS:
+        raise InputError(f"The model has {len(terms):,} terms, which is past the limit of {limits.TERMS:,}.")
+    if len(terms) * int(used.sum()) > limits.CELLS:
+        raise InputError(
+            f"{len(terms):,} terms for each of {int(used.sum()):,} rows "
+            f"is past the limit of {limits.CELLS:,} cells."
+        )
+    return Design(tuple(features), tuple(terms), not model.no_intercept), notes
+
+
+def _levels(column: Column, used: Mask) -> tuple[str, ...]:
+    levels = column.values.filter(used).unique()
+    if len(levels) > limits.LEVELS:
+        raise InputError(
+            f"{quoted(column.name)} is text with {len(levels):,} different values. Each would need a term of "
+            f"its own, and the limit is {limits.LEVELS:,}."
+        )
+    return tuple(levels.sort())

@@ -1,0 +1,31 @@
+"""Files written for use elsewhere."""
+
+import csv
+from pathlib import Path
+
+from core.errors import InputError
+from core.run import Run
+from core.table import Source
+
+
+def write_history(run: Run, path: Path, source: Source) -> None:
+    """Each recorded iteration with its cost and its θ in the file's units."""
+    history, objective = run.history, run.plan.objective
+    thetas = objective.in_file_units(history.thetas)
+    thetas[-1] = run.theta()
+    try:
+        if isinstance(source.content, Path) and path.exists() and path.samefile(source.content):
+            raise InputError(f"Cannot write {path}: it is the data file itself.")
+        # Excel needs the byte-order mark to recognise UTF-8.
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["iteration", "cost", *map(_as_text_cell, objective.problem.design.names)])
+            for iteration, cost, theta in zip(history.iterations, history.costs, thetas, strict=True):
+                writer.writerow([int(iteration), float(cost), *theta.tolist()])
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _as_text_cell(text: str) -> str:
+    """A spreadsheet would run a name such as =1+1 as a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text

@@ -1,0 +1,135 @@
+"""Predictions in the file's units, for typed values or for another table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Mask
+from core.design import Feature, Rows
+from core.errors import InputError
+from core.objective import Objective
+from core.options import as_text
+from core.progress import Progress
+from core.settings import Reading
+from core.statistics import estimable, leverages, residual_sd, t_multiplier
+from core.table import Column, Kind, Source, Table
+from core.wording import count, listing, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """From the exact θ. NaN stands where a row lacks a feature, or an interval does not exist."""
+
+    rows: Rows
+    value: Floats
+    mean_margin: Floats  # half the width of the confidence interval for h(x)
+    margin: Floats  # half the width of the prediction interval for a new y
+    extrapolated: Mask
+
+
+def predict(objective: Objective, inputs: Sequence[Floats], progress: Progress | None = None) -> Prediction:
+    problem, rows = objective.problem, Rows.without_target(inputs)
+    value, leverage = np.empty(len(rows)), np.empty(len(rows))
+    extrapolated = np.zeros(len(rows), np.bool_)
+    with np.errstate(over="ignore", invalid="ignore"):
+        for span, block in problem.design.blocks(rows):
+            (progress or Progress()).report("Predicting", span.start / len(rows))
+            columns = problem.shifted_columns(block)
+            settled = estimable(objective, columns)
+            value[span] = problem.predict(objective.exact.shifted, columns)
+            leverage[span] = np.where(settled, leverages(objective, columns), np.nan)
+            extrapolated[span] = ~settled
+        for values, (low, high) in zip(inputs, input_ranges(objective), strict=True):
+            value[np.isnan(values)] = np.nan
+            extrapolated |= (values < low) | (values > high)
+        known = np.isfinite(value)
+        value[~known] = np.nan
+        leverage[~(known & np.isfinite(leverage))] = np.nan
+        unit = t_multiplier(objective) * residual_sd(objective)
+        return Prediction(
+            rows, value, unit * np.sqrt(leverage), unit * np.sqrt(1 + leverage), extrapolated & known
+        )
+
+
+def predict_with(objective: Objective, theta: Floats, rows: Rows) -> Floats:
+    """h at the rows for any θ in the units of descent, such as an unfinished run's."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        return objective.problem.predict(objective.shifted(theta), objective.problem.shifted_columns(rows))
+
+
+def input_ranges(objective: Objective) -> list[tuple[float, float]]:
+    """Each feature's range in the fitted rows."""
+    design, factor = objective.problem.design, objective.problem.factor
+    ranges = [(0.0, float(len(feature.levels))) for feature in design.features]
+    for j, term in enumerate(design.terms, start=1):
+        if term.power == 1 and term.level is None:
+            ranges[term.feature] = float(factor.low[j]), float(factor.high[j])
+    return ranges
+
+
+def example_inputs(objective: Objective) -> list[str]:
+    """The first fitted row, as it could be typed."""
+    problem, texts = objective.problem, []
+    for feature, values in zip(problem.design.features, problem.rows.inputs, strict=True):
+        value = float(values[0])
+        if feature.kind is Kind.TEXT:
+            texts.append(feature.levels[int(value)])
+        elif feature.kind is Kind.DATE:
+            texts.append(str(np.datetime64(round(value * 86_400), "s")).removesuffix("T00:00:00"))
+        elif feature.kind is Kind.TIME:
+            texts.append("{}:{:02}".format(*divmod(max(round(value * 60), 0), 60)))
+        else:
+            texts.append(as_text(value))
+    return texts
+
+
+def typed_inputs(objective: Objective, texts: Sequence[str], options: Reading) -> list[Floats]:
+    from core.reading.columns import typed_column  # polars is slow to import
+
+    features = objective.problem.design.features
+    if len(texts) != len(features):
+        names = listing([quoted(feature.name) for feature in features])
+        raise InputError(f"A prediction needs {count(len(features), 'value')}: {names}.")
+    inputs = []
+    for feature, text in zip(features, texts, strict=True):
+        column = typed_column(feature.name, text, options)
+        values = (
+            _encode(feature, column) if column.kind is feature.kind or feature.levels else np.array([np.nan])
+        )
+        if np.isnan(values[0]):
+            expected = (
+                f"one of {listing(list(map(quoted, feature.levels)))}"
+                if feature.levels
+                else f"a {feature.kind.value}"
+            )
+            raise InputError(f"{quoted(feature.name)} must be {expected}, not {quoted(text)}.")
+        inputs.append(values)
+    return inputs
+
+
+def predict_file(
+    objective: Objective, source: Source, options: Reading, progress: Progress
+) -> tuple[Table, Prediction]:
+    """Features are found by name. The layout is worked out afresh, but the conventions are the fit's."""
+    from core.reading import read_table
+
+    conventions = Reading(decimal=options.decimal, missing=options.missing, dates=options.dates)
+    table = read_table(source, conventions, progress)
+    inputs = []
+    for feature in objective.problem.design.features:
+        column = table.named(feature.name)
+        if column is None:
+            raise InputError(f"{source.name} has no column {quoted(feature.name)}, which the model needs.")
+        if column.kind is not feature.kind and not feature.levels:
+            raise InputError(
+                f"{quoted(feature.name)} in {source.name} does not hold a {feature.kind.value} in each row."
+            )
+        inputs.append(_encode(feature, column))
+    return table, predict(objective, inputs, progress)
+
+
+def _encode(feature: Feature, column: Column) -> Floats:
+    if feature.kind is not Kind.TEXT:
+        column.check_settled()
+    return feature.encode(column)

@@ -1,0 +1,99 @@
+"""Which columns are in the model, and which rows that leaves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Mask, frozen
+from core.errors import InputError
+from core.settings import Model
+from core.table import Column, Kind, Table
+from core.wording import count, lines_text, listing, quoted
+
+_COLUMNS_NOTED = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    target: Column
+    features: tuple[Column, ...]
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return (*self.features, self.target)
+
+
+def check_fittable(table: Table) -> None:
+    """Refuses a table from which no choice of columns gives a fit."""
+    refusal = f"Cannot use {table.source.name}"
+    if not any(column.kind is Kind.NUMBER and column.values.count() for column in table.columns):
+        raise InputError(f"{refusal}: it is all text, with no column of numbers. ({table.how_read}.)")
+    if len(table.columns) < 2:
+        raise InputError(f"{refusal}: it has only one column, and a fit needs a feature as well as a target.")
+
+
+def select(table: Table, model: Model) -> Selection:
+    features = None if model.features is None else tuple(map(table.column, model.features))
+    numeric = [column for column in table.columns if column.kind is Kind.NUMBER and column.values.count()]
+    usual = [column for column in numeric if not column.incidental]
+    if model.target is not None:
+        target = table.column(model.target)
+    else:
+        free = [column for column in usual or numeric if column not in (features or ())]
+        if not free:
+            raise InputError("No numeric column is left to be the target.")
+        target = free[-1]
+    if features is None:
+        # A table such as `date, value` has no other numeric column, but one obvious feature.
+        stand_ins = [column for column in table.columns if column.kind in (Kind.DATE, Kind.TIME)] + numeric
+        features = tuple(column for column in usual if column is not target) or tuple(
+            [column for column in stand_ins if column is not target][:1]
+        )
+    return Selection(target, features)
+
+
+def check_selection(selection: Selection) -> None:
+    target, features = selection.target, selection.features
+    if target.kind is Kind.TEXT:
+        holds = (
+            f"text such as {quoted(target.values.drop_nulls()[0])}" if target.values.count() else "nothing"
+        )
+        raise InputError(f"The target must be numeric, but {quoted(target.name)} holds {holds}.")
+    if not features:
+        raise InputError(f"Choose at least one feature to predict {quoted(target.name)} from.")
+    if target in features:
+        raise InputError(f"{quoted(target.name)} cannot be both the target and a feature.")
+    if len(set(features)) < len(features):
+        repeated = next(column for column in features if features.count(column) > 1)
+        raise InputError(f"{quoted(repeated.name)} is given as a feature more than once.")
+    for column in selection.columns:
+        column.check_settled()
+
+
+def complete_rows(table: Table, selection: Selection) -> tuple[Mask, list[str]]:
+    """The rows that have a value in every column of the model, and a note on each column that lacks some."""
+    complete = np.ones(table.rows, np.bool_)
+    lacking = sorted(
+        (column for column in selection.columns if column.values.null_count()),
+        key=lambda column: column.values.count(),
+    )
+    notes: list[str] = []
+    for column in lacking:
+        missing = column.values.is_null().to_numpy()
+        complete &= ~missing
+        if len(notes) < _COLUMNS_NOTED:
+            written = column.cells.filter(column.values.is_null()).drop_nulls().head(1000).cast(str)
+            examples = listing(list(map(quoted, written.unique(maintain_order=True).head(3))))
+            notes.append(
+                f"Left out {count(int(missing.sum()), 'row')} with no usable {quoted(column.name)}"
+                f"{f' (it reads {examples})' if examples else ''}: {lines_text(table.lines[missing])}."
+            )
+    if rest := lacking[_COLUMNS_NOTED:]:
+        notes.append(f"Rows also lack {listing([quoted(column.name) for column in rest])}.")
+    if not complete.any():
+        worst = lacking[0]
+        raise InputError(
+            f"No row has a value in every column of the model. {quoted(worst.name)} lacks "
+            f"{worst.values.null_count():,} of {table.rows:,}."
+        )
+    return frozen(complete), notes

@@ -1,0 +1,124 @@
+"""How a run ended, why, and what would mend it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import advice
+from core.arrays import Floats
+from core.convergence import drift, steps_needed
+from core.errors import Fix
+from core.history import History
+from core.plan import Plan, batch_budget
+from core.wording import count, number, roughly
+
+_DWARFS = 10  # times the starting cost
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: str  # converged, stopped, hovering or diverged
+    headline: str
+    explanation: str
+    fixes: tuple[Fix, ...] = ()  # the most promising first
+    steps_left: int | None = None  # for a batch run that stopped
+
+    @property
+    def text(self) -> str:
+        return f"{self.headline} {self.explanation}"
+
+
+def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
+    if plan.solver.method == "normal":
+        return Verdict(
+            "converged",
+            "Converged at once.",
+            "The normal equation solves for θ directly, with no α and no iterations.",
+        )
+    theta, cost, steps = history.thetas[-1], float(history.costs[-1]), history.last_iteration
+
+    def verdict(status: str, *sentences: str, fixes: list[Fix], left: int | None = None) -> Verdict:
+        span = count(steps, "iteration")
+        if plan.packed and steps % plan.steps_per_epoch == 0:
+            span += f" ({count(steps // plan.steps_per_epoch, 'epoch')})"
+        explanation = " ".join(filter(None, sentences))
+        return Verdict(status, f"{status.capitalize()} after {span}.", explanation, tuple(fixes), left)
+
+    if not blown_up and plan.arrived(theta):
+        near = f"θ is within {number(plan.tolerance)} of the exact answer, in standardised units."
+        on_valley = "It lies on a valley of equally good answers." if plan.objective.exact.valley.size else ""
+        return verdict("converged", near, on_valley, fixes=[])
+    if blown_up or (steps and _is_diverging(plan, cost, steps)):
+        why, fixes = advice.for_divergence(plan)
+        return verdict("diverged", *why, fixes=fixes)
+
+    gap = _gap(plan, theta, cost)
+    if steps and not plan.packed and plan.at_limit:
+        why, fixes = advice.for_bouncing(plan)
+        return verdict("hovering", *why, fixes=fixes)
+    if not plan.packed:
+        left = steps_needed(plan.objective, theta, plan.alpha)
+        why, fixes = advice.for_slow_batch(plan)
+        if left and steps + left < 100 * batch_budget(plan.objective) and not _is_stuck(plan, history):
+            enough = None if steps + left < batch_budget(plan.objective) else math.ceil(1.02 * (steps + left))
+            fixes.append(Fix("Keep going", {"iterations": enough}))
+        if _is_stuck(plan, history):
+            return verdict(
+                "stopped",
+                f"{gap}, and its steps are now too small to change it.",
+                *why,
+                fixes=fixes,
+                left=left,
+            )
+        needs = (
+            f"about {roughly(left)} more {'step' if left == 1 else 'steps'}"
+            if left
+            else "more steps than can be counted"
+        )
+        return verdict("stopped", f"{gap}, and needs {needs}.", *why, fixes=fixes, left=left)
+
+    noisy = steps > 0 and _is_mostly_noise(plan, theta, steps)
+    if noisy and not plan.decay:
+        why, fixes = advice.for_hovering(plan)
+        return verdict("hovering", f"{gap}.", *why, fixes=fixes)
+    why, fixes = advice.for_slow_stochastic(plan, noisy)
+    return verdict("stopped", f"{gap}.", *why, fixes=fixes)
+
+
+def _is_diverging(plan: Plan, cost: float, steps: int) -> bool:
+    """Past the limit a run is lost, however small its numbers still are."""
+    past_limit = (
+        plan.batch_alpha / (1 + plan.decay * steps) > plan.objective.alpha_limit and not plan.at_limit
+    )
+    dwarfs_start = plan.alpha > plan.guide.limit and cost > _DWARFS * plan.reference_cost
+    return past_limit or (plan.packed is not None and dwarfs_start)
+
+
+def _is_stuck(plan: Plan, history: History) -> bool:
+    theta = history.thetas[-1]
+    return bool(np.array_equal(theta - plan.alpha * plan.objective.gradient(theta), theta))
+
+
+def _is_mostly_noise(plan: Plan, theta: Floats, steps: int) -> bool:
+    """Whether the same steps without noise would by now be much closer than this run is."""
+    objective = plan.objective
+    mean_alpha = plan.batch_alpha * (
+        math.log1p(plan.decay * steps) / (plan.decay * steps) if plan.decay else 1
+    )
+    if mean_alpha >= objective.alpha_limit:
+        return True
+    without_noise = objective.minimiser + drift(objective, plan.start, mean_alpha, steps)
+    return objective.distance(without_noise) < objective.distance(theta) / 5
+
+
+def _gap(plan: Plan, theta: Floats, cost: float) -> str:
+    objective = plan.objective
+    gap = f"θ is {number(objective.distance(theta), 2)} from the exact answer in standardised units"
+    if not objective.minimum:
+        return gap
+    excess = cost / objective.minimum - 1
+    if excess >= 1:
+        return f"{gap} (cost {number(excess + 1, 2)} times the minimum)"
+    share = f"{number(100 * excess, 2)}%" if excess > 1e-6 else "under 0.0001%"
+    return f"{gap} (cost {share} above the minimum)"

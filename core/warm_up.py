@@ -1,0 +1,18 @@
+"""The slow imports and compilations, done ahead of the first fit."""
+
+from collections.abc import Iterator
+
+from core.run import Run
+from core.settings import Settings
+from core.study import load, revise
+from core.table import Source
+
+
+def warm_up() -> Iterator[None]:
+    """Fits three rows in each way, yielding in between so that real work can go first."""
+    study = load(Source("warm-up", b"x,y\n1,2\n2,3\n4,4\n"), Settings())
+    for method in ("batch", "sgd"):
+        yield
+        plan = revise(study, Settings().changed(method=method, iterations=1, epochs=1)).plan
+        assert plan
+        Run(plan).finish()
