@@ -1,0 +1,85 @@
+"""The main window: it places the panels and plots around one controller."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
+
+from core.settings import Settings
+from gui.actions import Actions
+from gui.controller import Controller
+from gui.files import Files, dropped_path
+from gui.panels.data_panel import DataPanel
+from gui.panels.messages import RefusalBanner, StatusBar, VerdictBanner
+from gui.panels.predict_page import PredictPage
+from gui.panels.result_panel import ResultPanel
+from gui.panels.solver_panel import SolverPanel
+from gui.panels.transport import Transport
+from gui.panels.welcome import Welcome
+from gui.plots.grid import PlotGrid
+from gui.statistics_page import StatisticsPage
+from gui.widgets import scrolling, stack
+
+_SIDE_EMS = 29
+_LARGEST_FIRST_SIZE = QSize(1500, 900)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, settings: Settings | None = None) -> None:
+        super().__init__()
+        self.setWindowTitle("Thetascope")
+        self.setAcceptDrops(True)
+        controller = self.controller = Controller(settings or Settings(), self)
+        self._files = Files(controller, self)
+        actions = Actions(self, controller, self._files)
+
+        data, statistics = DataPanel(controller, actions.import_options), StatisticsPage(controller)
+        statistics.row_chosen.connect(data.reveal)
+        self._pages = QTabWidget(documentMode=True)
+        self._pages.setObjectName("pages")
+        self._pages.tabBar().setDrawBase(False)
+        transport = Transport(controller, actions.to_start, actions.to_end)
+        self._pages.addTab(stack(PlotGrid(controller), transport, spacing=4, stretch=0), "Descent")
+        self._pages.addTab(statistics, "Statistics")
+        self._pages.addTab(PredictPage(controller, self._files.ask), "Predict")
+        self._middle = QStackedWidget()
+        self._middle.addWidget(Welcome(actions.open, self._files.open_sample))
+        self._middle.addWidget(self._pages)
+
+        side = _SIDE_EMS * self.fontMetrics().horizontalAdvance("M")
+        left = scrolling(stack(data, SolverPanel(controller), stretch=0))
+        left.setMinimumWidth(round(0.85 * side))
+        self._result, self._verdict = ResultPanel(controller), VerdictBanner(controller)
+        splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=6)
+        for widget in (left, self._middle, self._result):
+            splitter.addWidget(widget)
+        splitter.setStretchFactor(1, 1)
+        splitter.setSizes([side, 2 * side, round(0.95 * side)])
+        central = stack(RefusalBanner(controller, actions.import_options), splitter, self._verdict, stretch=1)
+        central.setContentsMargins(6, 6, 6, 0)
+        self.setCentralWidget(central)
+        self.setStatusBar(StatusBar(controller))
+        self.resize(self.screen().availableSize().boundedTo(_LARGEST_FIRST_SIZE))
+
+        controller.study_changed.connect(self._show_study)
+        self._show_study()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dropped_path(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._files.take(event.mimeData())
+        event.acceptProposedAction()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()  # the worker may be in a step that cannot be interrupted
+        self.controller.close()
+        super().closeEvent(event)
+
+    def _show_study(self) -> None:
+        study = self.controller.study
+        self._middle.setCurrentIndex(int(study is not None))
+        for widget in (self._result, self._verdict):
+            widget.setVisible(study is not None)
+        if study:
+            self.setWindowTitle(f"{study.table.source.name.replace('[*]', '[*][*]')} – Thetascope")

@@ -1,0 +1,1 @@
+"""Panels send intent to the controller and show its state."""

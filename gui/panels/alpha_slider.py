@@ -1,0 +1,92 @@
+"""A logarithmic slider for α, drawn over the slow, good and diverging ranges of this data."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSlider
+
+from core.plan import AlphaGuide
+from gui import theme
+
+_NOTCHES = 200
+_MARGIN = 8
+_TRACK_Y = 10
+
+
+class AlphaSlider(QSlider):
+    chosen = Signal(float)
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setObjectName("alpha_slider")
+        self.setAccessibleName("Learning rate α, on a logarithmic scale")
+        self.setRange(0, _NOTCHES)
+        self.setSingleStep(2)
+        self.setPageStep(20)
+        self.setFixedHeight(2 * _TRACK_Y + self.fontMetrics().height() - 2)
+        self._guide: AlphaGuide | None = None
+        self._decades = (-5.0, 1.0)
+        self.valueChanged.connect(self._announce)
+
+    def show_alpha(self, alpha: float | None, guide: AlphaGuide | None) -> None:
+        self._guide = guide
+        if guide:
+            self._decades = math.log10(guide.slow_below) - 1.7, math.log10(guide.limit) + 1.3
+        self.setEnabled(guide is not None)
+        if alpha and alpha != self._alpha():
+            self.blockSignals(True)
+            self.setValue(round(_NOTCHES * self._share(alpha)))
+            self.blockSignals(False)
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setValue(round(_NOTCHES * (event.position().x() - _MARGIN) / (self.width() - 2 * _MARGIN)))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            self.mousePressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        guide = self._guide
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if not guide:
+                self._paint_range(painter, 0, 1, "", theme.BORDER)
+                return
+            slow, limit = self._share(guide.slow_below), self._share(guide.limit)
+            self._paint_range(painter, 0, slow, "slow", theme.MUTED)
+            self._paint_range(painter, slow, limit, "good", theme.TONES["good"][0])
+            past = (
+                ("risky", theme.TONES["caution"][0])
+                if guide.is_bound
+                else ("diverges", theme.TONES["bad"][0])
+            )
+            self._paint_range(painter, limit, 1, *past)
+            best = self._x(self._share(guide.best))
+            painter.setPen(QPen(QColor(theme.TONES["good"][0]), 2))
+            painter.drawLine(QPointF(best, _TRACK_Y - 6), QPointF(best, _TRACK_Y + 6))
+            painter.setPen(QPen(QColor(theme.ACCENT), 3 if self.hasFocus() else 2))
+            painter.setBrush(QColor(theme.SURFACE))
+            painter.drawEllipse(QPointF(self._x(self.value() / _NOTCHES), _TRACK_Y), 6, 6)
+
+    def _paint_range(self, painter: QPainter, start: float, end: float, text: str, colour: str) -> None:
+        left, width = self._x(start), self._x(end) - self._x(start)
+        painter.fillRect(QRectF(left, _TRACK_Y - 3, width - 1, 6), theme.translucent(colour, 0.45))
+        painter.setPen(QColor(colour))
+        below = QRectF(left - _MARGIN, _TRACK_Y + 7, width + 2 * _MARGIN, self.fontMetrics().height())
+        painter.drawText(below, Qt.AlignmentFlag.AlignHCenter, text)
+
+    def _x(self, share: float) -> float:
+        return _MARGIN + share * (self.width() - 2 * _MARGIN)
+
+    def _share(self, alpha: float) -> float:
+        low, high = self._decades
+        return min(max((math.log10(alpha) - low) / (high - low), 0), 1)
+
+    def _alpha(self) -> float:
+        low, high = self._decades
+        return float(f"{10 ** (low + (high - low) * self.value() / _NOTCHES):.2g}")
+
+    def _announce(self) -> None:
+        self.chosen.emit(self._alpha())

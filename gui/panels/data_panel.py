@@ -1,0 +1,124 @@
+"""The open file, and the choice of target, features and model."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QTableView
+
+from core.settings import Settings
+from core.study import Study
+from core.table import Kind, Table
+from core.wording import one_line
+from gui.controller import Controller
+from gui.panels.fields import Form
+from gui.panels.preview import preview_contents
+from gui.text_table import TextTable
+from gui.widgets import Card, Fold, combo_box, label, tool_button, tooltip
+
+_FOLDED = ("degree", "no_intercept", "ridge", "holdout")
+_NAME = Qt.ItemDataRole.UserRole
+
+
+class DataPanel(Card):
+    def __init__(self, controller: Controller, import_options: QAction) -> None:
+        super().__init__("Data")
+        self._controller = controller
+        self._table: Table | None = None
+        options = tool_button("Import options…", "link")
+        options.setDefaultAction(import_options)
+        self.header.addWidget(options)
+        self._file = label("No file is open.", wrap=True)
+        self._file.setObjectName("file")
+        self._how_read = label(role="muted", wrap=True)
+        self._how_read.setObjectName("how_read")
+        self._preview = TextTable("preview", "The file's rows")
+        self._preview.setMinimumHeight(4 * self._preview.row_height)
+        self._preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._target = combo_box("target", "Target")
+        self._features = QListWidget()
+        self._features.setUniformItemSizes(True)
+        self._features.setObjectName("features")
+        self._features.setAccessibleName("Features")
+        self._features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._features.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._columns = Form()
+        self._columns.add_row("Target", self._target, 0)
+        self._columns.add_row("Features", self._features, 1)
+        self._model = Form(*_FOLDED)
+        self._fold = Fold("Model", self._model)
+        for widget in (self._file, self._how_read, self._preview, self._columns, self._fold):
+            self.body.addWidget(widget, int(widget is self._preview))
+
+        self._target.currentIndexChanged.connect(self._choose_target)
+        self._features.itemChanged.connect(self._choose_features)
+        self._model.edited.connect(lambda name, value: controller.change(**{name: value}))
+        controller.settings_changed.connect(self._show_settings)
+        controller.study_changed.connect(self._show_study)
+        self._fit_feature_list()
+        self._show_settings()
+
+    def reveal(self, row: int) -> None:
+        self._preview.selectRow(row)
+        self._preview.scrollTo(self._preview.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
+
+    def _show_settings(self) -> None:
+        settings = self._controller.settings
+        self._model.show_settings(settings)
+        self._columns.setEnabled(bool(self._controller.study) and not self._controller.loading)
+
+    def _show_study(self) -> None:
+        self._show_settings()
+        if not (study := self._controller.study):
+            return
+        with QSignalBlocker(self._target), QSignalBlocker(self._features):
+            if study.table is not self._table:
+                self._show_table(study.table)
+            self._show_selection(study)
+        complete = study.problem.complete if study.problem else None
+        self._preview.fill(preview_contents(study.table, study.selection, complete))
+
+    def _show_table(self, table: Table) -> None:
+        self._table = table
+        self._file.setText(table.source.name)
+        self._how_read.setText(table.how_read)
+        self._target.clear()
+        self._features.clear()
+        for column in table.columns:
+            if column.kind is not Kind.TEXT:
+                self._target.addItem(one_line(column.name), column.name)
+            kind = "" if column.kind is Kind.NUMBER else f"  ({column.kind.value})"
+            item = QListWidgetItem(one_line(column.name) + kind, self._features)
+            item.setData(_NAME, column.name)
+            item.setToolTip(tooltip(column.label))
+        self._fit_feature_list()
+        if any(self._controller.settings.get(name) != Settings().get(name) for name in _FOLDED):
+            self._fold.button.setChecked(True)
+
+    def _fit_feature_list(self) -> None:
+        rows = min(max(self._features.count() - 1, 1), 4.5)  # half a row shows that there are more
+        self._features.setFixedHeight(round(rows * max(self._features.sizeHintForRow(0), 18)) + 4)
+
+    def _show_selection(self, study: Study) -> None:
+        target = study.selection.target.name if study.selection else None
+        features = {column.name for column in study.selection.features} if study.selection else set()
+        self._target.setCurrentIndex(self._target.findData(target) if target else -1)
+        for row, column in enumerate(study.table.columns):
+            item = self._features.item(row)
+            item.setCheckState(Qt.CheckState.Checked if column.name in features else Qt.CheckState.Unchecked)
+            item.setHidden(column.name == target)
+
+    def _ticked(self) -> tuple[str, ...]:
+        items = map(self._features.item, range(self._features.count()))
+        return tuple(item.data(_NAME) for item in items if item.checkState() == Qt.CheckState.Checked)
+
+    def _choose_target(self) -> None:
+        target = self._target.currentData()
+        chosen = self._ticked() if self._controller.settings.model.features is not None else ()
+        self._controller.change(
+            target=target, features=tuple(name for name in chosen if name != target) or None
+        )
+
+    def _choose_features(self) -> None:
+        target = self._target.currentData()
+        self._controller.change(
+            target=target, features=tuple(name for name in self._ticked() if name != target)
+        )

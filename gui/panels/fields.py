@@ -1,0 +1,147 @@
+"""Editors for settings, made from their declarations."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+
+from core.options import Option, as_text
+from core.settings import OPTIONS, Settings
+from core.wording import quoted
+from gui.widgets import combo_box, label, tooltip
+
+_WIDEST_LABEL = OPTIONS["alpha"].label  # so that the editors of all forms line up
+
+
+class TextField(QLineEdit):
+    """Typing takes effect on Enter, on leaving the field, or when a run starts."""
+
+    def __init__(self, name: str, form: "Form") -> None:
+        super().__init__(placeholderText=OPTIONS[name].automatic, maxLength=1_000_000)
+        self._name, self._form, self._shown = name, form, ""
+        self.editingFinished.connect(self.commit)
+
+    def show_value(self, value: object) -> None:
+        text = (
+            "; ".join(value) if OPTIONS[self._name].repeated and isinstance(value, tuple) else as_text(value)
+        )
+        if text != self._shown:
+            self._shown = text
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def commit(self) -> bool:
+        """Whether the text is usable."""
+        option, text = OPTIONS[self._name], self.text().strip()
+        try:
+            if not text:
+                value = Settings().get(self._name)
+            elif option.repeated:
+                value = tuple(map(option.value_of, filter(None, re.split(r"\s*;\s*|,\s+", text))))
+            else:
+                value = option.value_of(text)
+        except ValueError as error:
+            self._form.complain(self._name, f"{option.label} {error}, not {quoted(text)}.")
+            return False
+        self._form.complain(self._name, "")
+        if text != self._shown:
+            self._shown = text
+            self._form.edited.emit(self._name, value)
+        return True
+
+
+class Form(QWidget):
+    """A labelled editor for each named setting. Each editor's object name is its setting's name."""
+
+    edited = Signal(str, object)
+
+    def __init__(self, *names: str) -> None:
+        super().__init__()
+        self.rows = QFormLayout(self)
+        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows.setVerticalSpacing(4)
+        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.editors: dict[str, QWidget] = {}
+        self._show_value: dict[str, Callable[[object], None]] = {}
+        self._complaints: dict[str, str] = {}
+        for name in names:
+            option = OPTIONS[name]
+            editor = self.editors[name] = self._editor(name, option)
+            editor.setObjectName(name)
+            editor.setAccessibleName(option.label)
+            editor.setToolTip(tooltip(option.help))
+            self.add_row(option.label, editor)
+        self.complaint = label(role="error", wrap=True)
+        self.rows.addRow(self.complaint)
+        self.rows.setRowVisible(self.complaint, False)
+
+    def add_row(self, text: str, editor: QWidget, position: int = -1) -> None:
+        caption = label(text, "muted")
+        caption.setMinimumWidth(self.fontMetrics().horizontalAdvance(_WIDEST_LABEL) + 2)
+        self.rows.insertRow(position, caption, editor)
+
+    def show_settings(self, settings: Settings) -> None:
+        for name, editor in self.editors.items():
+            self._show_value[name](settings.get(name))
+            if editor.isHidden() == settings.applies(name):
+                self.rows.setRowVisible(editor, settings.applies(name))
+
+    def suggest(self, name: str, texts: Iterable[str]) -> None:
+        box = self.editors[name]
+        assert isinstance(box, QComboBox)
+        typed = box.currentText()
+        box.clear()
+        box.addItems(list(texts))
+        box.setEditText(typed)
+
+    def complain(self, name: str, text: str) -> None:
+        self._complaints[name] = text
+        self.complaint.setText(" ".join(filter(None, self._complaints.values())))
+        self.rows.setRowVisible(self.complaint, bool(self.complaint.text()))
+
+    def _editor(self, name: str, option: Option) -> QWidget:
+        if option.choices:
+            return self._choice_box(name, option)
+        if not option.parse:
+            switch = QCheckBox()
+            switch.toggled.connect(lambda on: self.edited.emit(name, on))
+            self._show_value[name] = lambda value: _quietly(switch, lambda: switch.setChecked(bool(value)))
+            return switch
+        field = TextField(name, self)
+        self._show_value[name] = field.show_value
+        if option.suggestions is None:
+            return field
+        box = combo_box(name, option.label)
+        box.addItems(option.suggestions)
+        box.setLineEdit(field)
+        box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        box.activated.connect(lambda: field.commit())
+        return box
+
+    def _choice_box(self, name: str, option: Option) -> QComboBox:
+        box = combo_box(name, option.label)
+        if option.automatic:
+            box.addItem(option.automatic[0].upper() + option.automatic[1:], None)
+        for value, text in (option.choices or {}).items():
+            box.addItem(text, value)
+
+        def show_value(value: object) -> None:
+            if value is not None and box.findData(value) < 0:  # given on the command line
+                box.addItem(str(value), value)
+            box.setCurrentIndex(0 if value is None else box.findData(value))
+
+        box.currentIndexChanged.connect(lambda: self.edited.emit(name, box.currentData()))
+        self._show_value[name] = lambda value: _quietly(box, lambda: show_value(value))
+        return box
+
+
+def commit_typing(window: QWidget) -> bool:
+    """Toolbar buttons and shortcuts take no focus, so a field may hold text that has not taken effect."""
+    return all([field.commit() for field in window.findChildren(TextField) if field.isVisible()])  # noqa: C419
+
+
+def _quietly(widget: QWidget, change: Callable[[], None]) -> None:
+    widget.blockSignals(True)
+    change()
+    widget.blockSignals(False)

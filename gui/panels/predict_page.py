@@ -1,0 +1,183 @@
+"""Predictions for typed values and for another file."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QHeaderView,
+    QPushButton,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from core.design import Feature
+from core.errors import InputError
+from core.objective import Objective
+from core.prediction import Prediction, example_inputs, predict, predict_file, predict_with, typed_inputs
+from core.table import Source, Table
+from core.tabulation import PREDICTION_HEADINGS, prediction_row
+from core.wording import MISSING, count, number, one_line
+from gui.controller import Controller
+from gui.text_table import Contents, TextTable
+from gui.widgets import Card, label, stack
+from gui.worker import Task
+
+
+class PredictPage(QWidget):
+    def __init__(self, controller: Controller, ask_for_file: Callable[[], Source | None]) -> None:
+        super().__init__()
+        self._controller, self._ask_for_file = controller, ask_for_file
+        self._objective: Objective | None = None
+        self._features: tuple[Feature, ...] = ()
+        self._typed: Prediction | None = None
+        self._source: Source | None = None
+        self._task: Task | None = None
+
+        typed = Card("For typed values")
+        self._inputs = QTableWidget(0, 2)
+        self._inputs.setObjectName("prediction_inputs")
+        self._inputs.setAccessibleName("The value of each feature")
+        self._inputs.setHorizontalHeaderLabels(["Feature", "Value"])
+        self._inputs.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
+        self._inputs.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self._inputs.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self._inputs.verticalHeader().hide()
+        self._answer, self._interval = label(role="figure", wrap=True), label(wrap=True)
+        self._warning, self._at_cursor = label(role="error", wrap=True), label(role="muted", wrap=True)
+        labels = self._answer, self._interval, self._warning, self._at_cursor
+        for widget, name in zip(labels, ("", "_interval", "_warning", "_at_cursor"), strict=True):
+            widget.setObjectName(f"prediction{name}")
+        row = QHBoxLayout()
+        row.setSpacing(16)
+        row.addWidget(self._inputs, 1)
+        row.addWidget(stack(*labels), 1, Qt.AlignmentFlag.AlignTop)
+        typed.body.addLayout(row)
+
+        from_file = Card("For another file")
+        choose = QPushButton("Choose a file…")
+        choose.setObjectName("predict_file")
+        from_file.header.addWidget(choose)
+        self._about_file = label(role="muted", wrap=True)
+        self._about_file.setObjectName("predictions_summary")
+        self._results = TextTable("predictions", "Predictions")
+        from_file.body.addWidget(self._about_file)
+        from_file.body.addWidget(self._results, 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(typed, 2)
+        layout.addWidget(from_file, 3)
+
+        self._inputs.itemChanged.connect(self._predict_typed)
+        choose.clicked.connect(self._choose_file)
+        controller.study_changed.connect(self._show)
+        controller.playback.changed.connect(self._show_at_cursor)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._show()
+        self._show_at_cursor()
+
+    def _show(self) -> None:
+        study = self._controller.study
+        if not study or study.objective is self._objective:
+            return
+        self._objective = study.objective if self.isVisible() else None
+        if self._objective and self._objective.problem.design.features != self._features:
+            self._offer_inputs(self._objective)
+        self._predict_typed()
+        self._predict_file()
+
+    def _offer_inputs(self, objective: Objective) -> None:
+        self._features, self._source = objective.problem.design.features, None
+        with QSignalBlocker(self._inputs):
+            self._inputs.setRowCount(len(self._features))
+            for row, (feature, text) in enumerate(
+                zip(self._features, example_inputs(objective), strict=True)
+            ):
+                name = QTableWidgetItem(one_line(feature.name))
+                name.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                self._inputs.setItem(row, 0, name)
+                self._inputs.setItem(row, 1, QTableWidgetItem(text))
+
+    def _predict_typed(self) -> None:
+        self._typed = None
+        for widget in (self._answer, self._interval, self._warning, self._at_cursor):
+            widget.clear()
+        if not (objective := self._objective):
+            return
+        texts = [item.text() for row in range(len(self._features)) if (item := self._inputs.item(row, 1))]
+        try:
+            self._typed = predict(
+                objective, typed_inputs(objective, texts, self._controller.settings.reading)
+            )
+        except InputError as error:
+            self._warning.setText(str(error))
+            return
+        value, low, high, _ = prediction_row(self._typed, 0)
+        self._answer.setText(f"{one_line(objective.problem.target)} = {value}")
+        self._interval.setText(
+            "From the exact θ. This fit has no prediction interval."
+            if low == MISSING
+            else f"From the exact θ. A new observation lies between {low} and {high}, with 95% probability."
+        )
+        if self._typed.extrapolated[0]:
+            self._warning.setText("Extrapolated: these values lie outside the data that was fitted.")
+        self._show_at_cursor()
+
+    def _show_at_cursor(self) -> None:
+        frame = self._controller.playback.frame
+        if not (self.isVisible() and self._typed and frame and frame.run.plan.objective is self._objective):
+            return
+        value = predict_with(frame.run.plan.objective, frame.theta, self._typed.rows)[0]
+        self._at_cursor.setText(
+            f"θ at iteration {frame.iteration:,} gives {number(value, 7)}." if frame.iteration else ""
+        )
+
+    def _choose_file(self) -> None:
+        if source := self._ask_for_file():
+            self._source = source
+            self._predict_file()
+
+    def _predict_file(self) -> None:
+        if self._task:
+            self._task.cancel()
+        self._results.fill(Contents())
+        if not (self._objective and self._source):
+            self._about_file.setText("The file needs a column for each feature, with the same name.")
+            return
+        self._about_file.setText(f"Reading {self._source.name}…")
+        work = partial(predict_file, self._objective, self._source, self._controller.settings.reading)
+        self._task = self._controller.worker.submit(work, self._show_file, self._show_refusal)
+
+    def _show_file(self, result: tuple[Table, Prediction]) -> None:
+        table, prediction = result
+        first = len(PREDICTION_HEADINGS)
+
+        def cell(row: int, column: int) -> str:
+            return (
+                prediction_row(prediction, row)[column]
+                if column < first
+                else table.columns[column - first].cell(row)
+            )
+
+        self._results.fill(
+            Contents(
+                [*PREDICTION_HEADINGS, *(column.name for column in table.columns)],
+                table.rows,
+                cell,
+                row_heading=lambda row: str(table.lines[row]),
+                tone=lambda row, _: "caution" if prediction.extrapolated[row] else None,
+            )
+        )
+        outside = int(prediction.extrapolated.sum())
+        self._about_file.setText(
+            f"{table.source.name}: {count(table.rows, 'row')}, {outside:,} extrapolated."
+        )
+
+    def _show_refusal(self, error: InputError) -> None:
+        self._about_file.setText(str(error))

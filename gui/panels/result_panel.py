@@ -1,0 +1,88 @@
+"""The equation and θ at the cursor, beside the exact answer."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from core.tabulation import share_text
+from core.wording import equation, number
+from gui.controller import Controller
+from gui.playback import Frame
+from gui.text_table import Contents, TextTable
+from gui.widgets import Card, label, scrolling, stack
+
+_MOST_TERMS = 6.5  # half a term shows that there are more
+_EQUATION_TERMS = 5
+
+
+class ResultPanel(Card):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Result")
+        self._controller = controller
+        self._frame: Frame | None = None
+        self._equation = label(wrap=True)
+        self._equation.setObjectName("equation")
+        self._equation.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._thetas = TextTable("thetas", "θ now, exact and scaled", stretch=True)
+        self._thetas.setToolTip("θ and exact θ are in the file's units. Scaled θ is what descent sees.")
+        figures = QWidget()
+        rows = QFormLayout(figures)
+        rows.setContentsMargins(0, 4, 0, 4)
+        self._cost, self._minimum, self._r_squared = label(), label(), label()
+        for caption, figure in (
+            ("Cost now", self._cost),
+            ("Minimum cost", self._minimum),
+            ("R² of the exact fit", self._r_squared),
+        ):
+            figure.setAlignment(Qt.AlignmentFlag.AlignRight)
+            rows.addRow(label(caption, "muted"), figure)
+        self._notes = label(role="muted", wrap=True)
+        self._notes.setObjectName("notes")
+        self._notes.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._notes_area = scrolling(stack(self._notes))
+        for widget in (self._equation, self._thetas, figures):
+            self.body.addWidget(widget)
+        self.body.addWidget(self._notes_area, 1)
+
+        controller.study_changed.connect(self._show_study)
+        controller.activity_changed.connect(self._show_notes)
+        controller.playback.changed.connect(self._show_frame)
+
+    def _show_study(self) -> None:
+        study = self._controller.study
+        objective, statistics = (study.objective, study.statistics) if study else (None, None)
+        self._minimum.setText(number(objective.minimum if objective else None, 6))
+        self._r_squared.setText(share_text(statistics.r_squared) if statistics else number(None))
+        terms = objective.problem.size if objective else 1
+        self._thetas.setFixedHeight(round(2 * min(terms, _MOST_TERMS) + 1) * self._thetas.row_height + 4)
+        # The height stays put while the digits change, so that nothing below it jumps.
+        self._equation.setFixedHeight(min(terms, _EQUATION_TERMS + 1) * self.fontMetrics().lineSpacing() + 4)
+        self._show_notes()
+
+    def _show_notes(self) -> None:
+        study, frame = self._controller.study, self._controller.playback.frame
+        self._notes.setText("\n\n".join(study.notes(frame.run if frame else None)) if study else "")
+
+    def _show_frame(self) -> None:
+        frame = self._controller.playback.frame
+        if frame == self._frame:
+            return
+        self._frame = frame
+        self._cost.setText(number(frame.cost if frame else None, 6))
+        if not frame:
+            self._equation.clear()
+            self._thetas.fill(Contents())
+            return
+        objective, theta = frame.run.plan.objective, frame.run.theta(frame.index)
+        design = objective.problem.design
+        gap = "\n        " if len(theta) > 2 else " "
+        self._equation.setText(
+            equation(design.names, theta.tolist(), design.intercept, _EQUATION_TERMS, 18, gap)
+        )
+        columns = [theta, objective.exact.theta, frame.theta]
+
+        def cell(row: int, column: int) -> str:
+            j, is_values = divmod(row, 2)
+            return number(columns[column][j]) if is_values else f"{design.symbol(j)} {design.names[j]}"
+
+        headings = ["θ", "Exact θ", "Scaled θ"][: 3 if objective.is_scaled else 2]
+        self._thetas.fill(Contents(headings, 2 * len(theta), cell, subheadings=range(0, 2 * len(theta), 2)))

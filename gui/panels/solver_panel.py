@@ -1,0 +1,59 @@
+"""How the minimum is sought."""
+
+from PySide6.QtWidgets import QLineEdit
+
+from core.settings import OPTIONS, Settings
+from core.wording import number
+from gui.controller import Controller
+from gui.panels.alpha_slider import AlphaSlider
+from gui.panels.fields import Form
+from gui.widgets import Card, Fold, label, stack
+
+_FOLDED = ("batch_size", "order", "schedule", "start", "cost", "seed")
+
+
+class SolverPanel(Card):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Solver")
+        self._controller = controller
+        self._forms = main, more = Form("method", "scale", "iterations", "epochs", "alpha"), Form(*_FOLDED)
+        self._slider = AlphaSlider()
+        self._guidance = label(role="muted", wrap=True)
+        self._guidance.setObjectName("alpha_guidance")
+        self._alpha_help = stack(self._slider, self._guidance, spacing=0)
+        self._fold = Fold("More", more)
+        for widget in (main, self._alpha_help, self._fold):
+            self.body.addWidget(widget)
+
+        for form in self._forms:
+            form.edited.connect(lambda name, value: controller.change(**{name: value}))
+        self._slider.chosen.connect(lambda alpha: controller.change(alpha=alpha))
+        controller.settings_changed.connect(self._show)
+        controller.study_changed.connect(self._show)
+        self._show()
+        self._fold.button.setChecked(
+            any(controller.settings.get(name) != Settings().get(name) for name in _FOLDED)
+        )
+
+    def _show(self) -> None:
+        settings, study = self._controller.settings, self._controller.study
+        plan = study.plan if study else None
+        for form in self._forms:
+            form.show_settings(settings)
+        self._alpha_help.setVisible(settings.applies("alpha"))
+        self._slider.show_alpha(
+            settings.solver.alpha or (plan.alpha if plan else None), plan.guide if plan else None
+        )
+        field = self._forms[0].editors["alpha"]
+        assert isinstance(field, QLineEdit)
+        if not plan:
+            field.setPlaceholderText(OPTIONS["alpha"].automatic)
+            self._guidance.clear()
+            return
+        field.setPlaceholderText(f"{number(plan.alpha)} (automatic)" if plan.solver.alpha is None else "")
+        best, limit = number(plan.guide.best, 4), number(plan.guide.limit, 4)
+        self._guidance.setText(
+            f"Suggested {best} · safe bound {limit}"
+            if plan.guide.is_bound
+            else f"Fastest {best} · limit {limit}"
+        )

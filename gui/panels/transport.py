@@ -1,0 +1,74 @@
+"""The slider that scrubs through a run, and the speed control."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton, QWidget
+
+from core.wording import number
+from gui.controller import Controller
+from gui.playback import Playback
+from gui.widgets import label
+
+_NOTCHES = 1000
+
+
+class Transport(QWidget):
+    def __init__(self, controller: Controller, to_start: QAction, to_end: QAction) -> None:
+        super().__init__()
+        self._controller = controller
+        self._slider = QSlider(Qt.Orientation.Horizontal)
+        self._slider.setObjectName("scrub")
+        self._slider.setAccessibleName("Position in the run")
+        self._slider.setRange(0, _NOTCHES)
+        self._slider.setSingleStep(10)
+        self._slider.setPageStep(100)
+        self._position = label()
+        self._position.setObjectName("position")
+        self._position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._position.setFixedWidth(
+            self.fontMetrics().horizontalAdvance("Iteration 88,888,888 / 88,888,888   cost 8.8888e888")
+        )
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 4, 0)
+        first, last = QToolButton(), QToolButton()
+        first.setDefaultAction(to_start)
+        last.setDefaultAction(to_end)
+        for widget in (first, self._slider, last, self._position):
+            layout.addWidget(widget)
+        self._slider.valueChanged.connect(lambda notch: controller.playback.seek(notch / _NOTCHES))
+        controller.playback.changed.connect(self._show)
+
+    def _show(self) -> None:
+        playback, started = self._controller.playback, self._controller.started
+        self._slider.setEnabled(started)
+        if not self._slider.isSliderDown():
+            with QSignalBlocker(self._slider):
+                self._slider.setValue(round(_NOTCHES * playback.share))
+        if not (frame := playback.frame):
+            self._position.clear()
+            return
+        total = f" / {frame.run.history.last_iteration:,}" if started else ""
+        self._position.setText(f"Iteration {frame.iteration:,}{total}   cost {number(frame.cost)}")
+
+
+class SpeedControl(QWidget):
+    def __init__(self, playback: Playback) -> None:
+        super().__init__()
+        self._playback = playback
+        self._factor = label("1×", "muted")
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setObjectName("speed")
+        slider.setAccessibleName("Playback speed")
+        slider.setRange(-3, 3)
+        slider.setPageStep(1)
+        slider.setFixedWidth(110)
+        slider.valueChanged.connect(self._set_speed)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(4, 0, 0, 0)
+        for widget in (label("Speed", "muted"), slider, self._factor):
+            layout.addWidget(widget)
+        layout.addStretch()
+
+    def _set_speed(self, doublings: int) -> None:
+        self._playback.speed = 2.0**doublings
+        self._factor.setText(f"{2**doublings}×" if doublings >= 0 else f"1/{2**-doublings}×")

@@ -1,0 +1,72 @@
+"""What the window offers before any file is open."""
+
+import io
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolButton
+
+from gui import theme
+from gui.widgets import Card, label
+from resources import Sample, samples
+
+_THUMBNAIL = QSize(190, 110)
+_CENTRE = Qt.AlignmentFlag.AlignHCenter
+
+
+class Welcome(Card):
+    def __init__(self, open_file: QAction, open_sample: Callable[[Sample], None]) -> None:
+        super().__init__("")
+        logo = label()
+        logo.setPixmap(theme.icon("thetascope").pixmap(64, 64))
+        button = QPushButton("Open a file…")
+        button.setProperty("role", "primary")
+        button.setMinimumSize(180, 38)
+        button.clicked.connect(open_file.trigger)
+        self.body.addStretch(2)
+        for widget, gap in (
+            (logo, 0),
+            (label("Thetascope", "title"), 0),
+            (label("Fit a line to your data, and watch gradient descent find it.", "muted"), 22),
+            (button, 4),
+            (label("or drop a CSV or Excel file here, or paste cells from a spreadsheet", "muted"), 44),
+            (label("Or try a synthetic sample", "heading"), 6),
+        ):
+            self.body.addWidget(widget, 0, _CENTRE)
+            self.body.addSpacing(gap)
+        row = QHBoxLayout()
+        row.addStretch()
+        for sample in samples():
+            row.addWidget(_sample_button(sample, open_sample))
+        row.addStretch()
+        self.body.addLayout(row)
+        self.body.addStretch(3)
+
+
+def _sample_button(sample: Sample, open_sample: Callable[[Sample], None]) -> QToolButton:
+    button = QToolButton()
+    button.setObjectName(sample.file)
+    button.setProperty("role", "sample")
+    button.setText(sample.title)
+    button.setToolTip(sample.summary)
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    button.setIcon(QIcon(_thumbnail(sample)))
+    button.setIconSize(_THUMBNAIL * 0.8)
+    button.clicked.connect(lambda: open_sample(sample))
+    return button
+
+
+def _thumbnail(sample: Sample) -> QPixmap:
+    points = np.loadtxt(io.StringIO(sample.content.decode()), delimiter=",", skiprows=1)[:, [0, -1]]
+    shares = 0.06 + 0.88 * (points - points.min(axis=0)) / np.ptp(points, axis=0)
+    pixmap = QPixmap(_THUMBNAIL * 2)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.translucent(theme.DATA, 0.6))
+        for x, y in shares:
+            painter.drawEllipse(QPointF(x * pixmap.width(), (1 - y) * pixmap.height()), 6, 6)
+    return pixmap

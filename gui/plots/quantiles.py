@@ -1,0 +1,24 @@
+"""The Q-Q plot of the exact fit's residuals."""
+
+import numpy as np
+
+from core.influence import Influence
+from gui import theme
+from gui.plots.base import DASHED, DOT, Chart, padded
+
+
+class QuantilePlot(Chart):
+    def __init__(self) -> None:
+        super().__init__("quantile_plot", "Are the residuals normal? (Q-Q)")
+        self._diagonal = self.add_curve(theme.EXACT, 1.5, dashed=True)
+        self._points = self.add_points(theme.DATA)
+        self.name_axes("normal quantile", "studentised residual")
+        self.explain([(DOT, theme.DATA, "residuals, in order"), (DASHED, theme.EXACT, "if normal")])
+
+    def show_influence(self, influence: Influence | None) -> None:
+        x, y = (influence.normal_quantiles, influence.residual_quantiles) if influence else np.zeros((2, 0))
+        span = padded(x, -1.0, 1.0)
+        self._points.setData(x, y)
+        self._diagonal.setData(np.array(span), np.array(span))
+        self.set_home(span, padded(y, *span))
+        self.reset_view()

@@ -1,0 +1,168 @@
+"""Small building blocks. Whatever shows a user's text shows it as plain text."""
+
+import html
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from core.errors import Fix
+from gui import theme
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    widget = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    widget.setProperty("role", role)
+    if wrap:
+        widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        policy = widget.sizePolicy()
+        policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)  # or one long word would widen the panel
+        widget.setSizePolicy(policy)
+    return widget
+
+
+def tooltip(text: str) -> str:
+    """Qt would otherwise guess whether the text is HTML."""
+    return f"<p>{html.escape(text)}</p>"
+
+
+def tool_button(text: str, role: str, tip: str = "", checkable: bool = False) -> QToolButton:
+    button = QToolButton()
+    button.setText(text)
+    button.setToolTip(tip)
+    button.setCheckable(checkable)
+    button.setProperty("role", role)
+    return button
+
+
+def combo_box(name: str, accessible_name: str) -> QComboBox:
+    """One that long entries do not widen."""
+    box = QComboBox(minimumContentsLength=4)
+    box.setObjectName(name)
+    box.setAccessibleName(accessible_name)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    return box
+
+
+def stack(*widgets: QWidget, spacing: int = 6, stretch: int | None = None) -> QWidget:
+    """One above the other. The widget at index `stretch` takes any spare height."""
+    container = QWidget()
+    layout = QVBoxLayout(container)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for index, widget in enumerate(widgets):
+        layout.addWidget(widget, int(index == stretch))
+    return container
+
+
+def scrolling(contents: QWidget) -> QScrollArea:
+    contents.setObjectName("contents")
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(contents)
+    return area
+
+
+class Card(QFrame):
+    """A white panel with a heading, beside which `header` takes small controls."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(10, 7, 10, 8)
+        self.body.setSpacing(5)
+        self.header = QHBoxLayout()
+        self.header.setSpacing(3)
+        self.title = label(title, "heading")
+        self.header.addWidget(self.title)
+        self.header.addStretch()
+        self.body.addLayout(self.header)
+
+
+class Choice(QWidget):
+    """A row of buttons of which one is down."""
+
+    chosen = Signal(int)
+
+    def __init__(self, *texts: str) -> None:
+        super().__init__()
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        self.group = QButtonGroup(self)
+        for index, text in enumerate(texts):
+            button = tool_button(text, "choice", checkable=True)
+            button.setChecked(index == 0)
+            self.group.addButton(button, index)
+            layout.addWidget(button)
+        self.group.idClicked.connect(self.chosen)
+
+
+class Fold(QWidget):
+    """Controls that stay out of sight until asked for."""
+
+    def __init__(self, title: str, contents: QWidget) -> None:
+        super().__init__()
+        self.button = tool_button(title, "link", checkable=True)
+        self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.button.toggled.connect(self._show)
+        self._contents = contents
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        layout.addWidget(self.button)
+        layout.addWidget(contents)
+        self._show(False)
+
+    def _show(self, unfolded: bool) -> None:
+        self.button.setIcon(theme.icon("down" if unfolded else "right"))
+        self._contents.setVisible(unfolded)
+
+
+class Banner(QFrame):
+    """A message in a tone, with its fixes as buttons."""
+
+    def __init__(self, name: str, apply_fix: Callable[[Fix], None]) -> None:
+        super().__init__()
+        self._apply_fix = apply_fix
+        self._fixes: Sequence[Fix] = ()
+        self.buttons: list[QPushButton] = []
+        self.message = label(wrap=True)
+        self.message.setObjectName(name)
+        self.row = QHBoxLayout(self)
+        self.row.setContentsMargins(12, 4, 8, 4)
+        self.row.addWidget(self.message, 1)
+
+    def say(self, text: str, tone: str, fixes: Sequence[Fix] = ()) -> None:
+        self.message.setText(text)
+        if self.property("tone") != tone:
+            self.setProperty("tone", tone)
+            self.style().polish(self)
+        if fixes == self._fixes:
+            return
+        self._fixes = fixes
+        while len(self.buttons) < len(fixes):
+            self._add_button(len(self.buttons))
+        for index, button in enumerate(self.buttons):
+            button.setVisible(index < len(fixes))
+            button.setText(fixes[index].label if index < len(fixes) else "")
+
+    def _add_button(self, index: int) -> None:
+        button = QPushButton(self)
+        button.setProperty("role", "" if index else "primary")
+        button.clicked.connect(lambda: self._apply_fix(self._fixes[index]))
+        self.row.insertWidget(1 + index, button)
+        self.buttons.append(button)

@@ -1,0 +1,142 @@
+"""The one thread that loads and solves."""
+
+import gc
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
+
+from core.errors import OUT_OF_MEMORY, InputError
+from core.progress import Cancelled, Progress
+
+_Result = TypeVar("_Result")
+
+
+@dataclass(eq=False)
+class Task:
+    """Once cancelled, a task delivers nothing, even if its result is already on its way."""
+
+    steps: Iterator[None]
+    on_done: Callable[[Any], None]
+    on_refused: Callable[[InputError], None]
+    progress: Progress = field(default_factory=Progress)
+
+    def cancel(self) -> None:
+        self.progress.cancel()
+
+
+class Worker(QThread):
+    """Takes a step of each task in turn, so that a long run does not hold up a short question."""
+
+    _ended = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._tasks: deque[Task] = deque()
+        self._chores: Iterator[None] | None = None
+        self._changed = threading.Condition()
+        self._stopping = False
+        self._ended.connect(self._deliver)
+        # A collection on the worker could destroy a Qt object there, so the GUI thread does them all.
+        gc.disable()
+        self._collector = QTimer(self, interval=500)
+        self._collector.timeout.connect(_collect_garbage)
+        self._collector.start()
+        self.start()
+
+    def submit(
+        self,
+        work: Callable[[Progress], _Result],
+        on_done: Callable[[_Result], None],
+        on_refused: Callable[[InputError], None],
+    ) -> Task:
+        progress = Progress()
+
+        def one_step() -> Generator[None, None, _Result]:
+            yield
+            return work(progress)
+
+        return self.add(Task(one_step(), on_done, on_refused, progress))
+
+    def add(self, task: Task) -> Task:
+        with self._changed:
+            self._tasks.append(task)
+            self._changed.notify()
+        return task
+
+    def when_idle(self, chores: Iterator[None]) -> None:
+        with self._changed:
+            self._chores = chores
+            self._changed.notify()
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopping = True
+            for task in self._tasks:
+                task.cancel()
+            self._changed.notify()
+        self.wait()
+        self._tasks.clear()
+        self._collector.stop()
+        gc.enable()
+
+    def run(self) -> None:
+        while self._take_a_step():
+            pass
+
+    def _take_a_step(self) -> bool:
+        with self._changed:
+            self._changed.wait_for(lambda: self._tasks or self._chores or self._stopping)
+            if self._stopping:
+                return False
+            task = self._tasks[0] if self._tasks else None
+        if task is None:
+            self._do_a_chore()
+            return True
+        going = not task.progress.cancelled and self._advance(task)
+        with self._changed:
+            self._tasks.popleft()
+            if going:
+                self._tasks.append(task)
+        return True
+
+    def _advance(self, task: Task) -> bool:
+        try:
+            next(task.steps)
+            return True
+        except StopIteration as end:
+            self._ended.emit(task, end.value)
+        except Cancelled:
+            pass
+        except BaseException as error:  # a panic in a compiled library is not an Exception
+            self._ended.emit(task, error)
+        return False
+
+    def _do_a_chore(self) -> None:
+        assert self._chores
+        try:
+            next(self._chores)
+        except Exception:  # a chore only saves time, and real work will meet and report the same fault
+            self._chores = None
+
+    def _deliver(self, task: Task, outcome: object) -> None:
+        if task.progress.cancelled or self._stopping:
+            return
+        if isinstance(outcome, InputError):
+            task.on_refused(outcome.with_traceback(None))
+        elif isinstance(outcome, MemoryError):
+            task.on_refused(InputError(OUT_OF_MEMORY))
+        elif isinstance(outcome, BaseException):
+            task.on_refused(InputError(f"Something unexpected went wrong: {outcome!r}"))
+            raise outcome
+        else:
+            task.on_done(outcome)
+
+
+def _collect_garbage() -> None:
+    young, middle, old = gc.get_count()
+    if young > 5_000:
+        gc.collect(2 if old >= 50 else 1 if middle >= 10 else 0)
