@@ -32,7 +32,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         study, run = fit(Source.file(arguments.file), settings)
         prediction = _prediction(arguments, run.plan.objective, settings)
         if arguments.history:
-            write_history(run, arguments.history, study.table.source)
+            write_history(
+                run, arguments.history, map(Path, filter(None, [arguments.file, arguments.predict]))
+            )
         if arguments.json:
             print(json.dumps(as_json(study, run, prediction), allow_nan=False))
         else:

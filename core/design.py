@@ -9,32 +9,13 @@ import numpy as np
 from core import limits
 from core.arrays import Floats, Ints, Mask, frozen
 from core.errors import InputError
+from core.features import Feature, make_feature
 from core.settings import Model
-from core.table import Column, Kind
+from core.table import Column
 from core.wording import quoted, subscript
 
 _BLOCK_CELLS = 60_000  # a block stays in the cache
 _FEWEST_BLOCK_ROWS = 2_000
-
-
-@dataclass(frozen=True)
-class Feature:
-    name: str
-    label: str
-    kind: Kind
-    levels: tuple[str, ...] = ()  # of a text column, sorted
-
-    def encode(self, column: Column) -> Floats:
-        """The column's numbers, or the index of each row's level. NaN stands for neither."""
-        values = column.values
-        if self.kind is Kind.TEXT:
-            if column.kind is not Kind.TEXT:  # in another file, the levels that occur may all look numeric
-                values = column.cells
-                if values.dtype.is_float():
-                    values = values.cast(str).str.strip_suffix(".0")
-            indices = list(map(float, range(len(self.levels))))
-            values = values.replace_strict(list(self.levels), indices, default=None)
-        return frozen(np.asarray(values.to_numpy(), np.float64))
 
 
 @dataclass(frozen=True)
@@ -117,13 +98,12 @@ def make_design(columns: Sequence[Column], used: Mask, model: Model) -> tuple[De
     terms: list[Term] = []
     needs_baseline = not model.no_intercept
     for j, column in enumerate(columns):
-        levels = _levels(column, used) if column.kind is Kind.TEXT else ()
-        features.append(Feature(column.name, column.label, column.kind, levels))
-        if not levels:
+        feature, feature_notes = make_feature(column, used, model.exact_labels)
+        features.append(feature)
+        notes += feature_notes
+        if not (levels := feature.levels):
             powers = range(1, model.degree + 1)
             terms += [Term(column.name if k == 1 else f"{column.name}^{k}", j, k) for k in powers]
-            if column.label != column.name:
-                notes.append(f"Dates and times enter as numbers: {column.label}.")
             continue
         # Without an intercept, the first text column's levels stand in for it.
         first = int(needs_baseline and len(levels) > 1)
@@ -141,13 +121,3 @@ def make_design(columns: Sequence[Column], used: Mask, model: Model) -> tuple[De
             f"is past the limit of {limits.CELLS:,} cells."
         )
     return Design(tuple(features), tuple(terms), not model.no_intercept), notes
-
-
-def _levels(column: Column, used: Mask) -> tuple[str, ...]:
-    levels = column.values.filter(used).unique()
-    if len(levels) > limits.LEVELS:
-        raise InputError(
-            f"{quoted(column.name)} is text with {len(levels):,} different values. Each would need a term of "
-            f"its own, and the limit is {limits.LEVELS:,}."
-        )
-    return tuple(levels.sort())

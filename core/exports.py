@@ -1,21 +1,21 @@
 """Files written for use elsewhere."""
 
 import csv
+from collections.abc import Iterable
 from pathlib import Path
 
 from core.errors import InputError
 from core.run import Run
-from core.table import Source
 
 
-def write_history(run: Run, path: Path, source: Source) -> None:
+def write_history(run: Run, path: Path, inputs: Iterable[Path]) -> None:
     """Each recorded iteration with its cost and its θ in the file's units."""
     history, objective = run.history, run.plan.objective
     thetas = objective.in_file_units(history.thetas)
     thetas[-1] = run.theta()
     try:
-        if isinstance(source.content, Path) and path.exists() and path.samefile(source.content):
-            raise InputError(f"Cannot write {path}: it is the data file itself.")
+        if path.exists() and any(map(path.samefile, inputs)):
+            raise InputError(f"Cannot write {path}: it is one of the files that were read.")
         # Excel needs the byte-order mark to recognise UTF-8.
         with path.open("w", encoding="utf-8-sig", newline="") as file:
             writer = csv.writer(file)

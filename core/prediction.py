@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.design import Feature, Rows
+from core.design import Rows
 from core.errors import InputError
+from core.features import Feature
 from core.objective import Objective
 from core.options import as_text
 from core.progress import Progress

@@ -72,6 +72,8 @@ class Model:
         parse=whole(1, limits.DEGREE), metavar="D")
     no_intercept: bool = setting(
         False, "--no-intercept", "No intercept", "Leave out the constant term, so that h(0) = 0.")
+    exact_labels: bool = setting(
+        False, "--exact-labels", "Exact labels", "Keep categories such as Oslo and OSLO apart.")
     holdout: float = setting(
         0.0, "--holdout", "Hold out", "The share of rows, picked by the seed, to keep out of the fit.",
         parse=real("at least 0 and below 1", lambda share: 0 <= share < 1), metavar="F")

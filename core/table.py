@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
@@ -10,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from core.arrays import Ints
 from core.errors import Fix, InputError
-from core.wording import listing, quoted
+from core.options import as_text
+from core.wording import listing, loosely, quoted
 
 if TYPE_CHECKING:
     import polars as pl
@@ -65,8 +65,7 @@ class Column:
             raise InputError(self.question.message, *self.question.answers)
 
     def cell(self, row: int) -> str:
-        cell = self.cells[row]
-        return repr(cell).removesuffix(".0") if isinstance(cell, float) else cell or ""
+        return as_text(self.cells[row])
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +84,7 @@ class Table:
     def named(self, name: str) -> Column | None:
         """The column of that name; case and spacing are forgiven where that leaves one match."""
         matches = [column for column in self.columns if column.name == name] or [
-            column for column in self.columns if _loosely(column.name) == _loosely(name)
+            column for column in self.columns if loosely(column.name) == loosely(name)
         ]
         return matches[0] if len(matches) == 1 else None
 
@@ -97,7 +96,3 @@ class Table:
             return self.columns[int(key) - 1]
         names = listing([quoted(column.name) for column in self.columns], most=20)
         raise InputError(f"{self.source.name} has no column {quoted(key)}. Its columns are {names}.")
-
-
-def _loosely(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -1,6 +1,7 @@
 """Numbers, counts and lists as people read them."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 
 from core.arrays import Ints
@@ -36,6 +37,11 @@ def count(amount: int, noun: str, plural: str = "") -> str:
 def one_line(text: str, longest: int = 60) -> str:
     text = " ".join(text.split())
     return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def loosely(text: str) -> str:
+    """Without differences of case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def quoted(text: str) -> str:

@@ -88,6 +88,7 @@ class TextTable(QTableView):
         self.row_height = self.fontMetrics().height() + 5
         self.verticalHeader().setMinimumSectionSize(self.row_height)
         self.verticalHeader().setDefaultSectionSize(self.row_height)
+        self.horizontalHeader().setFixedHeight(self.row_height)
         self.verticalHeader().hide()
         for header in (self.horizontalHeader(), self.verticalHeader()):
             # To highlight a heading, Qt asks whether each of ten million rows is selected.

@@ -84,6 +84,8 @@ def _style_sheet() -> str:
     QMenuBar, QToolBar {{ background: {SURFACE}; border: none; }}
     QToolBar {{ border-bottom: 1px solid {BORDER}; padding: 2px 6px; spacing: 4px; }}
     QToolBar::separator {{ background: {BORDER}; width: 1px; margin: 5px 6px; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+    QLineEdit:disabled, QComboBox:disabled {{ background: {WINDOW}; }}
     QStatusBar::item {{ border: none; }}
     QSplitter::handle {{ background: transparent; }}
     QScrollArea, QScrollArea > QWidget > QWidget#contents {{ border: none; background: transparent; }}

@@ -52,7 +52,7 @@ def _read(source: Source, options: Reading, progress: Progress, most_rows: int |
         from core.reading.workbook import read_sheet
 
         data, sheet, sheets = read_sheet(data[:], options.sheet, progress)
-        options = replace(options, encoding="utf-8", separator="comma")
+        options = replace(options, encoding="utf-8", separator="tab")
     text = decode(data, options.encoding, progress)
     layout = find_layout(text.data, options)
     path = source.content if isinstance(source.content, Path) and text.data is original else None

@@ -1,5 +1,6 @@
 """Cells to typed, named columns. A column's type follows from all of its rows."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import replace
@@ -29,7 +30,7 @@ def make_columns(
         progress.report("Reading the numbers", j / len(known))
         if series.dtype == pl.String and _outnumber_words(int(series.str.contains(r"\d").sum()), series):
             numerals[j] = Numerals.of(series)
-    marks = {j: options.decimal or one.mark for j, one in numerals.items()}
+    marks = {j: options.decimal or one.mark(layout.separator) for j, one in numerals.items()}
     proven = {mark for mark in marks.values() if mark}
     if any(series.dtype == pl.Float64 and (series % 1 != 0).any() for series in known if numerals):
         proven.add("point")
@@ -54,7 +55,7 @@ def make_columns(
 def typed_column(name: str, text: str, options: Reading) -> Column:
     """One typed value, read as a cell would be. No other cell is there to settle 1,234."""
     cells = pl.DataFrame({"0": [text.strip()]})
-    layout = Layout(";", [name], 0, 1, set(), set())
+    layout = Layout("\t", [name], 0, 1, set(), set())
     return make_columns(cells, layout, replace(options, missing=()), Progress())[0][0]
 
 
@@ -89,29 +90,39 @@ def _outnumber_words(values: int, cells: pl.Series) -> bool:
 def _as_numbers(
     column: Column, numerals: Numerals, mark: str | None, proven: set[str], separator: str
 ) -> tuple[Column, str | None]:
-    example = None if mark else numerals.two_way_example
-    if example:
-        mark, column = _settle(column, example, proven, separator)
+    if not mark and (example := numerals.two_way_example):
+        mark, doubtful = _settle(numerals, example, proven, separator)
+        about = f"{quoted(example)} in {quoted(column.name)}"
+        as_decimal, as_thousands = example.replace(",", "."), re.sub("[.,]", "", example)
+        if mark is None:
+            question = Question(
+                f"{about} may mean {as_decimal} or {as_thousands}, and nothing in the file tells which.",
+                (Fix("Decimal point", {"decimal": "point"}), Fix("Decimal comma", {"decimal": "comma"})),
+            )
+            column = replace(column, question=question)
+        elif doubtful:
+            other = "comma" if mark == "point" else "point"
+            note = (
+                f"{about} is read as a decimal. If it means {as_thousands}, set the decimal mark to {other}."
+            )
+            column = replace(column, note=note)
     return replace(column, kind=Kind.NUMBER, values=numerals.read(mark or "point")), mark
 
 
-def _settle(column: Column, example: str, proven: set[str], separator: str) -> tuple[str, Column]:
-    """Every cell of the column reads both ways, like 1,234. The rest of the file decides, or the user."""
-    as_decimal, as_thousands = example.replace(",", "."), re.sub("[.,]", "", example)
-    about = f"{quoted(example)} in {quoted(column.name)}"
-    if "." in example and separator == ",":
-        # Where commas separate, an unquoted 25.461 is a decimal whatever the quoted cells use.
-        note = f"{about} is read as a decimal. If the point groups thousands, choose decimal commas."
-        return "point", replace(column, note=note if "comma" in proven else "")
+def _settle(numerals: Numerals, example: str, proven: set[str], separator: str) -> tuple[str | None, bool]:
+    """The mark for a column whose every cell reads both ways, like 1,234, and whether doubt remains."""
+    written = "point" if "." in example else "comma"
+    if separator == "," and written == "point" and not ("comma" in proven and numerals.hints_at_thousands):
+        return "point", "comma" in proven  # unquoted, so written by another hand than the decimal commas
     if len(proven) == 1:
-        return next(iter(proven)), column
-    if not proven and ("." in example or separator == ","):
-        return "point", column
-    question = Question(
-        f"{about} may mean {as_decimal} or {as_thousands}, and nothing in the file tells which.",
-        (Fix("Decimal point", {"decimal": "point"}), Fix("Decimal comma", {"decimal": "comma"})),
-    )
-    return "point", replace(column, question=question)
+        return next(iter(proven)), False
+    if proven:
+        return None, False
+    if separator == ",":
+        return "point", False
+    if numerals.hints_at_thousands or (written == "comma" and separator != ";"):
+        return None, False
+    return written, separator == ";"
 
 
 def _as_dates_or_times(column: Column, order: str | None) -> Column:
@@ -120,8 +131,8 @@ def _as_dates_or_times(column: Column, order: str | None) -> Column:
         question = None
         if dates.two_way_example:
             question = Question(
-                f"{quoted(dates.two_way_example)} in {quoted(column.name)} may begin with the day or with the "
-                "month, and no date in the column tells which.",
+                f"{quoted(dates.two_way_example)} in {quoted(column.name)} may begin with the day or "
+                "with the month, and no date in the column tells which.",
                 (Fix("Day first", {"dates": "day-first"}), Fix("Month first", {"dates": "month-first"})),
             )
         return replace(column, kind=Kind.DATE, values=dates.days, question=question)
@@ -133,6 +144,8 @@ def _as_dates_or_times(column: Column, order: str | None) -> Column:
 
 def _finite(values: pl.Series, codes: tuple[str, ...]) -> pl.Series:
     """Numeric codes match by value, so that -200 also finds -200,0."""
+    if not codes and math.isfinite(values.sum()):
+        return values
     texts = pl.Series([code.replace("−", "-").replace(",", ".").strip() for code in codes], dtype=pl.String)
     usable = values.is_finite()
     for code in texts.cast(pl.Float64, strict=False).drop_nulls():

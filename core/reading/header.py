@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from core.errors import Fix, InputError
+from core.reading.numbers import PLAIN
 from core.reading.records import GAPS, SPACED, Record, split
 from core.wording import count, quoted
 
@@ -41,7 +42,7 @@ def find_header(head: Head) -> Record | None:
     under_names = any(record.filled >= first.filled - 1 and not _is_prose(record) for record in wordy)
     if not under_names and _numbers_are_names(first, rest, head.valued):
         return first
-    candidates = wordy or named
+    candidates = wordy or [record for record in named if not _blends_in(record, [first, *rest], head.valued)]
     fitting = [record for record in candidates if abs(len(record.raw) - head.width) <= 1]
     candidates = [record for record in fitting if not record.is_comment] or fitting or candidates
     if not candidates:
@@ -100,7 +101,7 @@ def _numbers_are_names(first: Record, rest: list[Record], valued: set[int]) -> b
     if not rest:
         return False
     if any(all(j not in record.words for record in rest) for j in first.words & valued):
-        return True
+        return not _blends_in(first, rest, valued) or bool(_even_series(first, valued))
     series = _even_series(first, valued)
     if not series or _even_series(rest[0], valued):
         return False
@@ -117,6 +118,19 @@ def _numbers_are_names(first: Record, rest: list[Record], valued: set[int]) -> b
             Fix("It is data", {"header_row": 0}),
         )
     return False
+
+
+def _blends_in(record: Record, rows: list[Record], valued: set[int]) -> bool:
+    """Whether a row with a word in it is only data with a stray word: its numbers are like those below."""
+    if len(record.words & valued) > len(record.values & valued):
+        return False
+    for j in record.values & valued:
+        below = [float(row.cells[j]) for row in rows if j in row.values and PLAIN.fullmatch(row.cells[j])]
+        if below and PLAIN.fullmatch(record.cells[j]):
+            spread = max(below) - min(below)
+            if not min(below) - spread <= float(record.cells[j]) <= max(below) + spread:
+                return False
+    return True
 
 
 def _even_series(record: Record, valued: set[int]) -> list[int]:

@@ -45,7 +45,9 @@ def find_layout(data: Buffer, options: Reading) -> Layout:
 def _read_head(data: Buffer, options: Reading) -> Head:
     lines = head_lines(data, options.header_row or 0)
     if not any(line.strip() for line in lines):
-        raise InputError("it is empty." if len(data) == sum(map(len, lines)) else "it begins with no text.")
+        raise InputError(
+            "it is empty." if len(data) == len("".join(lines).encode()) else "it begins with no text."
+        )
     declared = declared_separator(lines)
     skipped = (options.header_row or 1) - 1 or int(bool(declared))
     lines[:skipped] = ["\n"] * len(lines[:skipped])

@@ -63,17 +63,28 @@ class Numerals:
     def count(self) -> int:
         return int((self.fits["point"] | self.fits["comma"]).sum())
 
-    @property
-    def mark(self) -> str | None:
+    def mark(self, separator: str) -> str | None:
         """The decimal mark that the column's own cells prove."""
         lead = int(self.fits["point"].sum()) - int(self.fits["comma"].sum())
         if lead:
             return "point" if lead > 0 else "comma"
-        example = self.two_way_example
-        if example and self.bare.str.contains(r"^[+-]?[0-9]{4}").any():
-            # Whoever grouped 1,234 would have grouped 5678 too.
-            return "point" if "." in example else "comma"
-        return None
+        if not (example := self.two_way_example):
+            return None
+        written, other = ("point", "comma") if "." in example else ("comma", "point")
+        if self._any(r"^[+-]?[0-9]{4}"):  # whoever grouped 1,234 would have grouped 5678 too
+            return written
+        # Whoever wrote 399.900 as a decimal would have written 852.000 too.
+        grouped = self._any(r"^[+-]?[0-9]{3}$") and self._any(r"[.,][0-9]{2}0$")
+        return other if grouped and (written, separator) != ("point", ",") else None
+
+    @property
+    def hints_at_thousands(self) -> bool:
+        """Three decimals are written for every value or for none, and seldom mostly end in 0."""
+        round_cells = self.bare.str.contains(r"[.,][0-9]{2}0$").sum()
+        return self._any(r"^[+-]?[1-9][0-9]*$") or 2 * round_cells > self.count
+
+    def _any(self, pattern: str) -> bool:
+        return self.bare.str.contains(pattern).any()
 
     @property
     def two_way_example(self) -> str | None:

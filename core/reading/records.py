@@ -137,4 +137,4 @@ def _score(records: list[Record], separator: str) -> float:
     width, score = by_width.most_common(1)[0]
     has_header = any(len(record.raw) == width and not record.values for record in table[:_VOTING_LINES])
     # A tie goes to the stronger separator, whatever the sampling above made of it.
-    return score * (3 if has_header else 1) * (1 - 0.05 * _CANDIDATES.index(separator))
+    return score * (5 if has_header else 1) * (1 - 0.05 * _CANDIDATES.index(separator))

@@ -17,6 +17,7 @@ Buffer = bytes | mmap
 
 _BLOCK_BYTES = 1 << 17
 _EVIDENCE_BYTES = 1 << 16
+_NUMBERS = re.compile(rb"(?<![\x80-\xff])[0-9.,;-]{3,}")
 _LINE_END = re.compile(rb"\r\n?|\n")
 
 
@@ -34,10 +35,9 @@ def decode(data: Buffer, encoding: str | None, progress: Progress) -> Text:
         has_quotes = has_quotes or b'"' in block
         has_lone_return = has_lone_return or _has_lone_return(block)
         if len(evidence) < _EVIDENCE_BYTES and not _is_plain(block):
-            # Digits would drown the evidence, so the detector sees only the other lines.
             evidence += b"".join(line for line in block.splitlines(keepends=True) if not _is_plain(line))
     if evidence or encoding:
-        encoding = encoding or chardet.detect(evidence, prefer_superset=True)["encoding"]
+        encoding = encoding or _detect(bytes(evidence))
         data = _to_utf8(data, encoding, progress)
     if has_lone_return:
         data = b"".join(_LINE_END.sub(b"\n", block) for block in blocks(data, progress))
@@ -56,6 +56,14 @@ def blocks(data: Buffer, progress: Progress) -> Iterator[bytes]:
         end = line_end.end() if line_end else len(data)
         yield data[start:end]
         start = end
+
+
+def _detect(lines: bytes) -> str | None:
+    """Numbers and repeats would drown the evidence, so the detector sees neither."""
+    words = b"".join(dict.fromkeys(_NUMBERS.sub(b" ", lines).splitlines(keepends=True)))
+    return chardet.detect(words, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)[
+        "encoding"
+    ]
 
 
 def _is_plain(data: bytes) -> bool:

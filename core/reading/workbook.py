@@ -1,4 +1,4 @@
-"""A sheet of an .xlsx workbook as CSV text, so that it is read by the same rules as any other table."""
+"""A sheet of an .xlsx workbook as tab-separated text, to be read by the rules of any other table."""
 
 import csv
 import io
@@ -13,7 +13,9 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from core import limits
 from core.errors import InputError
+from core.options import as_text
 from core.progress import Progress
+from core.reading.numbers import TWO_WAYS
 from core.wording import listing, quoted
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)(\d+)["'][^>/]*>""")
@@ -45,9 +47,9 @@ def read_sheet(data: bytes, wanted: str | None, progress: Progress) -> tuple[byt
         name = next(
             (name for name in candidates if len(candidates) == 1 or _holds_a_table(book, name)), candidates[0]
         )
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         output = io.StringIO()
-        writer = csv.writer(output, lineterminator="\n")
+        writer = csv.writer(output, delimiter="\t", lineterminator="\n")
         margin = [""] * (sheet.start[1] if sheet.start else 0)
         for number, row in enumerate(sheet.iter_rows() if sheet.start else ()):
             progress.report("Reading the sheet", number / (sheet.total_height + 1))
@@ -59,7 +61,8 @@ def read_sheet(data: bytes, wanted: str | None, progress: Progress) -> tuple[byt
 
 def _cell(value: object) -> str:
     if isinstance(value, float):
-        return repr(value).removesuffix(".0")
+        text = as_text(value)
+        return f"{text}0" if TWO_WAYS.match(text) else text  # a stored 1.234 is no thousand
     # One line for each row keeps the line numbers in messages equal to the sheet's row numbers.
     return " ".join(str(value).splitlines())
 
@@ -73,7 +76,7 @@ def _sheet_name(wanted: str, names: tuple[str, ...]) -> str:
 
 
 def _holds_a_table(book: CalamineWorkbook, name: str) -> bool:
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     rows = islice(sheet.iter_rows() if sheet.start else (), 300)
     numeric = (row for row in rows if sum(bool(re.match(r"\W{0,2}\d", str(cell))) for cell in row) > 1)
     return len(list(islice(numeric, 3))) == 3

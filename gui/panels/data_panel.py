@@ -14,7 +14,7 @@ from gui.panels.preview import preview_contents
 from gui.text_table import TextTable
 from gui.widgets import Card, Fold, combo_box, label, tool_button, tooltip
 
-_FOLDED = ("degree", "no_intercept", "ridge", "holdout")
+_FOLDED = ("degree", "no_intercept", "ridge", "holdout", "exact_labels")
 _NAME = Qt.ItemDataRole.UserRole
 
 

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.design import Feature
 from core.errors import InputError
+from core.features import Feature
 from core.objective import Objective
 from core.prediction import Prediction, example_inputs, predict, predict_file, predict_with, typed_inputs
 from core.table import Source, Table

@@ -10,7 +10,7 @@ from gui.playback import Frame
 from gui.text_table import Contents, TextTable
 from gui.widgets import Card, label, scrolling, stack
 
-_MOST_TERMS = 6.5  # half a term shows that there are more
+_MOST_TERMS = 6
 _EQUATION_TERMS = 5
 
 
@@ -53,7 +53,7 @@ class ResultPanel(Card):
         self._minimum.setText(number(objective.minimum if objective else None, 6))
         self._r_squared.setText(share_text(statistics.r_squared) if statistics else number(None))
         terms = objective.problem.size if objective else 1
-        self._thetas.setFixedHeight(round(2 * min(terms, _MOST_TERMS) + 1) * self._thetas.row_height + 4)
+        self._thetas.setFixedHeight(round((2 * min(terms, _MOST_TERMS) + 1) * self._thetas.row_height) + 2)
         # The height stays put while the digits change, so that nothing below it jumps.
         self._equation.setFixedHeight(min(terms, _EQUATION_TERMS + 1) * self.fontMetrics().lineSpacing() + 4)
         self._show_notes()

@@ -129,6 +129,8 @@ class LandscapePlot(RunPlot):
         if self._plane:
             height = max(float(self._plane.height(point)), 0.3 * np.sqrt(2 * objective.minimum))
             reach = np.maximum(self._plane.half_widths(height), abs(point - centre))
+            if objective.is_scaled and (distance := np.linalg.norm(point - centre)):
+                reach = np.minimum(reach, 1.2 * distance)
             self.set_home(
                 *(padded(low, high) for low, high in zip(centre - reach, centre + reach, strict=True))
             )

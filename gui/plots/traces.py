@@ -56,6 +56,8 @@ class TracePlot(RunPlot):
             end = min(end, max(history.last_iteration, 1))
         left, right = self.view.viewRange()[0] if self.zoomed else (0, end)
         first, last = history.index_at(max(left, 0)), history.index_at(max(right, 0) + self.zoomed)
+        if frame.run.verdict and frame.run.verdict.status == "diverged" and not self.zoomed:
+            last = frame.index  # or the blow-up still to come would flatten everything before it
         window = history, first, last, right
         if window != self._window:
             self._window = window
