@@ -1,0 +1,53 @@
+import gc
+import threading
+
+import pytest
+import shiboken6
+from PySide6.QtCore import QEvent, QSettings, QThread
+from PySide6.QtWidgets import QApplication
+
+from core.settings import Settings
+from core.warm_up import warm_up
+from gui import theme
+from gui.main_window import MainWindow
+from tests.gui.driver import Driver
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _application(qapp):
+    qapp.setOrganizationName("Thetascope tests")
+    theme.apply(qapp)
+    list(warm_up())
+
+
+@pytest.fixture
+def launch(qtbot, tmp_path):
+    """Opens windows with settings of their own, and fails a test that leaks a thread or a widget."""
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    threads, windows = set(threading.enumerate()), []
+
+    def start(**settings):
+        window = MainWindow(Settings().changed(**settings))
+        windows.append(window)
+        window.resize(1366, 740)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        return Driver(window, qtbot, tmp_path)
+
+    yield start
+    for window in windows:
+        window.close()
+        assert not any(thread.isRunning() for thread in window.findChildren(QThread))
+        shiboken6.delete(window)
+    windows.clear()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    assert QApplication.topLevelWidgets() == []
+    assert {thread for thread in threading.enumerate() if not thread.daemon} <= threads
+
+
+@pytest.fixture
+def app(launch):
+    return launch()

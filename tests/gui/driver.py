@@ -1,0 +1,117 @@
+"""Works the window's own widgets as a user would."""
+
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QMimeData, QObject, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QTabWidget
+
+PATIENCE = 30_000
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Driver:
+    def __init__(self, window, qtbot, folder):
+        self.window, self.controller, self.qtbot, self.folder = window, window.controller, qtbot, folder
+
+    def __getitem__(self, name):
+        found = self.window.findChild(QObject, name)
+        assert found is not None, name
+        return found
+
+    @property
+    def frame(self):
+        return self.controller.playback.frame
+
+    def text(self, name):
+        return self[name].text().replace("−", "-")
+
+    def cells(self, name):
+        model = self[name].model()
+        return [
+            [model.index(row, column).data().replace("−", "-") for column in range(model.columnCount())]
+            for row in range(min(model.rowCount(), 50))
+        ]
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+    def settle(self):
+        self.wait(lambda: not self.controller.progress)
+
+    def file(self, content, name="data.csv"):
+        if isinstance(content, Path):
+            return content
+        path = self.folder / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def drop(self, content, name="data.csv", settle=True):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(self.file(content, name))])
+        details = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
+        for kind in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(self.window, kind(QPointF(600, 300), *details))
+        if settle:
+            self.settle()
+
+    def pick_in_dialog(self, path, ask):
+        def pick():
+            dialog = QApplication.activeModalWidget()
+            assert isinstance(dialog, QFileDialog)
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept()
+
+        QTimer.singleShot(0, pick)
+        ask()
+        self.settle()
+
+    def type(self, name, text, enter=True):
+        field = self[name].lineEdit() if isinstance(self[name], QComboBox) else self[name]
+        field.selectAll()
+        self.qtbot.keyClick(field, Qt.Key.Key_Delete)
+        self.qtbot.keyClicks(field, text)
+        if enter:
+            self.qtbot.keyClick(
+                field, Qt.Key.Key_Tab if field.window() is not self.window else Qt.Key.Key_Return
+            )
+            field.editingFinished.emit()
+            self.settle()
+
+    def choose(self, name, value):
+        index = self[name].findData(value)
+        assert index >= 0
+        self[name].setCurrentIndex(index)
+        self.settle()
+
+    def tick(self, column, on=True):
+        (item,) = self["features"].findItems(column, Qt.MatchFlag.MatchStartsWith)
+        item.setCheckState(Qt.CheckState.Checked if on else Qt.CheckState.Unchecked)
+        self.settle()
+
+    def click(self, text):
+        (button,) = (
+            one for one in self.window.findChildren(QAbstractButton) if one.text() == text and one.isVisible()
+        )
+        self.qtbot.mouseClick(button, LEFT)
+        self.settle()
+
+    def page(self, index):
+        self.window.findChild(QTabWidget).setCurrentIndex(index)
+
+    def verdict(self):
+        """Skips to the end of the run that has been started."""
+        self.settle()
+        self["to_end"].trigger()
+        return self.text("verdict")
+
+    def run(self):
+        self["run"].trigger()
+        return self.verdict()
+
+    def pixels(self, plot, colour):
+        """Where the plot's canvas shows this colour, as rows and columns."""
+        image = self[plot].canvas.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+        rgb = np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+        return np.nonzero(np.abs(rgb - QColor(colour).getRgb()[:3]).max(axis=2) < 60)

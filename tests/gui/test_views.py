@@ -1,0 +1,178 @@
+"""What the plots and pages really show."""
+
+import numpy as np
+import pyqtgraph as pg
+import pytest
+from numpy.testing import assert_allclose
+from PySide6.QtCore import QPointF
+
+from core.landscape import Plane
+from gui import theme
+from gui.plots.thinning import envelope_rows
+from tests.gui.driver import LEFT
+from tests.support import as_csv, fitted, random_problem
+
+PLOTS = ["fit_plot", "landscape_plot", "cost_plot", "parameter_plot"]
+X, Y = random_problem(1)
+LINE = as_csv(X[:, 0], 5 + 2 * X[:, 0] + X[:, 1] / 3)
+
+AWKWARD = {
+    "one row": (as_csv(X[:1], Y[:1]), {}),
+    "constant column": (as_csv(np.ones(40), Y), {}),
+    "constant target": (as_csv(X, np.zeros(40)), {}),
+    "dependent columns": (as_csv(X[:, [0, 0]] * [1, 2], Y), {"start": "random"}),
+    "perfect fit": ("x,y\n1,3\n2,5\n3,7\n", {"method": "sgd"}),
+    "one parameter": (LINE, {"no_intercept": True}),
+    "diverged": (LINE, {"alpha": 1e6, "iterations": 500, "holdout": 0.2}),
+    "diverged with one parameter": (LINE, {"alpha": 1e6, "iterations": 500, "no_intercept": True}),
+    "huge units": (as_csv(X * 1e90, Y * 1e90), {"scale": "none", "iterations": 50}),
+    "tiny units": (as_csv(X[:, 0] * 1e-90, Y * 1e-90), {}),
+    "timestamps": (as_csv(X[:, 0] + 1e12, Y), {"scale": "none", "iterations": 50}),
+    "text alone": ("g,y\na,1\nb,2\na,3\n", {"features": ("g",), "method": "normal"}),
+    "ridge and powers": (LINE, {"degree": 9, "ridge": 1.0, "holdout": 0.3}),
+    "many features": (as_csv(*random_problem(2, rows=60, features=300)), {"iterations": 20}),
+}
+
+
+def test_every_plot_draws_its_run_and_the_exact_answer(app):
+    app.drop(LINE)
+    before = {plot: len(app.pixels(plot, theme.RUN)[0]) for plot in PLOTS[1:]}
+    app.run()
+    app["scrub"].setValue(300)
+    for plot in PLOTS:
+        assert np.ptp(app.pixels(plot, theme.RUN)[1]) > 25, plot
+        assert len(app.pixels(plot, theme.RUN)[0]) > before.get(plot, 0)
+    for plot in PLOTS[:3]:
+        assert len(app.pixels(plot, theme.EXACT)[0]) > 15, plot
+
+
+def test_the_drawn_line_is_the_equation_at_the_cursor(app):
+    app.drop(LINE)
+    app.run()
+    app["scrub"].setValue(250)
+    plot, theta = app["fit_plot"], app.frame.run.theta(app.frame.index)
+    points = [
+        plot.view.mapSceneToView(QPointF(x, y)).toTuple()
+        for y, x in zip(*app.pixels("fit_plot", theme.RUN), strict=True)
+    ]
+    slope, intercept = np.polyfit(*np.transpose(points), 1)
+    assert_allclose([intercept, slope], theta, atol=0.02 * np.ptp(plot.view.viewRange()[1]))
+
+
+def test_a_click_on_the_landscape_sets_the_start_of_the_chosen_pair(app):
+    app.drop(as_csv(X, Y))
+    app["landscape_x"].setCurrentIndex(3)
+    plot = app["landscape_plot"]
+    assert "x3" in plot.x_axis.labelText
+    app.qtbot.wait(20)
+    spot = plot.view.viewRect().center() + QPointF(plot.view.viewRect().width() / 4, 0)
+    app.qtbot.mouseClick(
+        plot.canvas.viewport(), LEFT, pos=plot.canvas.mapFromScene(plot.view.mapViewToScene(spot))
+    )
+    app.settle()
+    assert_allclose(app.frame.theta, [0, 0, spot.y(), spot.x()], atol=plot.view.viewRect().width() / 100)
+    assert app.run().startswith("Converged")
+    app.tick("x1", False)
+    assert app.frame.theta.tolist() == [0, 0, 0]
+
+
+def test_each_contour_has_one_cost():
+    objective = fitted(as_csv(X, Y), scale="none")[0].objective
+    plane = Plane.of(objective, [0, 2])
+    arcs = plane.contours(plane.centre - [3, 1], plane.centre + 2)
+    assert len(arcs) > 10
+    for arc in arcs:
+        thetas = np.tile(objective.minimiser, (len(arc), 1))
+        thetas[:, [0, 2]] = arc
+        assert np.ptp([objective.cost(theta) for theta in thetas]) < 1e-9
+
+
+def test_thinning_keeps_both_ends_and_every_peak():
+    values = np.zeros(1_000_003)
+    values[[77_777, 1_000_001]] = 5, -5
+    rows = envelope_rows(values)
+    assert len(rows) < 500 and {0, 77_777, 1_000_001, 1_000_002} <= set(rows)
+
+
+def test_the_cost_can_be_logarithmic_and_shows_the_hold_out(app):
+    app.drop(LINE)
+    app.click("Model")
+    app.type("holdout", "0.3")
+    app.run()
+    app.click("Log")
+    assert len(app.pixels("cost_plot", theme.HELD_OUT)[0]) > 50
+    _, drawn = app["cost_plot"].traces[0].curve.getData()
+    assert_allclose(10 ** drawn[[0, -1]], app.frame.run.history.costs[[0, -1]])
+
+
+def test_residuals_bars_and_band_are_drawn_on_request(app):
+    app.drop(LINE)
+    app.run()
+    plain = app["fit_plot"].canvas.grab().toImage()
+    for option in ("Errors", "95% band"):
+        app.click(option)
+        assert app["fit_plot"].canvas.grab().toImage() != plain
+        app.click(option)
+        assert app["fit_plot"].canvas.grab().toImage() == plain
+    app.click("Residuals")
+    at_the_end = app.pixels("residual_plot", theme.RUN)[0].mean()
+    app["scrub"].setValue(450)
+    assert app.pixels("residual_plot", theme.RUN)[0].mean() < at_the_end  # too low a line leaves them higher
+
+
+def test_an_influential_row_leads_to_the_data(app):
+    app.drop(as_csv([*range(30), 60], [*np.arange(30) + np.sin(np.arange(30)), 0]))
+    app.page(1)
+    app.wait(lambda: app.cells("influential_rows"))
+    assert app.cells("influential_rows")[0][0] == "32"
+    assert [row[0] for row in app.cells("coefficients")] == ["intercept", "x1"]
+    assert len(app.pixels("quantile_plot", theme.DATA)[0]) > 20
+    app["influential_rows"].selectRow(0)
+    assert app["preview"].currentIndex().row() == 30
+
+
+def test_predictions_for_typed_values_and_a_file(app):
+    app.drop("x,y\n1,3\n2,6\n3,6\n4,9\n")
+    app.page(2)
+    app["prediction_inputs"].item(0, 1).setText("2.5")
+    assert (app.text("prediction"), app.text("prediction_warning")) == ("y = 6", "")
+    assert "between 1.4363 and 10.564" in app.text("prediction_interval")
+    app["prediction_inputs"].item(0, 1).setText("10")
+    assert app.text("prediction_warning").startswith("Extrapolated")
+    app["prediction_inputs"].item(0, 1).setText("ten")
+    assert (app.text("prediction"), app.text("prediction_warning")) == (
+        "",
+        "“x” must be a number, not “ten”.",
+    )
+    app.pick_in_dialog(app.file("x\n2.5\n10\n", "new.csv"), app["predict_file"].click)
+    app.wait(lambda: app.cells("predictions"))
+    assert [(row[0], row[3]) for row in app.cells("predictions")] == [
+        ("6", "inside"),
+        ("19.5", "extrapolated"),
+    ]
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_every_view_stays_finite_on_an_awkward_problem(launch, name):
+    content, settings = AWKWARD[name]
+    app = launch(**settings)
+    app.drop(content)
+    assert app.run().startswith(("Converged", "Stopped", "Diverged"))
+    for step in (
+        app["to_start"].trigger,
+        lambda: app.click("Errors"),
+        app["to_end"].trigger,
+        lambda: app.click("Log"),
+        lambda: app.click("Residuals"),
+        lambda: app.page(1),
+        lambda: app.page(2),
+    ):
+        step()
+        app.qtbot.wait(5)
+        app.window.grab()
+        for canvas in app.window.findChildren(pg.PlotWidget):
+            view = canvas.getViewBox()
+            drawn = [item.getData() for item in view.childGroup.childItems() if hasattr(item, "getData")]
+            assert all(np.isfinite(values).all() for pair in [*drawn, view.viewRange()] for values in pair)
+    shown = [cell for table in ("thetas", "coefficients") for row in app.cells(table) for cell in row]
+    assert shown and not {"nan", "inf", "-inf"} & set(shown)

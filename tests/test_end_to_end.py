@@ -1,0 +1,81 @@
+"""The installed commands, in processes of their own."""
+
+import os
+import runpy
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import polars as pl
+import pytest
+
+from resources import samples
+from tests.support import ROOT
+
+# Starts the real application, presses Run when it can, and ends it at the given moment.
+CLOSER = """
+import sys
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication
+from gui.app import main
+
+moment, how = sys.argv[1:3]
+application = QApplication([])
+
+def look():
+    (window,) = [widget for widget in application.topLevelWidgets() if hasattr(widget, "controller")]
+    controller = window.controller
+    progress, frame = controller.progress, controller.playback.frame
+    if frame and not controller.started:
+        window.findChild(QAction, "run").trigger()
+    running = frame and frame.iteration > 5
+    if (moment == "run" and running) or (progress and progress.stage.startswith(moment)):
+        timer.stop()
+        print("closing")
+        window.close() if how == "close" else application.quit()
+
+timer = QTimer(interval=1, timeout=look)
+timer.start()
+sys.exit(main(sys.argv[3:]))
+"""
+
+
+@pytest.fixture(scope="module")
+def million_rows(tmp_path_factory):
+    path = tmp_path_factory.mktemp("large") / "large.csv"
+    pl.DataFrame(np.random.default_rng(0).normal(size=(1_000_000, 11))).write_csv(path, float_precision=4)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("moment", "how"), [("run", "close"), ("run", "quit"), ("Reading the rows", "close")]
+)
+def test_closing_in_the_middle_exits_cleanly(million_rows, moment, how, tmp_path):
+    options = [million_rows, "--method", "sgd", "--epochs", "1000000"]
+    environment = os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
+    done = subprocess.run(
+        [sys.executable, "-c", CLOSER, moment, how, *options],
+        cwd=ROOT, env=environment, capture_output=True, text=True, timeout=120,
+    )  # fmt: skip
+    assert (done.returncode, done.stdout.strip()) == (0, "closing"), done.stderr
+    assert "Traceback" not in done.stderr and "panic" not in done.stderr
+
+
+def test_the_wheel_holds_all_that_the_window_needs(tmp_path):
+    build = "import sys, hatchling.build as build; build.build_wheel(sys.argv[1])"
+    subprocess.run([sys.executable, "-c", build, tmp_path], cwd=ROOT, check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        packed = set(archive.namelist())
+    files = (path for folder in ("core", "gui", "resources") for path in (ROOT / folder).rglob("*.*"))
+    needed = {path.relative_to(ROOT).as_posix() for path in files if "__pycache__" not in path.parts}
+    assert "resources/samples/index.toml" in needed
+    assert needed <= packed
+
+
+def test_the_samples_are_what_their_seed_gives():
+    script = runpy.run_path(str(ROOT / "scripts" / "make_samples.py"))
+    made = {name: script["as_csv"](columns).encode() for name, columns in script["tables"]().items()}
+    assert made == {sample.file: sample.content for sample in samples()}
