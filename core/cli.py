@@ -1,6 +1,7 @@
 """thetascope-fit: the same fit as the window's, without one."""
 
 import argparse
+import gc
 import io
 import json
 import sys
@@ -19,6 +20,14 @@ from core.study import fit
 from core.table import Source
 
 REFUSED, DIVERGED, INTERRUPTED = 1, 3, 130
+
+
+def command() -> int:
+    """As a process of its own. It is too short-lived for garbage collection to be worth its time."""
+    gc.disable()
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -123,7 +123,9 @@ def _stochastic(plan: Plan, packed: PackedRows) -> Plan:
         noise = safe * gain * float(objective.curvatures.sum()) / (2 * batch_size)  # as a share of the cost
         shrink = max(noise / _NOISE_GOAL, 20)
         plan = replace(plan, decay=max(safe * flattest / 2, shrink / (most_epochs * steps_per_epoch)))
-    elif settling := steps_needed(objective, plan.start, plan.batch_alpha, STOCHASTIC_TOLERANCE / 10):
+    elif plan.open_ended and (
+        settling := steps_needed(objective, plan.start, plan.batch_alpha, STOCHASTIC_TOLERANCE / 10)
+    ):
         # With a constant α nothing improves once the drift is over. As long again shows the hovering.
         most_epochs = min(most_epochs, max(-(-2 * settling // steps_per_epoch), 3))
     return replace(plan, steps=steps_per_epoch * (most_epochs if solver.epochs is None else solver.epochs))

@@ -1,5 +1,6 @@
 """The rows of a table, parsed by polars."""
 
+import codecs
 import csv
 import io
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ from core.errors import InputError
 from core.progress import Progress
 from core.reading.layout import Layout
 from core.reading.records import SPACED, Record, split, unclosed_quote
-from core.reading.text import Buffer, Text, blocks
+from core.reading.text import Buffer, Text, blocks, with_line_feeds
 
 _SPARE_COLUMNS = 4
 _QUOTE, _LINE_FEED, _RETURN = b'"\n\r'
@@ -45,11 +46,11 @@ def read_body(
     data, separator, skipped = text.data, layout.separator, layout.first_line
     if separator in SPACED or (text.has_quotes and not _quotes_are_regular(text.data, separator)):
         data, separator, skipped = _rewritten(text.data, layout, progress, most_rows), ",", 0
-    source = path if path and data is text.data else data[:]
-    if data[:2] == b"x^":  # polars would take a header that begins x^2 for compressed data
-        source = b"\xef\xbb\xbf" + data[:]
 
-    def parse(floats: set[int], spare: int) -> pl.DataFrame:
+    def parse(data: Buffer, floats: set[int], spare: int) -> pl.DataFrame:
+        source = path if path and data is text.data else data[:]
+        if data[:2] == b"x^":  # polars would take a header that begins x^2 for compressed data
+            source = codecs.BOM_UTF8 + data[:]
         schema = {str(j): pl.Float64 if j in floats else pl.String for j in range(width + spare)}
         scan = pl.scan_csv(
             source, has_header=False, separator=separator, skip_lines=skipped, schema=schema, glob=False,
@@ -65,10 +66,10 @@ def read_body(
         return pl.concat(batches)
 
     try:
-        frame = parse(layout.plain, 0)
+        frame = parse(data, layout.plain, 0)
     except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):
-        # Further down than the layout looked lies a word among the numbers, or a longer row.
-        frame = parse(set(), _SPARE_COLUMNS)
+        # Further down than the layout looked lies a stray word, a longer row or another line end.
+        frame = parse(with_line_feeds(data, progress), set(), _SPARE_COLUMNS)
 
     strings = pl.col(pl.String)
     lines = np.arange(layout.first_line + 1, layout.first_line + 1 + frame.height)

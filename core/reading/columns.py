@@ -35,6 +35,8 @@ def make_columns(
     if any(series.dtype == pl.Float64 and (series % 1 != 0).any() for series in known if numerals):
         proven.add("point")
 
+    totals = cells.select(pl.col(pl.Float64).sum())  # all at once, to find any inf or NaN quickly
+    finite = {total.name for total in totals if math.isfinite(total[0])}
     columns = []
     for j, (name, series) in enumerate(zip(_distinct(layout.names[: len(raw)]), known, strict=True)):
         progress.report("Working out each column's type", j / len(known))
@@ -43,7 +45,7 @@ def make_columns(
             column, marks[j] = _as_numbers(column, numerals[j], marks[j], proven, layout.separator)
         elif j in numerals:
             column, marks[j] = _as_dates_or_times(column, options.dates), None
-        if column.kind is Kind.NUMBER:
+        if column.kind is Kind.NUMBER and (options.missing or series.name not in finite):
             column = replace(column, values=_finite(column.values, options.missing))
         if not layout.names[j] or re.fullmatch(r"Unnamed: \d+(\.\d+)?", name):
             is_counter = layout.header_line is not None and j < len(raw) - 1 and _counts_rows(column)
@@ -144,8 +146,6 @@ def _as_dates_or_times(column: Column, order: str | None) -> Column:
 
 def _finite(values: pl.Series, codes: tuple[str, ...]) -> pl.Series:
     """Numeric codes match by value, so that -200 also finds -200,0."""
-    if not codes and math.isfinite(values.sum()):
-        return values
     texts = pl.Series([code.replace("−", "-").replace(",", ".").strip() for code in codes], dtype=pl.String)
     usable = values.is_finite()
     for code in texts.cast(pl.Float64, strict=False).drop_nulls():

@@ -54,7 +54,7 @@ def summary_rows(columns: Sequence[Column]) -> int:
     rows = len(columns[0].values)
     numeric = [column for column in columns if column.kind is Kind.NUMBER]
     for first in range(max(rows - _SUMMARY_ROWS, 2), rows):
-        if all(_summarises(row, first, columns, numeric) for row in range(first, rows)):
+        if all(_summarises(row, first, columns, numeric) for row in reversed(range(first, rows))):
             return rows - first
     return 0
 
@@ -76,7 +76,8 @@ def _summarises(row: int, above: int, columns: Sequence[Column], numeric: Sequen
     labelled = next((column for column in columns if _has_word(column, row)), None)
     filled = [column for column in numeric if column.values[row] is not None]
     if labelled is None:
-        return above >= 5 and len(filled) > 1 and all(_is_sum(column, row, above) for column in filled)
+        enough_to_tell = row == above >= 5 and len(filled) > 1
+        return enough_to_tell and all(_is_sum(column, row, above) for column in filled)
     label = labelled.cell(row)
     named = (
         rule for pattern, rule in _STATISTICS.items() if re.fullmatch(f"({pattern})[.:]?", label.lower())

@@ -1,4 +1,4 @@
-"""Bytes to UTF-8 text whose lines end in LF or CRLF."""
+"""Bytes to UTF-8 text whose first lines, at least, end in LF or CRLF."""
 
 import codecs
 import re
@@ -30,18 +30,24 @@ class Text:
 
 def decode(data: Buffer, encoding: str | None, progress: Progress) -> Text:
     evidence = bytearray()
-    has_quotes = has_lone_return = False
+    has_quotes = False
     for block in blocks(data, progress):
         has_quotes = has_quotes or b'"' in block
-        has_lone_return = has_lone_return or _has_lone_return(block)
         if len(evidence) < _EVIDENCE_BYTES and not _is_plain(block):
             evidence += b"".join(line for line in block.splitlines(keepends=True) if not _is_plain(line))
     if evidence or encoding:
         encoding = encoding or _detect(bytes(evidence))
         data = _to_utf8(data, encoding, progress)
-    if has_lone_return:
-        data = b"".join(_LINE_END.sub(b"\n", block) for block in blocks(data, progress))
+    if _has_lone_return(next(blocks(data, progress), b"")):
+        data = with_line_feeds(data, progress)
     return Text(data, codecs.lookup(encoding or "utf-8").name.removesuffix("-sig").upper(), has_quotes)
+
+
+def with_line_feeds(data: Buffer, progress: Progress) -> Buffer:
+    """Lone carriage returns as line feeds. The search is too slow to spend on every clean file."""
+    if not any(map(_has_lone_return, blocks(data, progress))):
+        return data
+    return b"".join(block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") for block in blocks(data, progress))
 
 
 def blocks(data: Buffer, progress: Progress) -> Iterator[bytes]:

@@ -90,6 +90,10 @@ def test_the_only_accent_may_come_late():
     assert values(text.encode("cp1252"))["name"][-1] == "café crème"
 
 
+def test_the_line_ending_may_change_late():
+    assert values("x,y\r\n" + "1,2\r\n" * 50_000 + "3,4\r5,6\r")["y"][-3:] == [2, 4, 6]
+
+
 def test_quoted_separators_and_line_breaks_keep_the_line_numbers():
     table = read('"a\nb",note,y\n1,"x, ""y""\nz",2\n\n3,plain,4\n')
     assert [column.name for column in table.columns] == ["a\nb", "note", "y"]

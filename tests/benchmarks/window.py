@@ -1,0 +1,69 @@
+"""How smooth the window stays while it loads and animates."""
+
+import sys
+import time
+
+import numpy as np
+import shiboken6
+from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from core.table import Source
+from core.warm_up import warm_up
+from gui import theme
+from gui.main_window import MainWindow
+from tests.benchmarks.data import table_file
+
+
+def pauses_until(done):
+    """The milliseconds between the turns that a 1 ms timer gets on the GUI thread."""
+    loop, moments = QEventLoop(), [time.perf_counter()]
+
+    def turn():
+        moments.append(time.perf_counter())
+        if done():
+            loop.quit()
+
+    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer, timeout=turn)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    return np.diff(moments) * 1e3
+
+
+def measure(folder, rows, features, name, **settings):
+    path = table_file(folder, rows, features)
+    window = MainWindow()
+    window.resize(1366, 740)
+    window.show()
+    controller, frames = window.controller, []
+    pauses_until(lambda: window.windowHandle().isExposed())
+    controller.open(Source.file(path), **settings)
+    loading = pauses_until(lambda: controller.study)
+    controller.playback.changed.connect(lambda: frames.append(time.perf_counter()))
+    controller.run()
+    playing = pauses_until(lambda: frames[-1] - frames[0] > 4)
+    rate = len(frames) / (frames[-1] - frames[0])
+    print(
+        f"| {rows:,} x {features:,}, {name} | {loading.sum():,.0f} ms | {loading.max():.0f} ms "
+        f"| {rate:.0f} | {playing.max():.0f} ms |",
+        flush=True,
+    )
+    window.close()
+    shiboken6.delete(window)
+
+
+def report(folder):
+    application = QApplication([])
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    sys.setswitchinterval(0.0005)
+    theme.apply(application)
+    list(warm_up())
+    print("\n| Window | Open | Longest pause | Frames a second | Longest pause |\n|---|--:|--:|--:|--:|")
+    measure(folder, 100, 1, "batch")
+    measure(folder, 100, 10, "batch")
+    measure(folder, 1_000_000, 10, "batch")
+    measure(folder, 1_000_000, 10, "stochastic, computing throughout", method="sgd", epochs=10**6)
+    measure(folder, 10_000_000, 10, "batch")
+    measure(folder, 10_000, 1000, "batch")
