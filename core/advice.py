@@ -8,7 +8,7 @@ from core.convergence import steps_needed
 from core.errors import Fix
 from core.objective import Objective
 from core.plan import Plan, batch_budget
-from core.wording import number, quoted, roughly
+from core.wording import count, number, quoted, roughly
 
 Advice = tuple[list[str], list[Fix]]
 
@@ -65,6 +65,18 @@ def for_hovering(plan: Plan) -> Advice:
     return [why], [Fix("Decay α", _afresh(plan, schedule="decay", alpha=safe))]
 
 
+def for_lopsided_batches(plan: Plan) -> Advice | None:
+    """Averaging gives the rows of a short batch more weight than the others."""
+    short = len(plan.objective.problem.rows) % plan.batch_size
+    if not (short and plan.solver.order == "file" and plan.objective.options.cost == "mean"):
+        return None
+    why = (
+        f"In file order the same {count(short, 'row')} always {'makes' if short == 1 else 'make'} the short "
+        "last batch, and so too much weight pulls θ to the wrong place."
+    )
+    return [why], [Fix("Shuffle the rows", _afresh(plan, order="shuffled", schedule="decay"))]
+
+
 def for_slow_stochastic(plan: Plan, noisy: bool) -> Advice:
     why, fixes = _narrow_valley(plan)
     if noisy and not why:
@@ -85,7 +97,7 @@ def _narrow_valley(plan: Plan) -> Advice:
     if _scaling_helps(objective):
         cause = _unscaled(objective)
         return [f"{cause[0].upper()}{cause[1:]}, so {shape}."], [_scale(plan)]
-    if objective.exact.condition**2 > _NARROW:
+    if objective.exact.dependence.condition**2 > _NARROW:
         return [f"{_correlated(objective)}, so {shape}."], [_SOLVE_DIRECTLY]
     return [], []
 
@@ -96,7 +108,7 @@ def _narrowness(objective: Objective) -> float:
 
 def _scaling_helps(objective: Objective) -> bool:
     standard = objective.options.scale.startswith("standard")
-    return not standard and _narrowness(objective) > _WORTHWHILE * objective.exact.condition**2
+    return not standard and _narrowness(objective) > _WORTHWHILE * objective.exact.dependence.condition**2
 
 
 def _unscaled(objective: Objective) -> str:
@@ -121,8 +133,8 @@ def _correlated(objective: Objective) -> str:
 
 
 def _scale(plan: Plan) -> Fix:
-    typed_start = {"start": "zeros"} if isinstance(plan.solver.start, tuple) else {}
-    return Fix("Scale the features", _afresh(plan, scale="standard", alpha=None, **typed_start))
+    start = plan.solver.portable_start
+    return Fix("Scale the features", _afresh(plan, scale="standard", alpha=None, start=start))
 
 
 def _best_alpha(plan: Plan) -> tuple[Fix, int] | None:

@@ -23,7 +23,7 @@ REFUSED, DIVERGED, INTERRUPTED = 1, 3, 130
 
 
 def command() -> int:
-    """As a process of its own. It is too short-lived for garbage collection to be worth its time."""
+    """As a process of its own, too short-lived for garbage collection to be worth its time."""
     gc.disable()
     status = main()
     gc.freeze()

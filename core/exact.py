@@ -4,18 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import EPSILON, Floats, Mask, frozen
-from core.factor import SMALL_CELLS, triangle
+from core.arrays import Floats, Mask, frozen
+from core.dependence import Dependence, find_dependence
+from core.factor import SMALL_CELLS, triangle, with_penalty
 from core.problem import Problem
 from core.progress import Progress
 from core.refinement import refine, sharpen
 from core.wide import Wide
 from core.wording import count, listing, quoted
 
-_SAVED_PRECISION = 1e-14  # spreadsheets keep 15 digits
 _REFINE_PAST_CONDITION = 1e3
 _SHARPEN_PAST_CONDITION = 1e6
-_INVOLVED = 1e-6
 _PERFECT_FIT = 1e-15
 
 
@@ -28,31 +27,24 @@ class Exact:
     squares: float  # the sum of squared errors
     penalty_squares: float
     whitener: Floats  # W, with W Wᵀ the inverse of XᵀX in shifted coordinates; one column for each rank
-    valley: Floats  # orthonormal columns: the standardised slopes along which the cost is flat
-    condition: float  # of the standardised terms
+    dependence: Dependence
     notes: tuple[str, ...]
 
     @property
     def rank(self) -> int:
         return int(self.whitener.shape[1])
 
-    @property
-    def dependent(self) -> Mask:
-        """The terms whose slope the data does not settle."""
-        return _involved(self.valley)
-
 
 def solve(problem: Problem, penalty: Floats, progress: Progress) -> Exact:
     """Minimises the squared errors plus ‖penalty ∘ θ‖², with θ in the file's units."""
     progress.report("Solving the normal equation")
-    r = problem.r
-    if penalty.any():
-        r = triangle(np.vstack([r, np.column_stack([np.diag(penalty), np.zeros(problem.size)])]))
-    valley, settled, condition = _split_directions(problem, r)
+    r = with_penalty(problem.r, penalty)
+    dependence = find_dependence(problem, r, bool(penalty.any()))
+    valley, condition = dependence.valley, dependence.condition
     basis = np.eye(problem.size)
     if valley.size:
         basis = basis[:, : problem.size - valley.shape[1]]
-        basis[problem.slopes, problem.slopes] = settled
+        basis[problem.slopes, problem.slopes] = dependence.settled
         r = triangle(np.column_stack([r[:, :-1] @ basis, r[:, -1]]))
     whitener = basis @ np.linalg.inv(r[:-1, :-1])
     start = basis @ np.linalg.solve(r[:-1, :-1], r[:-1, -1])
@@ -73,56 +65,19 @@ def solve(problem: Problem, penalty: Floats, progress: Progress) -> Exact:
     if problem.design.intercept:
         shift = Wide.of(problem.factor.shift)
         theta[0] = (shifted[0] + shift[-1] - (shifted * shift[:-1]).total()).high
-    notes = _notes(problem, valley, squares)
+    notes = _notes(problem, dependence, squares)
     return Exact(
-        frozen(theta),
-        frozen(shifted.high),
-        squares,
-        penalty_squares,
-        frozen(whitener),
-        frozen(valley),
-        condition,
-        notes,
+        frozen(theta), frozen(shifted.high), squares, penalty_squares, frozen(whitener), dependence, notes
     )
 
 
-def _split_directions(problem: Problem, r: Floats) -> tuple[Floats, Floats, float]:
-    """The valley in standardised slopes, a basis of the other slopes in the file's units, and the condition.
-
-    A direction is flat when it is no larger than the rounding in the columns that make it up.
-    """
-    units = problem.units[:-1]
-    varies = units > 0
-    identity = np.eye(len(units))
-    if not varies.any():
-        return identity, identity[:, :0], 1.0
-    standardised = (
-        r[problem.slopes, problem.slopes][:, :-1][:, varies] / units[varies] / np.sqrt(len(problem.rows))
-    )
-    raw_size = np.hypot(problem.factor.mean[1:-1], problem.factor.deviation[1:-1])
-    rounding = np.minimum(_SAVED_PRECISION * raw_size[varies] / units[varies], 1e-3)
-    # A heavy ridge penalty lengthens some columns far beyond others, which says nothing about rank.
-    lengths = np.linalg.norm(standardised, axis=0)
-    _, sizes, directions = np.linalg.svd(standardised / lengths, full_matrices=False)
-    flat = sizes <= np.linalg.norm(directions * rounding / lengths, axis=1) + 4 * EPSILON * sizes[0]
-    embed = identity[:, varies]
-    valley = np.column_stack([embed @ directions[flat].T, identity[:, ~varies]])
-    settled = embed @ (directions[~flat] / units[varies] / lengths).T
-    return valley, settled, float(sizes[0] / sizes[~flat][-1])
-
-
-def _involved(valley: Floats) -> Mask:
-    involved: Mask = np.linalg.norm(valley, axis=1) > _INVOLVED
-    return involved
-
-
-def _notes(problem: Problem, valley: Floats, squares: float) -> tuple[str, ...]:
+def _notes(problem: Problem, dependence: Dependence, squares: float) -> tuple[str, ...]:
     def names(which: Mask) -> str:
         return listing([quoted(problem.design.terms[j].name) for j in np.flatnonzero(which)], most=10)
 
     notes = []
     constant = problem.units[:-1] == 0
-    dependent = _involved(valley) & ~constant
+    dependent = dependence.involved & ~constant
     if constant.any():
         verb = "is" if constant.sum() == 1 else "are"
         notes.append(f"{names(constant)} {verb} constant in the rows used, so the exact θ there is set to 0.")

@@ -84,6 +84,13 @@ def triangle(matrix: Floats) -> Floats:
     return cast(Floats, np.linalg.qr(matrix, mode="r"))
 
 
+def with_penalty(r: Floats, penalty: Floats) -> Floats:
+    """The triangle whose sum of squares also holds ‖penalty ∘ θ‖²."""
+    if not penalty.any():
+        return r
+    return triangle(np.vstack([r, np.column_stack([np.diag(penalty), np.zeros_like(penalty)])]))
+
+
 def _from_gram(gram: Floats) -> Floats | None:
     """Cholesky is several times faster than QR but squares the condition number, so it must be small."""
     norms = np.sqrt(np.diag(gram))

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import EPSILON, Floats, frozen
 from core.exact import Exact, solve
-from core.factor import Factor, triangle
+from core.factor import Factor, with_penalty
 from core.problem import Problem
 from core.progress import Progress
 from core.settings import Cost
@@ -94,9 +94,7 @@ def build_objective(problem: Problem, options: Cost, progress: Progress) -> Obje
     exact = solve(problem, penalty * scaling.spread, progress)
 
     progress.report("Measuring the cost's curvature")
-    system = _system(problem, problem.factor, scaling)
-    if options.ridge:
-        system = triangle(np.vstack([system, np.column_stack([np.diag(penalty), np.zeros(problem.size)])]))
+    system = with_penalty(_system(problem, problem.factor, scaling), penalty)
     system = np.ascontiguousarray(system * np.sqrt(_weight(options, len(problem.rows))))
     held_system = None
     if held := problem.held_factor:
@@ -147,8 +145,8 @@ def _metric(problem: Problem, scaling: Scaling, exact: Exact) -> Floats:
     mean, slopes = problem.factor.mean, problem.slopes
     y_unit = problem.units[-1] or abs(mean[-1]) or 1.0
     metric = np.zeros((problem.size, problem.size))
-    across_valley = np.eye(len(exact.valley)) - exact.valley @ exact.valley.T
-    metric[slopes, slopes] = across_valley * problem.units[:-1] / y_unit
+    valley = exact.dependence.valley
+    metric[slopes, slopes] = (np.eye(len(valley)) - valley @ valley.T) * exact.dependence.units / y_unit
     if problem.design.intercept:  # the error in h at the mean of the terms
         metric[0] = (mean[:-1] - scaling.centre) / max(y_unit, _LEVEL_RESOLUTION * abs(mean[-1]))
     return metric / scaling.spread

@@ -62,6 +62,10 @@ class Plan:
     def at_limit(self) -> bool:
         return math.isclose(self.batch_alpha, self.objective.alpha_limit, rel_tol=1e-12)
 
+    def decayed(self, steps: int) -> float:
+        """The share of α that the last of so many steps uses."""
+        return 1 / (1 + self.decay * max(steps - 1, 0))
+
     def arrived(self, theta: Floats) -> bool:
         return (
             self.objective.distance(theta) <= self.tolerance and self.objective.cost(theta) <= self.cost_goal

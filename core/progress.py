@@ -1,15 +1,17 @@
 """Progress out of, and cancellation into, work that runs on another thread."""
 
+from dataclasses import dataclass
+
 
 class Cancelled(Exception):
     """The work was cancelled at a progress report."""
 
 
+@dataclass
 class Progress:
-    def __init__(self) -> None:
-        self.stage = ""
-        self.fraction: float | None = None
-        self.cancelled = False
+    stage: str = ""
+    fraction: float | None = None
+    cancelled: bool = False
 
     def report(self, stage: str, fraction: float | None = None) -> None:
         if self.cancelled:

@@ -32,7 +32,7 @@ def as_json(study: Study, run: Run, prediction: Prediction | None = None) -> dic
         "theta_scaled": history.thetas[-1],
         "cost": history.costs[-1],
         "iterations": history.last_iteration,
-        "alpha": plan.alpha / (1 + plan.decay * max(history.last_iteration - 1, 0)) or None,
+        "alpha": plan.alpha * plan.decayed(history.last_iteration) or None,
         "alpha_start": plan.alpha or None,
         "alpha_limit": objective.alpha_limit,
         "alpha_fastest": objective.fastest_alpha,

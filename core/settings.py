@@ -129,6 +129,11 @@ class Solver:
     seed: int = setting(
         0, "--seed", "Seed", "Repeats the shuffle, the random start and the held-out rows.",
         parse=whole(0, 2**32 - 1), metavar="S")
+
+    @property
+    def portable_start(self) -> str:
+        """For other terms or units, to which a start given as numbers does not carry over."""
+        return self.start if isinstance(self.start, str) else "zeros"
 # fmt: on
 
 
@@ -149,6 +154,11 @@ class Settings:
         for name, value in changes.items():
             groups[GROUP_OF[name]] = replace(groups[GROUP_OF[name]], **{name: value})
         return Settings(**groups)
+
+    def for_another_table(self) -> "Settings":
+        """Without the choices that belong to one file and its model."""
+        kept = Settings(cost=self.cost, solver=self.solver)
+        return kept.changed(ridge=0.0, start=self.solver.portable_start)
 
     def applies(self, name: str) -> bool:
         return self.solver.method in OPTIONS[name].methods

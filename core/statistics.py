@@ -45,7 +45,7 @@ def summarise(objective: Objective) -> Statistics:
     if not objective.options.ridge:
         inflation[problem.slopes] = rows * (spreads[problem.slopes] * problem.units[:-1]) ** 2
     unsettled = np.zeros(problem.size, np.bool_)
-    unsettled[problem.slopes] = exact.dependent
+    unsettled[problem.slopes] = exact.dependence.involved
     if intercept:  # θ0 is h at x = 0
         origin = np.append(1, -problem.factor.shift[1:-1])
         spreads[0] = np.linalg.norm(origin @ exact.whitener)
@@ -111,7 +111,7 @@ def estimable(objective: Objective, shifted_columns: Floats) -> Mask:
     centre = (problem.factor.mean - problem.factor.shift)[1:-1] * problem.design.intercept
     units = np.where(problem.units[:-1] > 0, problem.units[:-1], 1.0)
     standardised = (shifted_columns[problem.slopes] - centre[:, None]) / units[:, None]
-    along_valley = np.linalg.norm(objective.exact.valley.T @ standardised, axis=0)
+    along_valley = np.linalg.norm(objective.exact.dependence.valley.T @ standardised, axis=0)
     same: Mask = along_valley <= _ESTIMABLE * (1 + np.linalg.norm(standardised, axis=0))
     return same
 

@@ -47,7 +47,11 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
 
     if not blown_up and plan.arrived(theta):
         near = f"θ is within {number(plan.tolerance)} of the exact answer, in standardised units."
-        on_valley = "It lies on a valley of equally good answers." if plan.objective.exact.valley.size else ""
+        on_valley = (
+            "It lies on a valley of equally good answers."
+            if plan.objective.exact.dependence.valley.size
+            else ""
+        )
         return verdict("converged", near, on_valley, fixes=[])
     if blown_up or (steps and _is_diverging(plan, cost, steps)):
         why, fixes = advice.for_divergence(plan)
@@ -79,6 +83,8 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
         return verdict("stopped", f"{gap}, and needs {needs}.", *why, fixes=fixes, left=left)
 
     noisy = steps > 0 and _is_mostly_noise(plan, theta, steps)
+    if noisy and (lopsided := advice.for_lopsided_batches(plan)):
+        return verdict("stopped" if plan.decay else "hovering", f"{gap}.", *lopsided[0], fixes=lopsided[1])
     if noisy and not plan.decay:
         why, fixes = advice.for_hovering(plan)
         return verdict("hovering", f"{gap}.", *why, fixes=fixes)
@@ -88,9 +94,7 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
 
 def _is_diverging(plan: Plan, cost: float, steps: int) -> bool:
     """Past the limit a run is lost, however small its numbers still are."""
-    past_limit = (
-        plan.batch_alpha / (1 + plan.decay * steps) > plan.objective.alpha_limit and not plan.at_limit
-    )
+    past_limit = plan.batch_alpha * plan.decayed(steps) > plan.objective.alpha_limit and not plan.at_limit
     dwarfs_start = plan.alpha > plan.guide.limit and cost > _DWARFS * plan.reference_cost
     return past_limit or (plan.packed is not None and dwarfs_start)
 

@@ -55,20 +55,15 @@ class Controller(QObject):
         if self._preparing:
             return self._preparing.progress
         if self._solving and self.playback.frame:
-            run, progress = self.playback.frame.run, self._solving.progress
-            steps = run.history.last_iteration
-            progress.stage = f"Computing iteration {steps:,}" if steps else "Preparing the solver"
-            progress.fraction = steps / run.plan.steps if steps and not run.plan.open_ended else None
-            return progress
+            plan, steps = self.playback.frame.run.plan, self.playback.frame.run.history.last_iteration
+            if not steps:
+                return Progress("Preparing the solver")
+            return Progress(f"Computing iteration {steps:,}", None if plan.open_ended else steps / plan.steps)
         return None
 
     def open(self, source: Source, **changes: object) -> None:
         """Choices that belong to the previous file do not carry over, but those of the solver do."""
-        settings = self.settings
-        if self.study:
-            settings = Settings(cost=settings.cost, solver=settings.solver)
-            if isinstance(settings.solver.start, tuple):
-                settings = settings.changed(start="zeros")
+        settings = self.settings.for_another_table() if self.study or self.loading else self.settings
         self.open_with(source, settings.changed(**changes))
 
     def open_with(self, source: Source, settings: Settings) -> None:
@@ -87,14 +82,18 @@ class Controller(QObject):
         if self.study and not self.loading:
             if settings.reading != self.study.settings.reading:
                 self.loading = self.study.table.source
-            # A start that was typed or clicked belongs to one set of terms in one set of units.
             new_meaning = "scale" in changes or any(GROUP_OF[name] == "model" for name in changes)
-            if new_meaning and "start" not in changes and isinstance(settings.solver.start, tuple):
-                settings = settings.changed(start="zeros")
+            if new_meaning and "start" not in changes:
+                settings = settings.changed(start=settings.solver.portable_start)
         self._prepare(settings)
+
+    def start_from(self, theta: tuple[float, ...]) -> None:
+        if not self.loading:  # the plot that was clicked still shows the previous table
+            self.change(start=theta)
 
     def mend_run(self, fix: Fix) -> None:
         self.change(**fix.changes)
+        self.reset()  # a run that was cancelled needs no change of settings to go further
         self.run()
 
     def mend_refusal(self, fix: Fix) -> None:
@@ -174,8 +173,7 @@ class Controller(QObject):
 
     def _fall_back(self) -> None:
         self.loading = self._preparing = self._when_ready = None
-        if self.study:
-            self.settings = self.study.settings
+        self.settings = self.study.settings if self.study else self.settings.for_another_table()
         self.settings_changed.emit()
         self.study_changed.emit()
         self.activity_changed.emit()

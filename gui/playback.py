@@ -63,8 +63,8 @@ class Playback(QObject):
 
     def play(self) -> None:
         if self.frame and self.ended and self.frame.index == self.frame.run.history.count - 1:
-            self._time, self.ended = 0.0, False
-        self.playing = True
+            self._time = 0.0
+        self.playing, self.ended = True, False
         self._watch()
 
     def pause(self) -> None:

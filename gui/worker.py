@@ -119,7 +119,7 @@ class Worker(QThread):
         assert self._chores
         try:
             next(self._chores)
-        except Exception:  # a chore only saves time, and real work will meet and report the same fault
+        except Exception:  # their end, or a fault that real work will meet and report
             self._chores = None
 
     def _deliver(self, task: Task, outcome: object) -> None:

@@ -107,8 +107,14 @@ class DataPanel(Card):
             item.setHidden(column.name == target)
 
     def _ticked(self) -> tuple[str, ...]:
+        """In the file's order, unless the command line gave another."""
         items = map(self._features.item, range(self._features.count()))
-        return tuple(item.data(_NAME) for item in items if item.checkState() == Qt.CheckState.Checked)
+        ticked = [item.data(_NAME) for item in items if item.checkState() == Qt.CheckState.Checked]
+        study = self._controller.study
+        before = [column.name for column in study.selection.features] if study and study.selection else []
+        kept = [name for name in before if name in ticked]
+        in_file_order = kept == [name for name in ticked if name in before]
+        return tuple(ticked if in_file_order else dict.fromkeys(kept + ticked))
 
     def _choose_target(self) -> None:
         target = self._target.currentData()

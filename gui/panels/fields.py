@@ -30,6 +30,11 @@ class TextField(QLineEdit):
             self._shown = text
             self.setText(text)
             self.setCursorPosition(0)
+            self._form.complain(self._name, "")
+
+    def discard_typing(self) -> None:
+        self.setText(self._shown)
+        self._form.complain(self._name, "")
 
     def commit(self) -> bool:
         """Whether the text is usable."""
@@ -86,6 +91,9 @@ class Form(QWidget):
             self._show_value[name](settings.get(name))
             if editor.isHidden() == settings.applies(name):
                 self.rows.setRowVisible(editor, settings.applies(name))
+                field = editor.lineEdit() if isinstance(editor, QComboBox) else editor
+                if isinstance(field, TextField):
+                    field.discard_typing()
 
     def suggest(self, name: str, texts: Iterable[str]) -> None:
         box = self.editors[name]

@@ -171,19 +171,23 @@ class RunPlot(Chart):
     def draw(self, frame: Frame) -> None:
         raise NotImplementedError
 
+    def forget(self) -> None:
+        """Lets go of the last problem, whose rows may be gigabytes, even while the plot is hidden."""
+        self._plan = self._drawn = None
+        self._show_contents(False)
+
     def present(self, frame: Frame | None) -> None:
         self.frame = frame
-        if not self.isVisible():
-            return
-        self.view.childGroup.setVisible(frame is not None)
-        if frame is None:
+        if self._plan and not (frame and frame.run.plan.objective is self._plan.objective):
+            self.forget()
+        if not (frame and self.isVisible()):
             return
         plan, state = frame.run.plan, (frame, frame.run.verdict is not None)
         if plan is not self._plan:
-            new_objective = self._plan is None or plan.objective is not self._plan.objective
+            new_objective, self._plan = self._plan is None, plan
             if new_objective:
                 self._go_home.hide()
-            self._plan = plan
+                self._show_contents(True)
             self.prepare(plan, new_objective)
         if state != self._drawn:
             self._drawn = state
@@ -197,6 +201,11 @@ class RunPlot(Chart):
         """After one of the plot's own options has changed."""
         self._plan = None
         self.redraw()
+
+    def _show_contents(self, shown: bool) -> None:
+        self.canvas.getPlotItem().setVisible(shown)
+        if not shown:
+            self.legend.clear()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

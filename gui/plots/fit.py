@@ -65,8 +65,12 @@ class FitPlot(RunPlot):
         for button in (self._show_bars, self._show_band):
             self.header.addWidget(button)
             button.toggled.connect(self.start_over)
-        self._shown: _Shown
+        self._shown: _Shown | None = None
         self._grid: _Shown | None = None
+
+    def forget(self) -> None:
+        super().forget()
+        self._shown = self._grid = None
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
         if not new_objective:
@@ -85,11 +89,12 @@ class FitPlot(RunPlot):
             theme.translucent(theme.DATA, 0.55) if as_curve else theme.translucent(theme.EXACT, 0.35)
         )
         if as_curve:
-            self._prepare_curve(objective)
+            self._prepare_curve(objective, self._shown)
         else:
-            self._prepare_comparison(objective)
+            self._prepare_comparison(objective, self._shown)
 
     def draw(self, frame: Frame) -> None:
+        assert self._shown
         rows, predicted = self._shown.rows, self.near_view(self._shown.at(frame))
         x = rows.inputs[0] if self._grid else rows.y
         if self._grid:
@@ -99,8 +104,8 @@ class FitPlot(RunPlot):
         if self._show_bars.isChecked():
             self._bars.setData(np.repeat(x, 2), np.column_stack([rows.y, predicted]).ravel(), connect="pairs")
 
-    def _prepare_curve(self, objective: Objective) -> None:
-        problem, rows = objective.problem, self._shown.rows
+    def _prepare_curve(self, objective: Objective, shown: _Shown) -> None:
+        problem, rows = objective.problem, shown.rows
         held = problem.held_rows.sample(_MOST_POINTS)
         x_span = padded(*input_ranges(objective)[0], held.inputs[0], share=0.04)
         x = np.linspace(*x_span, _CURVE_POINTS)
@@ -120,14 +125,14 @@ class FitPlot(RunPlot):
             self._band.show()
         self.name_axes(problem.design.features[0].label, problem.target)
         entries = [
-            (DOT, theme.DATA, self._shown.remark or "data"),
+            (DOT, theme.DATA, shown.remark or "data"),
             (SOLID, theme.RUN, "h(x) now"),
             (DASHED, theme.EXACT, "exact"),
         ]
         self.explain(entries + [("▲", theme.HELD_OUT, "held out")] * bool(len(held)))
 
-    def _prepare_comparison(self, objective: Objective) -> None:
-        problem, rows, exact = objective.problem, self._shown.rows, self._shown.exact
+    def _prepare_comparison(self, objective: Objective, shown: _Shown) -> None:
+        problem, rows, exact = objective.problem, shown.rows, shown.exact
         self._grid = None
         span = padded(rows.y, exact)
         self.set_home(span, span)
@@ -135,7 +140,7 @@ class FitPlot(RunPlot):
         self._exact.setData(np.array(span), np.array(span))
         self.name_axes(f"actual {problem.target}", f"predicted {problem.target}")
         entries = [(DOT, theme.RUN, "now"), (DOT, theme.EXACT, "exact"), (DASHED, theme.EXACT, "no error")]
-        self.explain(entries, self._shown.remark)
+        self.explain(entries, shown.remark)
 
 
 class ResidualPlot(RunPlot):
@@ -144,7 +149,11 @@ class ResidualPlot(RunPlot):
         self._zero = self.add_curve(theme.MUTED, 1, dashed=True)
         self._exact = self.add_points(theme.EXACT, opacity=0.35)
         self._points = self.add_points(theme.RUN)
-        self._shown: _Shown
+        self._shown: _Shown | None = None
+
+    def forget(self) -> None:
+        super().forget()
+        self._shown = None
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
         if not new_objective:
@@ -160,5 +169,6 @@ class ResidualPlot(RunPlot):
         self.explain([(DOT, theme.RUN, "now"), (DOT, theme.EXACT, "exact")], self._shown.remark)
 
     def draw(self, frame: Frame) -> None:
+        assert self._shown
         fitted = self._shown.at(frame)
         self._points.setData(self.near_view(fitted, 0), self.near_view(self._shown.rows.y - fitted))

@@ -30,7 +30,7 @@ class PlotGrid(QWidget):
         self._choose_corner(0)
 
         self._switch.chosen.connect(self._choose_corner)
-        landscape.start_chosen.connect(lambda start: controller.change(start=start))
+        landscape.start_chosen.connect(controller.start_from)
         self._playback.changed.connect(self._present)
 
     def _choose_corner(self, index: int) -> None:

@@ -68,6 +68,10 @@ class LandscapePlot(RunPlot):
         if new_objective or not (self.zoomed or self.view.viewRect().contains(*start)):
             self._frame_bowl(plan)
 
+    def forget(self) -> None:
+        super().forget()
+        self._objective = self._framed_run = None
+
     def draw(self, frame: Frame) -> None:
         run = frame.run
         if run.verdict and run.verdict.status != "diverged" and run is not self._framed_run:

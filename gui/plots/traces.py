@@ -49,6 +49,10 @@ class TracePlot(RunPlot):
     def prepare(self, plan: Plan, new_objective: bool) -> None:
         self._window = None
 
+    def forget(self) -> None:
+        super().forget()
+        self._window = None
+
     def draw(self, frame: Frame) -> None:
         history = frame.run.history
         end = _round_up(frame.iteration)

@@ -90,7 +90,8 @@ def batch(folder):
         return costs
 
     compare(
-        "1,500 batch steps, 1,000,000 x 10", "NumPy loop", lambda: solve(table, alpha=0.01, iterations=1500), loop,
+        "1,500 batch steps, 1,000,000 x 10", "NumPy loop",
+        lambda: solve(table, alpha=0.01, iterations=1500), loop,
         lambda ours, theirs: assert_allclose(ours.history.costs[:-1], theirs), repeats=1,
     )  # fmt: skip
 

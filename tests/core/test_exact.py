@@ -117,3 +117,30 @@ def test_wide_arithmetic_keeps_thirty_digits():
     result = (Wide.of(a) * Wide.of(b) * Wide.of(a)).total()
     exact = sum(Fraction(p) ** 2 * Fraction(q) for p, q in zip(a, b, strict=True))
     assert abs((Fraction(float(result.high)) + Fraction(float(result.low))) / exact - 1) < 1e-30
+
+
+@pytest.mark.parametrize("scale", ["none", "standard"])
+def test_under_ridge_a_constant_column_is_no_valley(scale):
+    x, y = random_problem(7)
+    data = as_csv(np.column_stack([x, np.full(40, 5)]), y)
+    study, run = fitted(data, ridge=1.0, scale=scale, start="random")
+    assert run.verdict.status == "converged"
+    assert_allclose(run.theta(), study.objective.exact.theta, atol=1e-6)
+
+
+def test_a_polynomial_in_years_is_right_or_refused():
+    years = np.arange(1990.0, 2025)
+    y = np.sin(years / 4)
+    with pytest.raises(InputError, match=r"powers of “x1” differ by less.*Subtracting 2007") as refusal:
+        fitted(as_csv(years, y), degree=7)
+    degree = refusal.value.fixes[0].changes["degree"]
+    study, _ = fitted(as_csv(years, y), degree=degree, method="normal")
+    assert degree == 5
+    assert study.objective.exact.squares == pytest.approx(
+        np.polyfit(years - 2007, y, degree, full=True)[1][0]
+    )
+
+
+def test_more_powers_than_distinct_values_are_merely_dependent():
+    study, _ = fitted("x,y\n0,1\n1,3\n0,2\n1,5\n", degree=3)
+    assert study.objective.exact.squares == pytest.approx(2.5)

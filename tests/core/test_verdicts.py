@@ -140,3 +140,11 @@ def test_a_stopped_run_is_judged_on_what_it_has():
         run.stop()
     assert run.verdict.status == "stopped"
     assert 0 < run.history.last_iteration < 10**6
+
+
+def test_a_short_last_batch_in_file_order_is_named():
+    study, run = fitted(
+        as_csv(*random_problem(5, rows=33)), method="sgd", batch_size=32, order="file", epochs=5000
+    )
+    assert (run.verdict.status, "short last batch" in run.verdict.explanation) == ("stopped", True)
+    assert mended(study, run.verdict.fixes[0]).status == "converged"

@@ -1,5 +1,8 @@
 """Getting data into the window, and choosing the model."""
 
+import gc
+import weakref
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
@@ -153,3 +156,38 @@ def test_names_stay_text(app):
     ]
     assert len(showing) >= 2
     assert {label.textFormat() for label in showing} == {Qt.TextFormat.PlainText}
+
+
+def test_what_belongs_to_one_file_does_not_reach_the_next(launch):
+    app = launch()
+    QApplication.clipboard().setText("hello there")
+    app["paste"].trigger()
+    app.settle()
+    app.drop("größe,y\n1,2\n2,5\n3,5\n".encode("utf-16"))
+    assert terms(app) == ["größe"]
+    app.click("Model")
+    app.type("ridge", "100")
+    app["sample:braking.csv"].trigger()
+    app["sample:study_hours.csv"].trigger()
+    app.settle()
+    assert (terms(app), app.text("ridge")) == (["hours"], "0")
+
+
+def test_the_command_lines_order_of_features_is_kept(launch):
+    app = launch(features=("city", "a"))
+    app.drop(DATA)
+    app.tick("b")
+    assert terms(app) == ["city=Rome", "a", "b"]
+
+
+def test_no_view_keeps_the_previous_file_in_memory(app):
+    app.drop(DATA)
+    app.run()
+    app.click("Residuals")
+    for page in (2, 1):
+        app.page(page)
+    app.wait(lambda: app.cells("influential_rows"))
+    table, problem = weakref.ref(app.controller.study.table), weakref.ref(app.controller.study.problem)
+    app.drop("p,q\n1,2\n3,5\n", "other.csv")
+    gc.collect()
+    assert (table(), problem()) == (None, None)

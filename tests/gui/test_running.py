@@ -96,6 +96,8 @@ def test_unusable_typing_is_named_and_nothing_runs(app):
     app["run"].trigger()
     assert not app.controller.started
     assert "must be a number above 0" in app["alpha"].parent().complaint.text()
+    app["alpha_slider"].setValue(60)
+    assert not app["alpha"].parent().complaint.text()
 
 
 def test_the_slider_spans_slow_to_diverging(app):
@@ -156,6 +158,16 @@ def test_a_long_run_is_shown_as_it_goes_and_can_be_cancelled(launch):
     assert "thinned" in app.text("notes")
 
 
+def test_a_cancelled_run_can_be_told_to_keep_going(launch):
+    app = launch(alpha=1e-5)
+    app.drop(DATA)
+    app["run"].trigger()
+    app["cancel"].click()
+    assert app.verdict().startswith("Stopped")
+    app.click("Keep going")
+    assert app.verdict().startswith("Converged")
+
+
 @pytest.mark.parametrize("interrupt", ["setting", "file", "reset", "close"])
 def test_a_run_can_be_abandoned(launch, interrupt):
     app = launch(**ENDLESS)
@@ -174,7 +186,10 @@ def test_a_run_can_be_abandoned(launch, interrupt):
     }[interrupt]()
     app.type("iterations", "9")
     assert app.run().startswith("Stopped after 9 ")
-    assert abandoned.verdict is None
+    steps = abandoned.history.count
+    app.type("iterations", "3000000")  # the worker takes turns, so the old run would advance beside this one
+    app.run()
+    assert (abandoned.verdict, abandoned.history.count) == (None, steps)
 
 
 def test_only_the_last_of_quick_changes_counts(app):
