@@ -12,9 +12,10 @@ from core.options import SEPARATORS
 from core.progress import Progress
 from core.reading.body import Body, read_body
 from core.reading.columns import make_columns
-from core.reading.footers import summary_rows, without_prose
 from core.reading.layout import Layout, find_layout
+from core.reading.prose import first_table, without_blanks_and_comments, without_footer
 from core.reading.records import SPACED
+from core.reading.summaries import summary_rows
 from core.reading.text import Buffer, decode
 from core.settings import Reading
 from core.table import Source, Table
@@ -56,15 +57,17 @@ def _read(source: Source, options: Reading, progress: Progress, most_rows: int |
     text = decode(data, options.encoding, progress)
     layout = find_layout(text.data, options)
     path = source.content if isinstance(source.content, Path) and text.data is original else None
-    body, footer = without_prose(read_body(text, path, layout, progress, most_rows), layout.valued)
+    body = without_blanks_and_comments(read_body(text, path, layout, progress, most_rows), layout)
+    body, table_notes = first_table(body, layout)
+    body, footer = without_footer(body, layout)
     body, notes = _without_long_rows(body, options, len(layout.names))
+    notes += table_notes
     if not len(body.lines):
         raise InputError("it has no rows of data.")
     columns, decimal_commas = make_columns(body.cells, layout, options, progress)
-    if summaries := summary_rows(columns):
-        rows = len(body.lines) - summaries
-        notes.append(f"The summary on {lines_text(body.lines[rows:])} is not counted as data.")
-        body = body.head(rows)
+    if (summaries := summary_rows(columns, body.lines)).any():
+        notes.append(f"The summary on {lines_text(body.lines[summaries])} is not counted as data.")
+        body = body.keep(pl.Series(~summaries))
         columns, decimal_commas = make_columns(body.cells, layout, options, progress)
     how = [f"sheet {quoted(sheet)}"] if sheet else [text.encoding, _separator_text(layout)]
     how += ["decimal commas"] * decimal_commas + _layout_text(layout, footer)
@@ -104,7 +107,7 @@ def _separator_text(layout: Layout) -> str:
     return names.get(layout.separator, f"separator {layout.separator}")
 
 
-def _layout_text(layout: Layout, footer: list[int]) -> list[str]:
+def _layout_text(layout: Layout, footer: int | None) -> list[str]:
     if layout.header_line is None:
         parts, usual_first = ["no header"], 0
     else:
@@ -112,4 +115,6 @@ def _layout_text(layout: Layout, footer: list[int]) -> list[str]:
         usual_first = layout.header_line + 1 + "".join(layout.names).count("\n")
     if layout.first_line != usual_first:
         parts.append(f"data from line {layout.first_line + 1:,}")
-    return parts + ([f"footer from line {footer[0]:,}"] if footer else [])
+    return (
+        parts + ["row names first"] * layout.row_names + ([f"footer from line {footer:,}"] if footer else [])
+    )

@@ -33,6 +33,9 @@ class Body:
             return self
         return Body(self.cells.filter(rows), self.lines[rows.to_numpy()], self.too_long.filter(rows))
 
+    def without(self, rows: list[int]) -> "Body":
+        return self.keep(pl.repeat(True, len(self.lines), eager=True).scatter(rows, False)) if rows else self
+
     def head(self, rows: int) -> "Body":
         return Body(self.cells.head(rows), self.lines[:rows], self.too_long.head(rows))
 
@@ -47,11 +50,11 @@ def read_body(
     if separator in SPACED or (text.has_quotes and not _quotes_are_regular(text.data, separator)):
         data, separator, skipped = _rewritten(text.data, layout, progress, most_rows), ",", 0
 
-    def parse(data: Buffer, floats: set[int], spare: int) -> pl.DataFrame:
+    def parse(data: Buffer, numbers: dict[int, type[pl.DataType]], spare: int) -> pl.DataFrame:
         source = path if path and data is text.data else data[:]
         if data[:2] == b"x^":  # polars would take a header that begins x^2 for compressed data
             source = codecs.BOM_UTF8 + data[:]
-        schema = {str(j): pl.Float64 if j in floats else pl.String for j in range(width + spare)}
+        schema = {str(j): numbers.get(j, pl.String) for j in range(width + spare)}
         scan = pl.scan_csv(
             source, has_header=False, separator=separator, skip_lines=skipped, schema=schema, glob=False,
             n_rows=most_rows, missing_columns="insert", extra_columns="ignore" if spare else "raise",
@@ -66,10 +69,10 @@ def read_body(
         return pl.concat(batches)
 
     try:
-        frame = parse(data, layout.plain, 0)
+        frame = parse(data, _number_types(layout), 0).with_columns(pl.col(pl.Int64).cast(pl.Float64))
     except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):
         # Further down than the layout looked lies a stray word, a longer row or another line end.
-        frame = parse(with_line_feeds(data, progress), set(), _SPARE_COLUMNS)
+        frame = parse(with_line_feeds(data, progress), {}, _SPARE_COLUMNS)
 
     strings = pl.col(pl.String)
     lines = np.arange(layout.first_line + 1, layout.first_line + 1 + frame.height)
@@ -81,6 +84,12 @@ def read_body(
     spare = [pl.col(name).is_not_null() for name in frame.columns[width:]]
     too_long = frame.select(pl.any_horizontal(pl.repeat(False, pl.len()), *spare)).to_series()
     return Body(frame[:, :width], lines, too_long)
+
+
+def _number_types(layout: Layout) -> dict[int, type[pl.DataType]]:
+    """Except between commas, a later 1.000 among whole numbers may be a thousand, so it must not pass."""
+    strict = layout.whole if layout.separator != "," else set()
+    return {j: pl.Int64 if j in strict else pl.Float64 for j in layout.plain}
 
 
 def _check_size(rows: int, width: int) -> None:
@@ -155,4 +164,7 @@ def _aligned(record: Record, layout: Layout) -> list[str]:
         end = text + len(cells) - width + 1
         if text in record.words and end - 1 in record.words:
             return [*cells[:text], " ".join(cells[text:end]), *cells[end:]]
-    return [f"({' | '.join(cells)})"]
+    if len(cells) > width and record.values == layout.valued:  # a remark after the row
+        return cells[:width]
+    is_data = 2 * len(record.values) >= len(cells)
+    return [cells[0] if record.is_comment else f"({' | '.join(cells)})", *["?"] * (width - 1) * is_data]

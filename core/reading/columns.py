@@ -9,7 +9,7 @@ import polars as pl
 
 from core.errors import Fix
 from core.progress import Progress
-from core.reading.dates import read_dates, read_times
+from core.reading.dates import are_dotted_months, read_dates, read_times
 from core.reading.layout import Layout
 from core.reading.numbers import MISSING_CODES, Numerals
 from core.settings import Reading
@@ -41,7 +41,7 @@ def make_columns(
     for j, (name, series) in enumerate(zip(_distinct(layout.names[: len(raw)]), known, strict=True)):
         progress.report("Working out each column's type", j / len(known))
         column = Column(name, Kind.NUMBER if series.dtype == pl.Float64 else Kind.TEXT, series, raw[j])
-        if j in numerals and _outnumber_words(numerals[j].count, series):
+        if j in numerals and _outnumber_words(numerals[j].count, series) and not are_dotted_months(series):
             column, marks[j] = _as_numbers(column, numerals[j], marks[j], proven, layout.separator)
         elif j in numerals:
             column, marks[j] = _as_dates_or_times(column, options.dates), None
@@ -57,7 +57,7 @@ def make_columns(
 def typed_column(name: str, text: str, options: Reading) -> Column:
     """One typed value, read as a cell would be. No other cell is there to settle 1,234."""
     cells = pl.DataFrame({"0": [text.strip()]})
-    layout = Layout("\t", [name], 0, 1, set(), set())
+    layout = Layout("\t", [name], 0, 1, set(), set(), set())
     return make_columns(cells, layout, replace(options, missing=()), Progress())[0][0]
 
 
@@ -114,6 +114,8 @@ def _as_numbers(
 def _settle(numerals: Numerals, example: str, proven: set[str], separator: str) -> tuple[str | None, bool]:
     """The mark for a column whose every cell reads both ways, like 1,234, and whether doubt remains."""
     written = "point" if "." in example else "comma"
+    if written == "point" and numerals.is_money_with_points_for_thousands and not proven:
+        return None, False
     if separator == "," and written == "point" and not ("comma" in proven and numerals.hints_at_thousands):
         return "point", "comma" in proven  # unquoted, so written by another hand than the decimal commas
     if len(proven) == 1:
@@ -132,10 +134,11 @@ def _as_dates_or_times(column: Column, order: str | None) -> Column:
     if dates and _outnumber_words(dates.days.count(), column.values):
         question = None
         if dates.two_way_example:
+            starts = [order.removesuffix("-first") for order in dates.orders]
             question = Question(
-                f"{quoted(dates.two_way_example)} in {quoted(column.name)} may begin with the day or "
-                "with the month, and no date in the column tells which.",
-                (Fix("Day first", {"dates": "day-first"}), Fix("Month first", {"dates": "month-first"})),
+                f"{quoted(dates.two_way_example)} in {quoted(column.name)} may begin with the "
+                f"{' or with the '.join(starts)}, and no date in the column tells which.",
+                tuple(Fix(f"{start.capitalize()} first", {"dates": f"{start}-first"}) for start in starts),
             )
         return replace(column, kind=Kind.DATE, values=dates.days, question=question)
     hours = read_times(column.values)

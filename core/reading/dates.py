@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -20,20 +21,24 @@ _CLOCK = (
     r"(?:\s?(?P<half>[ap])\.?m\.?)?"
     r"(?: ?(?:z|utc|gmt)?(?:(?P<sign>[+-])(?P<zone_hour>[0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?)"
 )
-_TIME = f"(?i)^{_CLOCK}$"
+_TIME = rf"(?i)^{_CLOCK}$|^[0-5]?[0-9]:[0-5][0-9]\.[0-9]+$"
 _DATES = {
-    order: f"(?i)^{date}(?:(?:t|,? +){_CLOCK})?$"
+    order: f"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{date}(?:(?:t|,? +){_CLOCK})?$"
     for order, date in {
-        "year-first": rf"{_LONG_YEAR}[-/.年]{_MONTH}[-/.月]{_DAY}日?",
+        "long year first": rf"{_LONG_YEAR}[-/.年] ?{_MONTH}[-/.月] ?{_DAY}[.日]?",
+        "year-first": rf"(?P<year>[0-9]{{2}})[-/.]{_MONTH}[-/.]{_DAY}",
         "day-first": rf"{_DAY}[-/.]{_MONTH}[-/.]{_YEAR}",
         "month-first": rf"{_MONTH}[-/.]{_DAY}[-/.]{_YEAR}",
         "day, named month": rf"{_DAY}\.?[-/ ]?{_NAMED}[-/ ,]*{_YEAR}",
         "named month, day": rf"{_NAMED}[-/ ]{_DAY}[-/ ,]+{_YEAR}",
-        "year, month": rf"{_LONG_YEAR}[-/年]{_MONTH}月?",
-        "month, year": rf"{_MONTH}[-/]{_LONG_YEAR}",
-        "named month, year": rf"{_NAMED}[-/ ]{_LONG_YEAR}",
+        "year, month": rf"{_LONG_YEAR}[-/年m]{_MONTH}月?",
+        "year, quarter": rf"{_LONG_YEAR}[- ]?q(?P<quarter>[1-4])",
+        "month, year": rf"{_MONTH}[-/.]{_LONG_YEAR}",
+        "named month, year": rf"{_NAMED}[-/ ]{_YEAR}",
     }.items()
 }
+_ORDERS = ("day-first", "month-first", "year-first")
+MONTH_DOT_YEAR = re.compile(r"^(0[1-9]|1[0-2])\.(19|20)[0-9]{2}$")
 _PATTERNS = {pattern: re.compile(pattern) for pattern in (*_DATES.values(), _TIME)}
 
 
@@ -41,34 +46,62 @@ def is_date_or_time(cell: str) -> bool:
     return any(pattern.match(cell) for pattern in _PATTERNS.values())
 
 
+def are_dotted_months(cells: pl.Series) -> bool:
+    """11.2020 is a number too, but not beside 01.2021."""
+    if not all(map(MONTH_DOT_YEAR.match, cells.head(20).drop_nulls())):
+        return False
+    return cells.str.contains(MONTH_DOT_YEAR.pattern).all() and cells.str.starts_with("0").any()
+
+
 @dataclass(frozen=True)
 class Dates:
     days: pl.Series
-    two_way_example: str | None  # set when day first and month first fit every cell equally well
+    orders: list[str]  # those that fit the column equally well
+    two_way_example: str | None  # a cell on which they differ
 
 
 def read_dates(cells: pl.Series, order: str | None) -> Dates | None:
     sample = _sample(cells)
+    if len(set(sample)) > 1 and all(map(_is_season, sample)):
+        cells = cells.str.head(4) + "-01"
     readings = {
         name: _days(cells, pattern)
         for name, pattern in _DATES.items()
         if any(map(_PATTERNS[pattern].match, sample))
     }
-    example = None
-    if "day-first" in readings:
-        day_first, month_first = readings["day-first"], readings["month-first"]
-        differing = cells.filter(day_first != month_first)
-        if not order and day_first.count() == month_first.count() and len(differing):
-            example = differing[0]
-        use_month = order == "month-first" if order else month_first.count() > day_first.count()
-        del readings["day-first" if use_month else "month-first"]
-    return Dates(pl.select(pl.coalesce(readings.values())).to_series(), example) if readings else None
+    rivals = {name: readings.pop(name) for name in _ORDERS if name in readings}
+    orders = [order] if order and order in rivals else _best_orders(rivals)
+    chosen = [rivals[name] for name in orders[:1]]
+    differing = (cell for name in orders[1:] for cell in cells.filter(rivals[name] != chosen[0]).head(1))
+    if not (columns := [*readings.values(), *chosen]):
+        return None
+    return Dates(pl.select(pl.coalesce(columns)).to_series(), orders, next(differing, None))
 
 
 def read_times(cells: pl.Series) -> pl.Series | None:
     if not any(map(_PATTERNS[_TIME].match, _sample(cells))):
         return None
+    # 01:30.5 is minutes and seconds, and so is 58:30 beside 1:01:10.
+    racing = cells.str.contains(r":.*:").any() and cells.str.contains(r"^(2[5-9]|[3-5][0-9]):[0-9]+$").any()
+    short = rf"^([0-5]?[0-9]):([0-5][0-9](?:\.[0-9]+){'?' if racing else ''})$"
+    cells = cells.str.replace(short, "0:0${1}:${2}").str.replace(r"^0:0([0-9]{2}:)", "0:${1}")
     return cells.str.extract_groups(_TIME).struct.unnest().select(_hours()).to_series()
+
+
+def _best_orders(rivals: dict[str, pl.Series]) -> list[str]:
+    most = max((days.count() for days in rivals.values()), default=0)
+    orders = [name for name, days in rivals.items() if days.count() == most]
+    if len(orders) > 1 and orders[-1] == "year-first":
+        # Nearly any 25/03/24 could be of 2025. That is likely only if it brings the dates closer together.
+        spans = [np.ptp(rivals[name].drop_nulls().to_numpy()) if most else 0 for name in orders]
+        return orders if spans[-1] < min(spans[:-1]) else orders[:-1]
+    return orders
+
+
+def _is_season(cell: str) -> bool:
+    """Such as 2009/10."""
+    match = re.fullmatch(r"([12][0-9]{3})[-/]([0-9]{2})", cell)
+    return bool(match and (int(match[1]) + 1) % 100 == int(match[2]))
 
 
 def _sample(cells: pl.Series) -> list[str]:
@@ -78,6 +111,8 @@ def _sample(cells: pl.Series) -> list[str]:
 
 def _days(cells: pl.Series, pattern: str) -> pl.Series:
     parts = cells.str.extract_groups(pattern).struct.unnest()
+    if "quarter" in parts.columns:
+        parts = parts.with_columns(month=(3 * pl.col("quarter").cast(pl.Int32) - 2).cast(pl.String))
     year = pl.col("year").cast(pl.Int32)
     year = pl.when(year < 69).then(year + 2000).when(year < 100).then(year + 1900).otherwise(year)
     month = pl.col("month").str.to_lowercase().str.head(3).replace(_MONTHS, list(map(str, range(1, 13))))

@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate
 
 from core import limits
 from core.errors import InputError
 from core.options import SEPARATORS
+from core.reading.dates import MONTH_DOT_YEAR
 from core.reading.header import Head, column_names, find_header
 from core.reading.numbers import PLAIN, TWO_WAYS
 from core.reading.records import Record, choose_separator, declared_separator, head_lines, split
@@ -22,6 +24,8 @@ class Layout:
     first_line: int
     valued: set[int]  # the columns that begin with numbers, dates or times
     plain: set[int]  # those whose first rows are all bare numbers with one reading
+    whole: set[int]  # and of those, the ones without decimals
+    row_names: bool = False
 
 
 def find_layout(data: Buffer, options: Reading) -> Layout:
@@ -36,10 +40,12 @@ def find_layout(data: Buffer, options: Reading) -> Layout:
     rows = _rows_below(header, head)
     if not rows:
         raise InputError("it has a header but no rows of data.")
-    names = column_names(header, rows, head) if header else []
+    names, row_names = column_names(header, rows, head) if header else ([], False)
     names += [""] * (head.width - len(names))
     plain = _plain_columns(rows, head.valued) if options.decimal != "comma" else set()
-    return Layout(head.separator, names, header.line if header else None, rows[0].line, head.valued, plain)
+    whole = {j for j in plain if all(cell.lstrip("-").isdecimal() for cell in _column(rows, j))}
+    header_line = header.line if header else None
+    return Layout(head.separator, names, header_line, rows[0].line, head.valued, plain, whole, row_names)
 
 
 def _read_head(data: Buffer, options: Reading) -> Head:
@@ -55,9 +61,23 @@ def _read_head(data: Buffer, options: Reading) -> Head:
     records = list(split(lines, separator))
     if max(len(record.raw) for record in records) > limits.COLUMNS:
         raise InputError(f"it has more than the limit of {limits.COLUMNS:,} columns.")
+    if options.header_row is None:
+        records = _past_settings(records)
     # A header that was asked for may well be numbers, and says nothing of the rows.
     rows = [record for record in records if record.line >= (options.header_row or 0)]
     return Head(lines, records, separator, *_shape(rows))
+
+
+def _past_settings(records: list[Record]) -> list[Record]:
+    """Instruments put a small table of settings, and a blank line, above the table of readings."""
+    rows = list(accumulate(bool(record.values) for record in records))
+    for index in range(len(records) - 2, 0, -1):
+        blank, names, row = records[index - 1 : index + 2]
+        heads_a_table = not blank.filled and not names.values and 1 < len(row.values) <= len(names.words)
+        repeated = heads_a_table and any(record.cells == names.cells for record in records[:index])
+        if heads_a_table and not repeated and 0 < 2 * rows[index] < rows[-1]:
+            return records[index:]
+    return records
 
 
 def _shape(records: list[Record]) -> tuple[int, set[int]]:
@@ -94,12 +114,17 @@ def _is_title(record: Record, head: Head) -> bool:
     return record.is_comment or record.filled == 1 < head.width - 1
 
 
+def _column(rows: list[Record], j: int) -> list[str]:
+    return [record.raw[j] for record in rows if j < len(record.raw) and record.raw[j]]
+
+
 def _plain_columns(rows: list[Record], valued: set[int]) -> set[int]:
     plain = set()
     for j in valued:
-        cells = [record.raw[j] for record in rows if j < len(record.raw) and record.raw[j]]
+        cells = _column(rows, j)
         dotted = [cell for cell in cells if "." in cell]
-        if all(map(PLAIN.fullmatch, cells)) and not (dotted and all(map(TWO_WAYS.match, dotted))):
+        two_ways = dotted and all(map(TWO_WAYS.match, dotted))
+        if all(map(PLAIN.fullmatch, cells)) and not (two_ways or all(map(MONTH_DOT_YEAR.match, cells))):
             plain.add(j)
     # Beside decimal commas, a later 1.234 in a column of whole numbers needs the careful reading.
     commas = any("," in record.cells[j] for record in rows for j in record.values - plain)

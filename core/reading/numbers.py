@@ -8,7 +8,7 @@ import polars as pl
 # fmt: off
 MISSING_CODES = frozenset({
     "", "na", "n/a", "n.a.", "nan", "null", "none", "nil", "missing", "<na>", "\\n",
-    "?", "??", "*", "**", "***", "****", "-", "--", "---", "–", "—", ".", "..", "...", "…",
+    ":", "?", "??", "*", "**", "***", "****", "-", "--", "---", "–", "—", ".", "..", "...", "…",
     "inf", "-inf", "+inf", "infinity", "-infinity", "∞", "-∞",
     "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!",
 })
@@ -22,6 +22,7 @@ _LOOKALIKES = {
 _TO_ASCII = str.maketrans(_LOOKALIKES)
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪฿元円]|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|kr\.?|zł|Kč|Rs\.?)"
 _SYMBOL = rf"(?:{_CURRENCY}|[%‰°])"
+_UNIT = re.compile(r"[^\x00-\x7f]#|#(?![-+(),.:])[^0-9 #]{1,6}")  # with # for the number
 
 
 def _digits(decimal: str, group: str) -> str:
@@ -29,7 +30,7 @@ def _digits(decimal: str, group: str) -> str:
     lakhs = rf"[1-9][0-9]?(?:{group}[0-9]{{2}})+{group}[0-9]{{3}}"
     bare_mark = "*" if decimal == r"\." else "+"  # `3504.` is a number, and `3504,` is not
     whole = rf"(?:[0-9]+|{thousands}|{lakhs})" if group == "," else rf"(?:[0-9]+|{thousands})"
-    return rf"(?:{whole}(?:{decimal}[0-9]{bare_mark})?|{decimal}[0-9]+)(?:[eE][+-]?[0-9]+)?"
+    return rf"(?:{whole}(?:{decimal}[0-9]{bare_mark})?|{decimal}[0-9]+)(?:[eEdD][+-][0-9]+|[eE][0-9]+)?"
 
 
 _DIGITS = {"point": _digits(r"\.", ","), "comma": _digits(",", r"\.")}
@@ -52,12 +53,13 @@ class Numerals:
 
     bare: pl.Series
     fits: dict[str, pl.Series]  # for each decimal mark, the cells that it can read
+    symbol: str | None  # that was taken off
 
     @classmethod
     def of(cls, cells: pl.Series) -> "Numerals":
-        bare = _undress(cells) if cells.str.contains(r"[^0-9.,eE+-]|-$").any() else cells
+        bare, symbol = _undress(cells) if cells.str.contains(r"[^0-9.,eE+-]|-$").any() else (cells, None)
         fits = {mark: bare.str.contains(f"^[+-]?{digits}$") for mark, digits in _DIGITS.items()}
-        return cls(bare, fits)
+        return cls(bare, fits, symbol)
 
     @property
     def count(self) -> int:
@@ -75,13 +77,18 @@ class Numerals:
             return written
         # Whoever wrote 399.900 as a decimal would have written 852.000 too.
         grouped = self._any(r"^[+-]?[0-9]{3}$") and self._any(r"[.,][0-9]{2}0$")
-        return other if grouped and (written, separator) != ("point", ",") else None
+        return other if grouped and (written == "point") == (separator == ";") else None
 
     @property
     def hints_at_thousands(self) -> bool:
         """Three decimals are written for every value or for none, and seldom mostly end in 0."""
         round_cells = self.bare.str.contains(r"[.,][0-9]{2}0$").sum()
         return self._any(r"^[+-]?[1-9][0-9]*$") or 2 * round_cells > self.count
+
+    @property
+    def is_money_with_points_for_thousands(self) -> bool:
+        """Fuel costs $3.459, but hardly anything costs 3.459 €."""
+        return bool(self.symbol and self.symbol not in "$£" and re.fullmatch(_CURRENCY, self.symbol))
 
     def _any(self, pattern: str) -> bool:
         return self.bare.str.contains(pattern).any()
@@ -92,22 +99,30 @@ class Numerals:
 
     def read(self, mark: str) -> pl.Series:
         dropped = [" ", "'", "," if mark == "point" else "."]
-        changes = dict.fromkeys(dropped, "") | ({",": "."} if mark == "comma" else {})
+        changes = (
+            dict.fromkeys(dropped, "") | dict.fromkeys("dD", "e") | ({",": "."} if mark == "comma" else {})
+        )
         values = self.bare.str.replace_many(changes).cast(pl.Float64, strict=False)
         return pl.select(pl.when(self.fits[mark]).then(values)).to_series()
 
 
-def _undress(cells: pl.Series) -> pl.Series:
+def _undress(cells: pl.Series) -> tuple[pl.Series, str | None]:
     cells = cells.str.replace_many(_LOOKALIKES)
     symbols = cells.str.extract(f"({_SYMBOL})")
     bare = cells.str.replace(f" ?{_SYMBOL} ?", "")
+    # Any other unit counts only if every number has it: 5k beside 300 is not 5.
+    units = cells.filter(cells.str.contains("[0-9]")).str.replace(r"[-+]?[0-9.,' ]*[0-9] ?", "#").unique()
+    if len(units) == 1 and _UNIT.fullmatch(units[0]) and not re.fullmatch(_SYMBOL, units[0].strip("# ")):
+        before, after = units[0].split("#")
+        return cells.str.strip_prefix(before).str.strip_suffix(after).str.strip_chars(), None
     bare = bare.str.replace(r"^\(([0-9.,].*)\)$|^([0-9.,].*)-$|^- (.*)$", "-${1}${2}${3}")
-    if symbols.null_count() == len(symbols):
-        return bare
+    if not symbols.count():
+        return bare, None
     # One column has one unit: €5 among dollars, or 0.05 among percentages, is not read as if it were one.
-    usual = symbols.drop_nulls().mode().sort()[0]
+    usual: str = symbols.drop_nulls().mode().sort()[0]
     agrees = symbols.fill_null(usual) == usual
     if usual in "%‰":
         unmarked = symbols.is_null() & bare.str.contains("[1-9]")
         agrees = symbols.is_null() if unmarked.sum() > symbols.count() else agrees & ~unmarked
-    return pl.select(pl.when(agrees).then(bare)).to_series()
+    accounting_zero = symbols.is_not_null() & (bare.str.strip_chars() == "-")
+    return pl.select(pl.when(accounting_zero).then(pl.lit("0")).when(agrees).then(bare)).to_series(), usual

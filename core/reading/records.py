@@ -20,6 +20,8 @@ SPACED = (SPACES, GAPS)
 # A character further left is less likely to stand inside a cell.
 _CANDIDATES = ("\t", ";", "|", ",", SPACES, GAPS)
 _TOKEN = {SPACES: re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t\r\n]+)'), GAPS: re.compile(r"()(\S+(?: \S+)*)")}
+_SPREADSHEET_ERROR = re.compile(r"#{3,}|#\S+[!?]|#N/?[A-Z]")
+_MOST_COMMENTS = 10_000
 _HEAD_LINES = 300
 _HEAD_BYTES = 100_000
 _FEWEST_HEAD_LINES = 20
@@ -68,7 +70,8 @@ class Record:
     @property
     def is_comment(self) -> bool:
         first = self.cells[0] if self.cells else ""
-        return first.startswith(("#", "%", "//")) and first.lower() not in MISSING_CODES
+        is_error = first.lower() in MISSING_CODES or (_SPREADSHEET_ERROR.fullmatch(first) and self.filled > 1)
+        return first.startswith(("#", "%", "//")) and not is_error
 
 
 def head_lines(data: Buffer, at_least: int = 0) -> list[str]:
@@ -80,6 +83,7 @@ def head_lines(data: Buffer, at_least: int = 0) -> list[str]:
         end = data.find(b"\n", start) + 1 or len(data)
         lines.append(data[start:end].decode())
         start = end
+        at_least += lines[-1].startswith("#") and at_least < _MOST_COMMENTS
     return lines
 
 
@@ -128,8 +132,12 @@ def _score(records: list[Record], separator: str) -> float:
     table = [record for record in records if len(record.raw) > 1]
     by_width: Counter[int] = Counter()
     stride = len(table) // _VOTING_LINES + 1
-    for record in table[::-stride]:
-        covered = stride * sum(len(record.cells[j]) for j in record.values)
+    voters = table[::-stride]
+    has_values = any(record.values for record in voters)
+    for record in voters:
+        # Cells such as `5 kg` are no values, but are better evidence than nothing.
+        evidence = record.values if has_values else (j for j in record.words if record.cells[j][0].isdigit())
+        covered = stride * sum(len(record.cells[j]) if has_values else 1 for j in evidence)
         unsplit = any(mark in record.cells[j] for j in record.words for mark in stronger)
         by_width[len(record.raw)] += covered if unsplit else 10 * covered
     if not any(by_width.values()):

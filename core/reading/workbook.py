@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 import zlib
+from datetime import timedelta
 from functools import reduce
 from itertools import islice
 from typing import IO
@@ -63,6 +64,9 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         text = as_text(value)
         return f"{text}0" if TWO_WAYS.match(text) else text  # a stored 1.234 is no thousand
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     # One line for each row keeps the line numbers in messages equal to the sheet's row numbers.
     return " ".join(str(value).splitlines())
 

@@ -54,6 +54,15 @@ FORMS = {
     "blank rows": "\nx,y\n\n1.5,10\n\n2.25,-2.5\n,\n  \n30,7.75\n,\n\n",
     "footer": "x,y\n" + BODY + "\nSource: a lab, a field, and 2 books\nEnd\n",
     "total": "x,y\n" + BODY + "Total,15.25\n",
+    "a second table": "x,y\n" + BODY + "\nslope,intercept\n2.03,0.01\n",
+    "a table of settings": "Points,Rate\n3,10\n\nx,y\n" + BODY,
+    "a repeated header": "x,y\n1.5,10\n\nx,y\n2.25,-2.5\n30,7.75\n",
+    "a title of two parts": "Lab 3, Ann Smith\nx,y\n" + BODY,
+    "many comments": "# prose\n" * 400 + "x,y\n" + BODY,
+    "NumPy's header with commas over spaces": "# x,y\n" + BODY.replace(",", " "),
+    "remarks after spaced rows": "x y\n1.5 10\n2.25 -2.5\n30 7.75 Provisional\n",
+    "units in cells": "x,y\n1.5 kg,10°C\n2.25 kg,-2.5°C\n30 kg,7.75°C\n",
+    "pounds in a Windows code page": "x,y\n1.5,£10\n2.25,£-2.5\n30,£7.75\n".encode("cp1252"),
     "empty columns": "x,y,,\n" + BODY.replace("\n", ",,\n"),
     "trailing separator on rows": "x,y\n" + BODY.replace("\n", ",\n"),
     "trailing separator on the header": "x,y,\n" + BODY,
@@ -134,6 +143,21 @@ def test_a_file_that_begins_like_compressed_data(tmp_path):
         ("x y\nMazda 5 7\nFiat 3 9\n", ["column 1", "x", "y"], 2),
         ("living area  sale price\n1.5  2\n3    4\n", ["living area", "sale price"], 2),
         ("city      x  y\nNew York  1  2\nRome      3  5\n", ["city", "x", "y"], 2),
+        ("land,1990,2000,2015\nA,50.1,55,60\nB,60,66,70\n", ["land", "1990", "2000", "2015"], 2),
+        ('"Source","WDI",\n\nland,1990,1991,1992,\nA,1,,3,\nB,2,,5,\n', ["land", "1990", "1991", "1992"], 2),
+        ("id,400,410,420\nA,.1,.2,.3\nB,.2,.1,.4\n", ["id", "400", "410", "420"], 2),
+        ("land,2020-01,2020-02\nA,1,2\nB,3,5\n", ["land", "2020-01", "2020-02"], 2),
+        ("0,1,2\n2104,3,399900\n1600,3,329900\n2400,3,369000\n1416,2,232000\n", ["0", "1", "2"], 4),
+        (",0\n0,2.1\n1,3.5\n2,3.1\n", ["column 1", "0"], 3),
+        ("1910,1920,2084\n2206,2222,2227\n1755,1767,1796\n", ["column 1", "column 2", "column 3"], 3),
+        ("Hours studied Score\n1 2.1\n2 3.9\n", ["column 1", "column 2"], 2),
+        ("x y\n1 2.1 # first\n2 3.9\n3 6.2\n4 8 # check\n", ["x", "y"], 4),
+        ("1850,1900\n1200,1250\n2400,2500\n", ["column 1", "column 2"], 3),
+        ("0,<LOD\n20,3.9\n21,6.2\n24,8.1\n", ["column 1", "column 2"], 4),
+        ("# name: a\n# columns: 2\n 1 2\n 3 5\n", ["column 1", "column 2"], 2),
+        ("    x   y\n7   1 2.1\n3   2 3.9\n", ["column 1", "x", "y"], 2),
+        ("x,y\n1,2\n#######,3.9\n#¡DIV/0!,7\n4,5\n", ["x", "y"], 4),
+        ("x y z\n1 2 3\n4 5 6\n7 8\n", ["x", "y", "z"], 3),
         ("name,y\nSmith 1 2 3,4\nJones 4 5 6,7\n", ["name", "y"], 2),
     ],
 )
@@ -158,12 +182,34 @@ def test_a_spaced_row_with_a_gap_is_left_out_rather_than_shifted():
 
 @pytest.mark.parametrize(
     ("last", "rows"),
-    [("Total,21,66", 6), (",21,66", 6), ("Mean,3.5,11\nMax,6,16", 6), ("Max,2,9", 7), (",20,66", 7)],
+    [
+        ("Total,21,66", 6),
+        (",21,66", 6),
+        ("Mean,3.5,11\nMax,6,16", 6),
+        ("All,21,66", 6),
+        ("Mean,3.5,11\nSE,0.8,1.5", 6),
+        ("\n,3.5,11", 6),
+        ("Max,2,9", 7),
+        (",20,66", 7),
+    ],
 )
 def test_summary_rows_are_not_data(last, rows):
     table = read("who,x,y\n" + "".join(f"p{n},{n},{2 * n + 4}\n" for n in range(1, 7)) + last)
     assert table.rows == rows
     assert bool(table.notes) == (rows == 6)
+
+
+def test_subtotals_and_a_leading_total_are_not_data():
+    assert values("g,x,y\nTotal,10,26\na,1,5\na,2,6\na Total,3,11\nb,3,7\nb,4,8\nb Total,7,15\n")["x"] == [
+        1,
+        2,
+        3,
+        4,
+    ]
+
+
+def test_thousands_marks_may_first_appear_late():
+    assert values("x;y\n" + "1;600\n" * 400 + "2;1.000\n3;1.001\n")["y"][-2:] == [1000, 1001]
 
 
 def test_total_as_a_category_is_data():
@@ -183,6 +229,8 @@ def test_total_as_a_category_is_data():
         (["12,5 €", "3 €", "$4"], [12.5, 3, None]),
         (["11.12%", "5 %", "0", "0.07"], [11.12, 5, 0, None]),
         (["−2.5", ".5", "3504.", "+1e-3", "7-", "１２"], [-2.5, 0.5, 3504, 0.001, -7, 12]),
+        (["$5.50", "$-", "1.0D+02"], [5.5, 0, 100]),
+        (["300", "400", "5k"], [300, 400, None]),
         (["1.5", "2.5", "3,5"], [1.5, 2.5, None]),
         (["1", "", "NA", "?", "***", "inf", "oops", "#DIV/0!", "1e999", "2"], [1, *[None] * 8, 2]),
     ],
@@ -215,6 +263,8 @@ def test_the_rest_of_the_file_settles_a_column_that_reads_both_ways(cell, separa
         ("x\ty\n1,001\t1\n2,001\t2\n", "may mean 1.001 or 1001", [0.001, 1]),
         ("x;y\n1.500;1\n2.500;2\n", "may mean 1.500 or 1500", [1, 0.001]),
         ("x,y\n01/02/2024,1\n02/02/2024,2\n", "begin with the day or with the month", [1, 1 / 31]),
+        ("x,y\n1.500 €,1\n2.500 €,2\n", "may mean 1.500 or 1500", [1, 0.001]),
+        ("x,y\n24-01-15,1\n24-01-16,2\n", "with the day or with the year", [1 / 365, 1]),
         ("0,1\n0.5,2.5\n1.5,3.5\n", "may be column names or a row of data", [1, 11 / 7]),
     ],
 )
@@ -261,6 +311,10 @@ def test_extra_missing_codes_match_by_value():
         ("3/25/2024 6:00:00 PM", 0.75),
         ("2024-03", -24),
         ("Mar 2024", -24),
+        ("Mar-24", -24),
+        ("2024M03", -24),
+        ("2024Q2", 7),
+        ("Monday, March 25, 2024", 0),
     ],
 )
 def test_dates_are_days_since_1970(cell, days):
@@ -277,6 +331,19 @@ def test_one_late_date_settles_the_whole_column():
 def test_times_are_hours():
     column = one_column("18.30.00", "6:15", "12:00 am")
     assert (column.label, column.values.to_list()) == ("v (hours)", [18.5, 6.25, 0])
+
+
+@pytest.mark.parametrize(
+    ("cells", "gap"),
+    [
+        (["58:30", "1:01:30"], 0.05),
+        (["01:30.5", "02:06.5"], 0.01),
+        (["2012/13", "2013/14"], 366),
+        (["12.2020", "01.2021"], 31),
+    ],
+)
+def test_the_column_shows_what_its_cells_mean(cells, gap):
+    assert np.diff(one_column(*cells).values) == pytest.approx([gap])
 
 
 def test_options_override_what_is_detected():
