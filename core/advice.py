@@ -13,12 +13,13 @@ from core.wording import count, number, quoted, roughly
 Advice = tuple[list[str], list[Fix]]
 
 _WORTHWHILE = 5  # times fewer steps
+_MEASURABLE = 1e28
 _NARROW = 100  # steepest curvature over flattest
 _SOLVE_DIRECTLY = Fix("Use the normal equation", {"method": "normal"})
 
 
 def for_divergence(plan: Plan) -> Advice:
-    alpha, limit = _distinct(plan.alpha, plan.guide.limit)
+    alpha, limit = _distinct(plan.alpha, plan.guide.limit, 4)
     if plan.packed:
         why = [f"α = {alpha} is past the safe bound of {limit}, so the steps overshoot more and more."]
     else:
@@ -93,7 +94,9 @@ def for_slow_stochastic(plan: Plan, noisy: bool) -> Advice:
 
 def _narrow_valley(plan: Plan) -> Advice:
     objective = plan.objective
-    shape = f"the bowl is {roughly(_narrowness(objective))} times steeper one way than another"
+    ratio = _narrowness(objective)
+    times = roughly(ratio) if ratio < _MEASURABLE else f"over {number(_MEASURABLE)}"
+    shape = f"the bowl is {times} times steeper one way than another"
     if _scaling_helps(objective):
         cause = _unscaled(objective)
         return [f"{cause[0].upper()}{cause[1:]}, so {shape}."], [_scale(plan)]
@@ -118,7 +121,7 @@ def _unscaled(objective: Objective) -> str:
     reach = np.maximum(-factor.low, factor.high)[1:-1]
     j = int(np.abs(np.log(np.where(reach > 0, reach, 1))).argmax())
     name = quoted(objective.problem.design.terms[j].name)
-    low, high = number(factor.low[j + 1], 3), number(factor.high[j + 1], 3)
+    low, high = _distinct(factor.low[j + 1], factor.high[j + 1])
     return f"the features are unscaled ({name} runs from {low} to {high})"
 
 
@@ -129,6 +132,8 @@ def _correlated(objective: Objective) -> str:
     correlations = np.triu(columns.T @ columns, 1) / len(problem.rows)
     i, j = np.unravel_index(np.abs(correlations).argmax(), correlations.shape)
     names = f"{quoted(problem.design.terms[i].name)} and {quoted(problem.design.terms[j].name)}"
+    if not problem.design.intercept:
+        return f"Without an intercept nothing is centred, and {names} are nearly proportional"
     return f"The features are correlated (most of all {names}, r = {number(correlations[i, j], 4)})"
 
 
@@ -139,9 +144,7 @@ def _scale(plan: Plan) -> Fix:
 
 def _best_alpha(plan: Plan) -> tuple[Fix, int] | None:
     """The fix and its steps, provided that it would converge."""
-    best = plan.guide.best
-    unit = 10.0 ** (math.floor(math.log10(best)) - 2)
-    alpha = float(f"{math.floor(best / unit) * unit:.3g}")  # down, as the best can lie just under the limit
+    alpha = plan.guide.best
     steps = steps_needed(plan.objective, plan.start, alpha)
     if steps is None or steps > batch_budget(plan.objective):
         return None
@@ -154,7 +157,7 @@ def _afresh(plan: Plan, **changes: object) -> dict[str, object]:
     return {name: value for name, value in wanted.items() if getattr(plan.solver, name, ...) != value}
 
 
-def _distinct(a: float, b: float) -> tuple[str, str]:
+def _distinct(a: float, b: float, fewest: int = 3) -> tuple[str, str]:
     """Two numbers, with as many digits as it takes to tell them apart."""
-    digits = next((digits for digits in range(3, 17) if number(a, digits) != number(b, digits)), 3)
+    digits = next((digits for digits in range(fewest, 17) if number(a, digits) != number(b, digits)), fewest)
     return number(a, digits), number(b, digits)

@@ -59,10 +59,6 @@ class Objective:
     def cost(self, theta: Floats) -> float:
         return float(costs(self.system, theta))
 
-    def gradient(self, theta: Floats) -> Floats:
-        gradient: Floats = (self.system[:, :-1] @ theta - self.system[:, -1]) @ self.system[:, :-1]
-        return gradient
-
     def distance(self, theta: Floats) -> float:
         """The largest error in any θj, in standardised units."""
         return float(np.abs(self.metric @ (theta - self.minimiser)).max())

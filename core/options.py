@@ -46,7 +46,7 @@ def as_text(value: object) -> str:
 
 def _float(text: str) -> float:
     try:
-        return float(text.replace("−", "-"))
+        return float(text.replace("−", "-").removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:
         return math.nan
 

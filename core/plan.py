@@ -75,7 +75,7 @@ class Plan:
 def make_plan(objective: Objective, solver: Solver, packed: PackedRows | None) -> Plan:
     """`packed` is needed for stochastic descent alone."""
     steepest, flattest = float(objective.curvatures[0]), float(objective.curvatures[-1])
-    fastest = objective.fastest_alpha
+    fastest = _rounded_down(objective.fastest_alpha)
     guide = AlphaGuide(min(0.05 / steepest, fastest), fastest, objective.alpha_limit, is_bound=False)
     if solver.method == "normal":
         return Plan(objective, solver, objective.minimiser, guide, 0.0, 0, False, BATCH_TOLERANCE)
@@ -88,7 +88,13 @@ def make_plan(objective: Objective, solver: Solver, packed: PackedRows | None) -
     if solver.method == "sgd":
         assert packed
         return _stochastic(plan, packed)
-    return replace(plan, steps=_BOUNCES) if open_ended and plan.at_limit else plan
+    if open_ended and plan.at_limit:
+        return replace(plan, steps=_BOUNCES)
+    if open_ended and (needed := steps_needed(objective, plan.start, alpha)):
+        return replace(
+            plan, steps=min(steps, 2 * needed + _BOUNCES)
+        )  # past that, only rounding is in the way
+    return plan
 
 
 def batch_budget(objective: Objective) -> int:
@@ -143,6 +149,12 @@ def _watchable_alpha(steepest: float, flattest: float) -> float:
 def _gain(objective: Objective, batch_size: int) -> float:
     """A stochastic gradient is on average this many times J's."""
     return batch_size / len(objective.problem.rows) if objective.options.cost == "sum" else 1.0
+
+
+def _rounded_down(alpha: float) -> float:
+    """To three digits, and never up: in a narrow valley the fastest α lies just under the limit."""
+    unit = 10.0 ** (math.floor(math.log10(alpha)) - 2)
+    return float(f"{math.floor(alpha / unit) * unit:.3g}")
 
 
 def _one_digit(value: float) -> float:

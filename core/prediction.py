@@ -95,6 +95,9 @@ def typed_inputs(objective: Objective, texts: Sequence[str], options: Reading) -
     inputs = []
     for feature, text in zip(features, texts, strict=True):
         column = typed_column(feature.name, text, options)
+        if column.question and not feature.levels:
+            plainly = "as 2024-01-31" if column.kind is Kind.DATE else "as 1234.5, without a thousands mark"
+            raise InputError(f"{quoted(text)} can be read in two ways. Write it {plainly}.")
         values = (
             _encode(feature, column) if column.kind is feature.kind or feature.levels else np.array([np.nan])
         )

@@ -29,7 +29,7 @@ def check_fittable(table: Table) -> None:
     if not any(column.kind is Kind.NUMBER and column.values.count() for column in table.columns):
         raise InputError(f"{refusal}: it is all text, with no column of numbers. ({table.how_read}.)")
     if len(table.columns) < 2:
-        raise InputError(f"{refusal}: it has only one column, and a fit needs a feature as well as a target.")
+        raise InputError(f"{refusal}: it has only one column, and a fit needs two. ({table.how_read}.)")
 
 
 def select(table: Table, model: Model) -> Selection:

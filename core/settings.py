@@ -50,8 +50,9 @@ class Reading:
         (), "--missing", "Missing codes", "A further code for a missing value, such as -200.",
         parse=str, metavar="CODE", repeated=True, automatic="none")
     dates: str | None = setting(
-        None, "--dates", "Dates", "Whether 01/02/2024 begins with the day or the month.",
-        automatic="detect", choices={"day-first": "Day first", "month-first": "Month first"})
+        None, "--dates", "Dates", "What a date such as 01/02/24 begins with.",
+        automatic="detect",
+        choices={"day-first": "Day first", "month-first": "Month first", "year-first": "Year first"})
     long_rows: str = setting(
         "refuse", "--long-rows", "Long rows", "What to do with a row that has more cells than the table.",
         choices={"refuse": "Refuse the file", "skip": "Skip them"})
@@ -76,7 +77,7 @@ class Model:
         False, "--exact-labels", "Exact labels", "Keep categories such as Oslo and OSLO apart.")
     holdout: float = setting(
         0.0, "--holdout", "Hold out", "The share of rows, picked by the seed, to keep out of the fit.",
-        parse=real("at least 0 and below 1", lambda share: 0 <= share < 1), metavar="F")
+        parse=real("a share below 1, such as 0.2 or 20%", lambda share: 0 <= share < 1), metavar="F")
 
 
 @dataclass(frozen=True)

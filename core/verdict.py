@@ -53,7 +53,7 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
             else ""
         )
         return verdict("converged", near, on_valley, fixes=[])
-    if blown_up or (steps and _is_diverging(plan, cost, steps)):
+    if blown_up or (steps and _is_diverging(plan, history)):
         why, fixes = advice.for_divergence(plan)
         return verdict("diverged", *why, fixes=fixes)
 
@@ -70,7 +70,7 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
         if _is_stuck(plan, history):
             return verdict(
                 "stopped",
-                f"{gap}, and its steps are now too small to change it.",
+                f"{gap}, and rounding keeps it from getting closer.",
                 *why,
                 fixes=fixes,
                 left=left,
@@ -92,16 +92,19 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
     return verdict("stopped", f"{gap}.", *why, fixes=fixes)
 
 
-def _is_diverging(plan: Plan, cost: float, steps: int) -> bool:
+def _is_diverging(plan: Plan, history: History) -> bool:
     """Past the limit a run is lost, however small its numbers still are."""
+    steps = history.last_iteration
+    cost = float(np.median(history.costs[-(history.count // 4 + 1) :]))  # one noisy step is no trend
     past_limit = plan.batch_alpha * plan.decayed(steps) > plan.objective.alpha_limit and not plan.at_limit
     dwarfs_start = plan.alpha > plan.guide.limit and cost > _DWARFS * plan.reference_cost
     return past_limit or (plan.packed is not None and dwarfs_start)
 
 
 def _is_stuck(plan: Plan, history: History) -> bool:
-    theta = history.thetas[-1]
-    return bool(np.array_equal(theta - plan.alpha * plan.objective.gradient(theta), theta))
+    """Whether exact arithmetic would have arrived well before now."""
+    needed = steps_needed(plan.objective, plan.start, plan.alpha)
+    return needed is not None and history.last_iteration > 1.2 * needed + 10
 
 
 def _is_mostly_noise(plan: Plan, theta: Floats, steps: int) -> bool:

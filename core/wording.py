@@ -10,13 +10,15 @@ MISSING = "–"
 
 
 def number(value: float | None, digits: int = 5) -> str:
-    """`digits` significant digits, never rounding away whole units below a trillion."""
+    """`digits` significant digits, keeping whole units below ten million."""
     if value is None or not math.isfinite(value):
         return MISSING
-    if 10 ** (digits - 1) <= abs(value) < 1e12:
+    if 10 ** (digits - 1) <= abs(value) < 10 ** max(digits, 7):
         text = f"{value:.0f}"
     else:
-        mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+        form = "e" if 0 < abs(value) < 1e-3 else "g"  # as long as the leading zeros would be
+        mantissa, _, exponent = f"{value + 0.0:.{digits - (form == 'e')}{form}}".partition("e")
+        mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
         text = f"{mantissa}e{int(exponent)}" if exponent else mantissa
     return text.replace("-", "−")
 
@@ -36,7 +38,7 @@ def count(amount: int, noun: str, plural: str = "") -> str:
 
 def one_line(text: str, longest: int = 60) -> str:
     text = " ".join(text.split())
-    return text if len(text) <= longest else text[: longest - 1] + "…"
+    return text if len(text) <= longest else f"{text[: longest // 2]}…{text[1 - (longest + 1) // 2 :]}"
 
 
 def loosely(text: str) -> str:

@@ -20,6 +20,7 @@ from gui.statistics_page import StatisticsPage
 from gui.widgets import scrolling, stack
 
 _SIDE_EMS = 29
+_FRAME_ALLOWANCE = QSize(16, 48)  # the title bar and borders, whose size is not known before showing
 _LARGEST_FIRST_SIZE = QSize(1500, 900)
 
 
@@ -47,18 +48,20 @@ class MainWindow(QMainWindow):
 
         side = _SIDE_EMS * self.fontMetrics().horizontalAdvance("M")
         left = scrolling(stack(data, SolverPanel(controller), stretch=0))
-        left.setMinimumWidth(round(0.85 * side))
+        left.setMinimumWidth(round(0.9 * side))
         self._result, self._verdict = ResultPanel(controller), VerdictBanner(controller)
+        self._result.setMinimumWidth(round(0.95 * side))
+        self._middle.setMinimumWidth(round(1.5 * side))
         splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=6)
         for widget in (left, self._middle, self._result):
             splitter.addWidget(widget)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([side, 2 * side, round(0.95 * side)])
+        splitter.setSizes([side, 2 * side, side])
         central = stack(RefusalBanner(controller, actions.import_options), splitter, self._verdict, stretch=1)
         central.setContentsMargins(6, 6, 6, 0)
         self.setCentralWidget(central)
         self.setStatusBar(StatusBar(controller))
-        self.resize(self.screen().availableSize().boundedTo(_LARGEST_FIRST_SIZE))
+        self.resize((self.screen().availableSize() - _FRAME_ALLOWANCE).boundedTo(_LARGEST_FIRST_SIZE))
 
         controller.study_changed.connect(self._show_study)
         self._show_study()

@@ -1,7 +1,7 @@
 """A table that asks for a cell's text only when the cell is on screen."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
@@ -20,6 +20,7 @@ _TEXT, _TIP, _ALIGNMENT, _BACKGROUND, _FOREGROUND = (
 )
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_CENTRE = Qt.AlignmentFlag.AlignCenter
 _MEASURED_ROWS = 12
 _MEASURED_COLUMNS = 40
 
@@ -55,7 +56,7 @@ class _Model(QAbstractTableModel):
             return QColor(theme.MUTED)
         if role == _BACKGROUND and (tone := self.contents.tone(index.row(), index.column())):
             return QColor(theme.TONES[tone][1])
-        if role == _TIP and index.column() in self.contents.text_columns:
+        if role == _TIP:
             return tooltip(self.data(index))
         return None
 
@@ -71,7 +72,9 @@ class _Model(QAbstractTableModel):
         return text if role == _TEXT else tooltip(text)
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        return _LEFT if column in self.contents.text_columns else _RIGHT
+        if column not in self.contents.text_columns:
+            return _RIGHT
+        return _CENTRE if column else _LEFT  # or it would touch the numbers to its left
 
 
 class TextTable(QTableView):
@@ -94,6 +97,7 @@ class TextTable(QTableView):
             # To highlight a heading, Qt asks whether each of ten million rows is selected.
             header.setHighlightSections(False)
             header.setSectionsClickable(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names and numbers differ at their ends
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         if stretch:
             self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -114,6 +118,9 @@ class TextTable(QTableView):
         self.verticalHeader().setVisible(contents.row_heading is not None)
         if not self._stretch:
             self._fit_columns(contents)
+        elif 0 in contents.text_columns:
+            self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
+            self._fit_columns(replace(contents, headings=contents.headings[:1]))
 
     def _fit_columns(self, contents: Contents) -> None:
         metrics = self.fontMetrics()

@@ -103,6 +103,7 @@ def _style_sheet() -> str:
     QToolButton[role="choice"]:checked, QToolButton[role="link"] {{ color: {ACCENT}; }}
     QToolButton[role="choice"]:disabled, QToolButton[role="link"]:disabled {{ color: {DISABLED}; }}
     QToolButton[role="link"] {{ padding: 1px 0; }}
+    QToolButton[role="overlay"] {{ background: {SURFACE}; border: 1px solid {BORDER}; color: {ACCENT}; }}
     QToolButton[role="sample"] {{
         border: 1px solid {BORDER}; border-radius: 6px; margin: 0 4px; padding: 8px;
     }}

@@ -4,6 +4,7 @@ import html
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSlider,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -47,9 +49,37 @@ def tool_button(text: str, role: str, tip: str = "", checkable: bool = False) ->
     return button
 
 
+class _ComboBox(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not change the settings that pass under the pointer
+
+
+class Slider(QSlider):
+    """Jumps to a click, and leaves the wheel to the panel around it."""
+
+    MARGIN = 8
+
+    def __init__(self, name: str, accessible_name: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setObjectName(name)
+        self.setAccessibleName(accessible_name)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        share = (event.position().x() - self.MARGIN) / (self.width() - 2 * self.MARGIN)
+        self.setValue(round(self.minimum() + share * (self.maximum() - self.minimum())))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
 def combo_box(name: str, accessible_name: str) -> QComboBox:
     """One that long entries do not widen."""
-    box = QComboBox(minimumContentsLength=4)
+    box = _ComboBox(minimumContentsLength=4)
+    box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     box.setObjectName(name)
     box.setAccessibleName(accessible_name)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

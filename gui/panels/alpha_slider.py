@@ -3,24 +3,21 @@
 import math
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QSlider
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
 from core.plan import AlphaGuide
 from gui import theme
+from gui.widgets import Slider
 
 _NOTCHES = 200
-_MARGIN = 8
 _TRACK_Y = 10
 
 
-class AlphaSlider(QSlider):
+class AlphaSlider(Slider):
     chosen = Signal(float)
 
     def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
-        self.setObjectName("alpha_slider")
-        self.setAccessibleName("Learning rate α, on a logarithmic scale")
+        super().__init__("alpha_slider", "Learning rate α, on a logarithmic scale")
         self.setRange(0, _NOTCHES)
         self.setSingleStep(2)
         self.setPageStep(20)
@@ -39,13 +36,6 @@ class AlphaSlider(QSlider):
             self.setValue(round(_NOTCHES * self._share(alpha)))
             self.blockSignals(False)
         self.update()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.setValue(round(_NOTCHES * (event.position().x() - _MARGIN) / (self.width() - 2 * _MARGIN)))
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons():
-            self.mousePressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         guide = self._guide
@@ -74,11 +64,11 @@ class AlphaSlider(QSlider):
         left, width = self._x(start), self._x(end) - self._x(start)
         painter.fillRect(QRectF(left, _TRACK_Y - 3, width - 1, 6), theme.translucent(colour, 0.45))
         painter.setPen(QColor(colour))
-        below = QRectF(left - _MARGIN, _TRACK_Y + 7, width + 2 * _MARGIN, self.fontMetrics().height())
+        below = QRectF(left - self.MARGIN, _TRACK_Y + 7, width + 2 * self.MARGIN, self.fontMetrics().height())
         painter.drawText(below, Qt.AlignmentFlag.AlignHCenter, text)
 
     def _x(self, share: float) -> float:
-        return _MARGIN + share * (self.width() - 2 * _MARGIN)
+        return self.MARGIN + share * (self.width() - 2 * self.MARGIN)
 
     def _share(self, alpha: float) -> float:
         low, high = self._decades

@@ -12,7 +12,7 @@ from gui.controller import Controller
 from gui.panels.fields import Form
 from gui.panels.preview import preview_contents
 from gui.text_table import TextTable
-from gui.widgets import Card, Fold, combo_box, label, tool_button, tooltip
+from gui.widgets import Card, Fold, combo_box, label, stack, tool_button, tooltip
 
 _FOLDED = ("degree", "no_intercept", "ridge", "holdout", "exact_labels")
 _NAME = Qt.ItemDataRole.UserRole
@@ -30,22 +30,34 @@ class DataPanel(Card):
         self._file.setObjectName("file")
         self._how_read = label(role="muted", wrap=True)
         self._how_read.setObjectName("how_read")
+        self._rows = label(role="muted", wrap=True)
+        self._rows.setObjectName("rows")
         self._preview = TextTable("preview", "The file's rows")
         self._preview.setMinimumHeight(4 * self._preview.row_height)
         self._preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._target = combo_box("target", "Target")
         self._features = QListWidget()
         self._features.setUniformItemSizes(True)
+        self._features.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._features.setObjectName("features")
         self._features.setAccessibleName("Features")
         self._features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._features.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._columns = Form()
         self._columns.add_row("Target", self._target, 0)
-        self._columns.add_row("Features", self._features, 1)
+        self._all_or_none = tool_button("All / none", "link", "Tick every numeric column, or clear the ticks")
+        self._all_or_none.clicked.connect(self._tick_all_or_none)
+        self._columns.rows.insertRow(
+            1, stack(label("Features", "muted"), self._all_or_none, spacing=0), self._features
+        )
         self._model = Form(*_FOLDED)
         self._fold = Fold("Model", self._model)
-        for widget in (self._file, self._how_read, self._preview, self._columns, self._fold):
+        for widget in (
+            stack(self._file, self._how_read, self._rows, spacing=1),
+            self._preview,
+            self._columns,
+            self._fold,
+        ):
             self.body.addWidget(widget, int(widget is self._preview))
 
         self._target.currentIndexChanged.connect(self._choose_target)
@@ -73,12 +85,13 @@ class DataPanel(Card):
             if study.table is not self._table:
                 self._show_table(study.table)
             self._show_selection(study)
+        self._file.setText(study.table.source.name)
+        self._rows.setText(study.rows_text)
         complete = study.problem.complete if study.problem else None
         self._preview.fill(preview_contents(study.table, study.selection, complete))
 
     def _show_table(self, table: Table) -> None:
         self._table = table
-        self._file.setText(table.source.name)
         self._how_read.setText(table.how_read)
         self._target.clear()
         self._features.clear()
@@ -94,6 +107,7 @@ class DataPanel(Card):
             self._fold.button.setChecked(True)
 
     def _fit_feature_list(self) -> None:
+        self._all_or_none.setVisible(self._features.count() > 3)
         rows = min(max(self._features.count() - 1, 1), 4.5)  # half a row shows that there are more
         self._features.setFixedHeight(round(rows * max(self._features.sizeHintForRow(0), 18)) + 4)
 
@@ -122,6 +136,9 @@ class DataPanel(Card):
         self._controller.change(
             target=target, features=tuple(name for name in chosen if name != target) or None
         )
+
+    def _tick_all_or_none(self) -> None:
+        self._controller.change(target=self._target.currentData(), features=() if self._ticked() else None)
 
     def _choose_features(self) -> None:
         target = self._target.currentData()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
 from core.options import Option, as_text
@@ -78,6 +78,8 @@ class Form(QWidget):
             editor.setToolTip(tooltip(option.help))
             self.add_row(option.label, editor)
         self.complaint = label(role="error", wrap=True)
+        self.complaint.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        self.complaint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.rows.addRow(self.complaint)
         self.rows.setRowVisible(self.complaint, False)
 
@@ -130,7 +132,8 @@ class Form(QWidget):
     def _choice_box(self, name: str, option: Option) -> QComboBox:
         box = combo_box(name, option.label)
         if option.automatic:
-            box.addItem(option.automatic[0].upper() + option.automatic[1:], None)
+            box.addItem("Automatic", None)
+            box.setItemData(0, option.automatic, Qt.ItemDataRole.ToolTipRole)
         for value, text in (option.choices or {}).items():
             box.addItem(text, value)
 
@@ -146,7 +149,11 @@ class Form(QWidget):
 
 def commit_typing(window: QWidget) -> bool:
     """Toolbar buttons and shortcuts take no focus, so a field may hold text that has not taken effect."""
-    return all([field.commit() for field in window.findChildren(TextField) if field.isVisible()])  # noqa: C419
+    unusable = [field for field in window.findChildren(TextField) if field.isVisible() and not field.commit()]
+    if unusable:
+        unusable[0].setFocus()
+        unusable[0].selectAll()
+    return not unusable
 
 
 def _quietly(widget: QWidget, change: Callable[[], None]) -> None:

@@ -9,6 +9,7 @@ from core.errors import Fix, InputError
 from core.progress import Progress
 from core.settings import Reading, Settings
 from core.table import Source, Table
+from core.wording import count
 from gui.controller import Controller
 from gui.panels.fields import Form, commit_typing
 from gui.panels.preview import preview_contents
@@ -65,7 +66,10 @@ class ImportDialog(QDialog):
 
     def _show_table(self, table: Table) -> None:
         self._table = table
-        self._outcome.say(f"{table.how_read}.", "good")
+        gaps = sum(column.values.null_count() for column in table.columns)
+        self._outcome.say(
+            " ".join([f"{table.how_read}.", *table.notes, f"{count(gaps, 'cell')} missing."]), "good"
+        )
         self._form.suggest("sheet", table.sheets)
         self._form.editors["sheet"].setEnabled(bool(table.sheets))
         for name in ("encoding", "separator"):

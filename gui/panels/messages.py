@@ -27,6 +27,10 @@ class VerdictBanner(Banner):
             self.say(verdict.text, _TONES[verdict.status], verdict.fixes)
         elif not playback.frame:
             self.say("Nothing to run yet.", "neutral")
+        elif playback.frame.run.plan.solver.method == "normal" and not self._controller.started:
+            self.say(
+                "The normal equation needs no iterations, so this is already the exact answer.", "neutral"
+            )
         elif not self._controller.started:
             self.say("Ready. Press Run to fit, or Step to go one iteration at a time.", "neutral")
         else:
@@ -50,7 +54,8 @@ class RefusalBanner(Banner):
     def _show(self) -> None:
         refusal, study = self._controller.refusal, self._controller.study
         self.setVisible(refusal is not None)
-        self.say(str(refusal.error) if refusal else "", "bad", refusal.error.fixes if refusal else ())
+        fixes = refusal.error.fixes if refusal else ()
+        self.say(str(refusal.error) if refusal else "", "caution" if fixes else "bad", fixes)
         if refusal:
             self._options.setVisible(refusal.source is not None)
             self._dismiss.setVisible(not (study and refusal.error is study.refusal))
@@ -67,18 +72,14 @@ class StatusBar(QStatusBar):
         self._cancel = tool_button("Cancel", "link")
         self._cancel.setObjectName("cancel")
         self._cancel.clicked.connect(controller.cancel)
-        self._rows = label(role="muted")
-        self._rows.setObjectName("rows")
         self.setContentsMargins(8, 0, 8, 0)
         self.setFixedHeight(self.fontMetrics().height() + 10)
         for widget in (self._bar, self._cancel, self._stage):
             self.addWidget(widget)
-        self.addPermanentWidget(self._rows)
         # Polled, so that work which ends within a moment never flashes a progress bar.
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show_progress)
         controller.activity_changed.connect(self._watch)
-        controller.study_changed.connect(self._show_rows)
         self._show_progress()
 
     def _watch(self) -> None:
@@ -98,7 +99,3 @@ class StatusBar(QStatusBar):
         self._stage.setText(f"{progress.stage or 'Getting ready'}…")
         self._bar.setMaximum(0 if fraction is None else 100)
         self._bar.setValue(round(100 * (fraction or 0)))
-
-    def _show_rows(self) -> None:
-        study = self._controller.study
-        self._rows.setText(study.rows_text if study else "")

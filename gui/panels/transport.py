@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from core.wording import number
 from gui.controller import Controller
 from gui.playback import Playback
-from gui.widgets import label
+from gui.widgets import Slider, label
 
 _NOTCHES = 1000
 
@@ -16,9 +16,7 @@ class Transport(QWidget):
     def __init__(self, controller: Controller, to_start: QAction, to_end: QAction) -> None:
         super().__init__()
         self._controller = controller
-        self._slider = QSlider(Qt.Orientation.Horizontal)
-        self._slider.setObjectName("scrub")
-        self._slider.setAccessibleName("Position in the run")
+        self._slider = Slider("scrub", "Position in the run")
         self._slider.setRange(0, _NOTCHES)
         self._slider.setSingleStep(10)
         self._slider.setPageStep(100)
@@ -41,9 +39,8 @@ class Transport(QWidget):
     def _show(self) -> None:
         playback, started = self._controller.playback, self._controller.started
         self._slider.setEnabled(started)
-        if not self._slider.isSliderDown():
-            with QSignalBlocker(self._slider):
-                self._slider.setValue(round(_NOTCHES * playback.share))
+        with QSignalBlocker(self._slider):
+            self._slider.setValue(round(_NOTCHES * playback.share))
         if not (frame := playback.frame):
             self._position.clear()
             return
@@ -56,9 +53,7 @@ class SpeedControl(QWidget):
         super().__init__()
         self._playback = playback
         self._factor = label("1×", "muted")
-        slider = QSlider(Qt.Orientation.Horizontal)
-        slider.setObjectName("speed")
-        slider.setAccessibleName("Playback speed")
+        slider = Slider("speed", "Playback speed")
         slider.setRange(-3, 3)
         slider.setPageStep(1)
         slider.setFixedWidth(110)

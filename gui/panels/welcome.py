@@ -53,7 +53,7 @@ def _sample_button(sample: Sample, open_sample: Callable[[Sample], None]) -> QTo
     button.setToolTip(sample.summary)
     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
     button.setIcon(QIcon(_thumbnail(sample)))
-    button.setIconSize(_THUMBNAIL * 0.8)
+    button.setIconSize(_THUMBNAIL * 0.72)
     button.clicked.connect(lambda: open_sample(sample))
     return button
 

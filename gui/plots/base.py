@@ -1,6 +1,7 @@
 """What all plots share: the card, the axes, the legend, and drawing only when in view."""
 
 import html
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -35,6 +36,9 @@ class _Axis(pg.AxisItem):
         ((spacing, values), *_) = super().tickValues(low, high, size) or [(1.0, [])]
         if self.whole or (self.logarithmic and abs(high - low) > 2):
             values = [value for value in values if value % 1 == 0]
+        if self.orientation == "bottom" and len(values) > 2:
+            widest = 9 * max(map(len, self.tickStrings(values, 1, spacing))) + 8  # pixels
+            values = values[:: math.ceil(widest * len(values) / max(size, 1))]
         return [(spacing, values)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
@@ -74,7 +78,7 @@ class Chart(Card):
         self.canvas.setMinimumSize(150, 110)
         self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.canvas.hideButtons()
-        self.canvas.getPlotItem().layout.setContentsMargins(0, 6, 14, 0)
+        self.canvas.getPlotItem().layout.setContentsMargins(0, 6, 14, 4)
         self.view = self.canvas.getViewBox()
         self.view.disableAutoRange()
         self.legend = QLabel(textFormat=Qt.TextFormat.RichText)
@@ -84,9 +88,9 @@ class Chart(Card):
         self.legend.setFont(font)
         self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._home: tuple[Span, Span] = (0, 1), (0, 1)
-        self._go_home = tool_button("Reset view", "link")
+        self._go_home = tool_button("Reset view", "overlay")
         self._go_home.setParent(self.canvas)
-        self._go_home.move(70, 2)
+        self._go_home.move(80, 10)
         self._go_home.hide()
         self.body.setSpacing(2)
         self.body.addWidget(self.canvas, 1)
@@ -115,7 +119,7 @@ class Chart(Card):
         self._fit_axis_names()
 
     def _fit_axis_names(self) -> None:
-        rooms = self.view.width(), self.view.height() + 10
+        rooms = self.view.width(), self.view.height()
         for axis, name, room in zip((self.x_axis, self.y_axis), self._axis_names, rooms, strict=True):
             text = html.escape(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(room)))
             if text != axis.labelText:

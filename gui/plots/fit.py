@@ -58,7 +58,7 @@ class FitPlot(RunPlot):
         self._held = self.add_points(theme.HELD_OUT, 7, 0.8, "t1")
         self._still_points = self.add_points(theme.DATA)
         self._exact = self.add_curve(theme.EXACT, dashed=True)
-        self._moving_points = self.add_points(theme.RUN)
+        self._moving_points = self.add_points(theme.RUN, opacity=0.85)
         self._line = self.add_curve(theme.RUN, 2.5)
         self._show_bars = tool_button("Errors", "choice", "Draw each row's residual", checkable=True)
         self._show_band = tool_button("95% band", "choice", "The exact fit's confidence band", checkable=True)
@@ -101,6 +101,9 @@ class FitPlot(RunPlot):
             self._line.setData(self._grid.rows.inputs[0], self.near_view(self._grid.at(frame)))
         else:
             self._moving_points.setData(x, predicted)
+        low, high = self.view.viewRange()[1]
+        lost = frame.iteration > 0 and not ((low < predicted) & (predicted < high)).any()
+        self.title.setText("Fit (off the chart)" if lost else "Fit")
         if self._show_bars.isChecked():
             self._bars.setData(np.repeat(x, 2), np.column_stack([rows.y, predicted]).ravel(), connect="pairs")
 
@@ -148,7 +151,7 @@ class ResidualPlot(RunPlot):
         super().__init__("residual_plot", "Residuals")
         self._zero = self.add_curve(theme.MUTED, 1, dashed=True)
         self._exact = self.add_points(theme.EXACT, opacity=0.35)
-        self._points = self.add_points(theme.RUN)
+        self._points = self.add_points(theme.RUN, opacity=0.85)
         self._shown: _Shown | None = None
 
     def forget(self) -> None:

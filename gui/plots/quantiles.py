@@ -13,12 +13,16 @@ class QuantilePlot(Chart):
         self._diagonal = self.add_curve(theme.EXACT, 1.5, dashed=True)
         self._points = self.add_points(theme.DATA)
         self.name_axes("normal quantile", "studentised residual")
-        self.explain([(DOT, theme.DATA, "residuals, in order"), (DASHED, theme.EXACT, "if normal")])
 
     def show_influence(self, influence: Influence | None) -> None:
         x, y = (influence.normal_quantiles, influence.residual_quantiles) if influence else np.zeros((2, 0))
         span = padded(x, -1.0, 1.0)
         self._points.setData(x, y)
+        self._diagonal.setVisible(len(x) > 0)
+        if influence and not len(x):
+            self.explain([], "Does not apply to a ridge or a perfect fit.")
+        else:
+            self.explain([(DOT, theme.DATA, "residuals, in order"), (DASHED, theme.EXACT, "if normal")])
         self._diagonal.setData(np.array(span), np.array(span))
         self.set_home(span, padded(y, *span))
         self.reset_view()

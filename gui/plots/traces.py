@@ -20,6 +20,7 @@ from gui.plots.thinning import envelope_rows, up_to
 from gui.widgets import Choice
 
 _SHORTEST_AXIS = 10
+_BLOWN_UP = 1e4  # times the starting cost
 _LOG_FLOOR = 1e-32  # of the largest cost: below this lies only rounding
 
 
@@ -95,9 +96,18 @@ class CostPlot(TracePlot):
         self._curve = self.add_curve(theme.RUN)
         self._cursor = self.add_points(theme.RUN, 9, 1)
         self._least = self._floor = 0.0
-        scale = Choice("Linear", "Log")
-        scale.chosen.connect(self._choose_scale)
-        self.header.addWidget(scale)
+        self._scale = Choice("Linear", "Log")
+        self._scale.chosen.connect(self._choose_scale)
+        self._wants_log = False
+        self.header.addWidget(self._scale)
+
+    def draw(self, frame: Frame) -> None:
+        # On a linear axis, a blow-up is a flat line and one spike.
+        logarithmic = self._wants_log or frame.cost > _BLOWN_UP * frame.run.history.costs[0] > 0
+        if logarithmic != self.y_axis.logarithmic:
+            self.y_axis.logarithmic, self.y_axis.picture, self._window = logarithmic, None, None
+            self._scale.group.button(int(logarithmic)).setChecked(True)
+        super().draw(frame)
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
         super().prepare(plan, new_objective)
@@ -130,8 +140,8 @@ class CostPlot(TracePlot):
         return np.log10(np.where(values > 0, values, self._floor)) if self.y_axis.logarithmic else values
 
     def _choose_scale(self, index: int) -> None:
-        self.y_axis.logarithmic = bool(index)
-        self.y_axis.picture = None
+        self._wants_log = bool(index)
+        self._scale.group.button(int(self.y_axis.logarithmic)).setChecked(True)
         self.start_over()
 
 
@@ -166,7 +176,7 @@ class ParameterPlot(TracePlot):
         self.title.setText(
             f"Largest {len(shown)} of {objective.problem.size:,} θ" if hidden else "Parameters"
         )
-        self.explain([*entries, (DASHED, theme.MUTED, "exact")])
+        self.explain(entries + [(DASHED, theme.MUTED, "exact")] * (len(shown) < 10))
 
     def y_span(self, values: list[Floats]) -> Span:
         return padded(*values, self._exact)

@@ -84,7 +84,6 @@ def test_the_kernels_gradient_matches_finite_differences(cost, ridge):
 
     differences = [(j(start + step) - j(start - step)) / 2e-5 for step in 1e-5 * np.eye(4)]
     assert_allclose((start - run.history.thetas[1]) / 1e-3, differences, rtol=1e-7)
-    assert_allclose(run.plan.objective.gradient(start), differences, rtol=1e-7)
 
 
 def test_a_seed_repeats_a_run_and_another_seed_does_not():

@@ -183,7 +183,7 @@ def test_typed_values_are_read_like_cells():
         2.5,
     ]
     for texts, cause in [
-        (["2024-01-01", "10:30", "1,650"], "1.650 or 1650"),
+        (["2024-01-01", "10:30", "1,650"], "without a thousands mark"),
         (["7", "10:30", "1"], "must be a date"),
     ]:
         with pytest.raises(InputError, match=cause):

@@ -148,3 +148,16 @@ def test_a_short_last_batch_in_file_order_is_named():
     )
     assert (run.verdict.status, "short last batch" in run.verdict.explanation) == ("stopped", True)
     assert mended(study, run.verdict.fixes[0]).status == "converged"
+
+
+def test_a_run_that_rounding_stalls_says_so():
+    data = as_csv([1, 2, 3, 4, 5], 1.7e9 + np.array([2.1, 3.9, 6.2, 8.1, 9.7]))
+    study, run = fitted(data, scale="none")
+    assert (run.verdict.status, "rounding" in run.verdict.explanation) == ("stopped", True)
+    assert mended(study, run.verdict.fixes[0]).status == "converged"
+
+
+@pytest.mark.parametrize("epochs", range(2, 40, 3))
+def test_one_noisy_step_is_not_divergence(epochs):
+    x, y = np.random.default_rng(1).normal(size=(2, 50))
+    assert fitted(as_csv(x, y), method="sgd", alpha=0.6, epochs=epochs)[1].verdict.status == "hovering"

@@ -3,7 +3,9 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QElapsedTimer, Qt
+from PySide6.QtCore import QElapsedTimer, QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
 
 from core.run import Run
 from tests.gui.driver import LEFT
@@ -39,7 +41,7 @@ def test_unscaled_houses_diverge_and_one_click_converges(launch, iterations):
     app = launch(scale="none", alpha=0.01, iterations=iterations)
     app.drop(reference("course/ex1data2.txt"))
     verdict = app.run()
-    assert verdict.startswith("Diverged") and "limit of 4.33e-7" in verdict and "unscaled" in verdict
+    assert verdict.startswith("Diverged") and "limit of 4.328e-7" in verdict and "unscaled" in verdict
     app.click("Scale the features")
     assert app.verdict().startswith("Converged")
     assert app["scale"].currentData() == "standard"
@@ -211,3 +213,31 @@ def test_running_out_of_memory_is_a_message(app, monkeypatch):
     app.settle()
     assert "not enough memory" in app.text("refusal")
     assert app["run"].isEnabled()
+
+
+def test_the_wheel_changes_no_setting_and_a_click_scrubs_to_its_place(app):
+    app.drop(DATA)
+    app.run()
+    run = app.frame.run
+    for name in ("scale", "method", "target", "alpha_slider"):
+        wheel = QWheelEvent(
+            QPointF(9, 9),
+            QPointF(9, 9),
+            QPoint(),
+            QPoint(0, -120),
+            Qt.MouseButton.NoButton,
+            Qt.KeyboardModifier.NoModifier,
+            Qt.ScrollPhase.NoScrollPhase,
+            False,
+        )
+        QApplication.sendEvent(app[name], wheel)
+    app.settle()
+    assert app.frame.run is run
+    app.qtbot.mouseClick(app["scrub"], LEFT, pos=QPoint(4, 5))
+    assert app.frame.iteration == 0
+
+
+def test_the_window_fits_a_projector(app):
+    app.drop(DATA)
+    app.window.resize(1024, 700)
+    assert app.window.minimumSizeHint().width() <= 1024
