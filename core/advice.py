@@ -19,11 +19,20 @@ _SOLVE_DIRECTLY = Fix("Use the normal equation", {"method": "normal"})
 
 
 def for_divergence(plan: Plan) -> Advice:
-    alpha, limit = _distinct(plan.alpha, plan.guide.limit, 4)
-    if plan.packed:
+    if plan.solver.rule != "plain":
+        limit = (
+            ""
+            if plan.batches or plan.rule.adaptive
+            else f", whose limit here is {number(plan.batch_limit, 4)}"
+        )
+        return [f"α = {number(plan.alpha)} is too large for {plan.rule.label}{limit}."], [
+            _automatic_alpha(plan)
+        ]
+    alpha, limit = _distinct(plan.alpha, plan.pace.guide.limit, 4)
+    if plan.batches:
         why = [f"α = {alpha} is past the safe bound of {limit}, so the steps overshoot more and more."]
     else:
-        growth = 2 * plan.alpha / plan.guide.limit - 1
+        growth = 2 * plan.alpha / plan.pace.guide.limit - 1
         why = [
             f"α = {alpha} is past this data's limit of {limit}, so each step overshoots the minimum "
             f"and multiplies the error by {_distinct(growth, 1)[0]}."
@@ -32,15 +41,32 @@ def for_divergence(plan: Plan) -> Advice:
     if _scaling_helps(plan.objective):
         why.append(f"The limit is so low because {_unscaled(plan.objective)}.")
         fixes.append(_scale(plan))
-    if plan.packed:
-        fixes.append(Fix("Choose α from the data", _afresh(plan, alpha=None, schedule=None)))
+    if plan.batches:
+        fixes.append(_automatic_alpha(plan))
     elif best := _best_alpha(plan):
         fixes.append(best[0])
     return why, fixes or [_SOLVE_DIRECTLY]
 
 
+def for_other_rules(plan: Plan, stalled: bool) -> Advice:
+    """The counts and limits of plain descent do not hold for these, so none is given."""
+    if stalled:
+        cause = (
+            "the noise of single batches never dies down" if plan.batches else "its steps never get shorter"
+        )
+        return [f"{plan.rule.label} has stopped improving: with a constant α, {cause}."], [
+            _automatic_alpha(plan)
+        ]
+    fixes = [_scale(plan)] if _scaling_helps(plan.objective) else []
+    if plan.solver.alpha and plan.alpha < plan.pace.guide.slow_below:
+        fixes.append(_automatic_alpha(plan))
+    if not plan.open_ended:
+        fixes.append(Fix("Keep going", _afresh(plan)))
+    return [], fixes or [_SOLVE_DIRECTLY]
+
+
 def for_bouncing(plan: Plan) -> Advice:
-    best = _best_alpha(plan)
+    best = _best_alpha(plan) if plan.solver.rule == "plain" else (_automatic_alpha(plan), 0)
     why = (
         f"α = {number(plan.alpha)} is exactly at this data's limit, so θ bounces across the minimum for ever."
     )
@@ -51,7 +77,7 @@ def for_slow_batch(plan: Plan) -> Advice:
     why, fixes = _narrow_valley(plan)
     needed = steps_needed(plan.objective, plan.start, plan.alpha) or math.inf
     if (best := _best_alpha(plan)) and best[1] * 2 < needed:
-        fault = "small" if plan.alpha < plan.guide.best else "so near the limit that θ zigzags"
+        fault = "small" if plan.alpha < plan.pace.guide.best else "so near the limit that θ zigzags"
         if not why or best[1] * _WORTHWHILE < needed:
             steps = f"{roughly(best[1])} {'step' if best[1] == 1 else 'steps'}"
             why.append(f"α = {number(plan.alpha)} is {fault}: the best α would take {steps} in all.")
@@ -60,15 +86,16 @@ def for_slow_batch(plan: Plan) -> Advice:
 
 
 def for_hovering(plan: Plan) -> Advice:
-    rows = "one row" if plan.batch_size == 1 else "some of the rows"
+    rows = "one row" if plan.solver.batch_size == 1 else "some of the rows"
     why = f"Each step follows only {rows}, and with a constant α that noise never dies down."
-    safe = plan.alpha if plan.guide.slow_below <= plan.alpha <= plan.guide.limit else None
+    safe = plan.alpha if plan.pace.guide.slow_below <= plan.alpha <= plan.pace.guide.limit else None
     return [why], [Fix("Decay α", _afresh(plan, schedule="decay", alpha=safe))]
 
 
 def for_lopsided_batches(plan: Plan) -> Advice | None:
     """Averaging gives the rows of a short batch more weight than the others."""
-    short = len(plan.objective.problem.rows) % plan.batch_size
+    assert plan.batches
+    short = len(plan.objective.problem.rows) % plan.batches.size
     if not (short and plan.solver.order == "file" and plan.objective.options.cost == "mean"):
         return None
     why = (
@@ -82,13 +109,13 @@ def for_slow_stochastic(plan: Plan, noisy: bool) -> Advice:
     why, fixes = _narrow_valley(plan)
     if noisy and not why:
         why.append("What is left is stochastic noise, which shrinks as α decays.")
-    if plan.alpha < plan.guide.slow_below:
+    if plan.alpha < plan.pace.guide.slow_below:
         why.append(
-            f"α = {number(plan.alpha)} is small for this data, where {number(plan.guide.best)} is safe."
+            f"α = {number(plan.alpha)} is small for this data, where {number(plan.pace.guide.best)} is safe."
         )
-        fixes.append(Fix("Choose α from the data", _afresh(plan, alpha=None, schedule=None)))
+        fixes.append(_automatic_alpha(plan))
     if not plan.open_ended:
-        fixes.append(Fix("Keep going", {"epochs": None}))
+        fixes.append(Fix("Keep going", _afresh(plan)))
     return why, fixes or [Fix("Use batch descent", {"method": "batch", "alpha": None})]
 
 
@@ -137,6 +164,10 @@ def _correlated(objective: Objective) -> str:
     return f"The features are correlated (most of all {names}, r = {number(correlations[i, j], 4)})"
 
 
+def _automatic_alpha(plan: Plan) -> Fix:
+    return Fix("Choose α from the data", _afresh(plan, alpha=None, schedule=None))
+
+
 def _scale(plan: Plan) -> Fix:
     start = plan.solver.portable_start
     return Fix("Scale the features", _afresh(plan, scale="standard", alpha=None, start=start))
@@ -144,7 +175,7 @@ def _scale(plan: Plan) -> Fix:
 
 def _best_alpha(plan: Plan) -> tuple[Fix, int] | None:
     """The fix and its steps, provided that it would converge."""
-    alpha = plan.guide.best
+    alpha = plan.pace.guide.best
     steps = steps_needed(plan.objective, plan.start, alpha)
     if steps is None or steps > batch_budget(plan.objective):
         return None
@@ -153,7 +184,7 @@ def _best_alpha(plan: Plan) -> tuple[Fix, int] | None:
 
 def _afresh(plan: Plan, **changes: object) -> dict[str, object]:
     """The changes that do change something, and no fixed length to cut the new run short."""
-    wanted = changes | {"epochs" if plan.packed else "iterations": None}
+    wanted = changes | {"epochs" if plan.batches else "iterations": None}
     return {name: value for name, value in wanted.items() if getattr(plan.solver, name, ...) != value}
 
 

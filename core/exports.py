@@ -11,7 +11,7 @@ from core.run import Run
 def write_history(run: Run, path: Path, inputs: Iterable[Path]) -> None:
     """Each recorded iteration with its cost and its θ in the file's units."""
     history, objective = run.history, run.plan.objective
-    thetas = objective.in_file_units(history.thetas)
+    thetas = objective.scaling.to_file(history.thetas)
     thetas[-1] = run.theta()
     try:
         if path.exists() and any(map(path.samefile, inputs)):

@@ -10,8 +10,11 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from core.arrays import Floats, Ints
+from core.rules import ADAM_MEMORY, MOMENTUM, RMSPROP_MEMORY
 
 GOING, ARRIVED, BLOWN_UP, OVERFLOWED = range(4)
+_PLAIN, _MOMENTUM, _ADAGRAD, _RMSPROP, _ADAM = range(5)
+_ADAM_WARM_STEPS = 40_000  # by then both corrections round to 1
 _PREFETCH_ROWS = 16
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -29,8 +32,13 @@ class Course(NamedTuple):
     system: Floats
     metric: Floats
     minimiser: Floats
+    rule: int
+    sequential: bool
+    epsilon: float
     alpha: float
     decay: float
+    lasting: float
+    fade: float
     tolerance: float  # negative when arriving does not end the run
     cost_goal: float
     ceiling: float
@@ -41,19 +49,24 @@ class Course(NamedTuple):
 
 @_compiled
 def batch_steps(
-    course: Course, theta: Floats, step: int, last_step: int, log: Floats, logged: int
+    course: Course, theta: Floats, memory: Floats, step: int, last_step: int, log: Floats, logged: int
 ) -> tuple[int, int, int]:
-    """θ := θ − α ∇J(θ). Gives the step reached, the rows in the log, and why it stopped."""
+    """Follows g = ∇J(θ). Gives the step reached, the rows in the log, and why it stopped."""
     system, metric, minimiser = course.system, course.metric, course.minimiser
     gradient = np.empty_like(theta)
     _cost_and_gradient(system, theta, gradient)
     due = _next_due(int(log[logged - 1, 0]), course.dense, course.growth)
     while step < last_step:
-        for j in range(len(theta)):
-            theta[j] -= course.alpha * gradient[j]
+        rate = _rate(course.alpha, course.decay, course.lasting, course.fade, step)
+        if course.sequential:
+            for j in range(len(theta)):
+                theta[j] -= rate * gradient[j]
+                _cost_and_gradient(system, theta, gradient)
+        else:
+            _update(course.rule, course.epsilon, course.decay, rate, step, theta, gradient, memory)
         step += 1
         cost = _cost_and_gradient(system, theta, gradient)
-        if not cost < course.largest_cost:
+        if course.largest_cost < np.inf and not cost < course.largest_cost:
             return step, logged, OVERFLOWED
         if step == due:
             _record(log, logged, step, cost, theta)
@@ -68,18 +81,19 @@ def batch_steps(
 @_compiled
 def stochastic_steps(
     course: Course, rows: Floats, order: Ints, batch_size: int, average: bool, shrinkage: Floats,
-    theta: Floats, step: int, last_step: int, log: Floats, logged: int,
+    theta: Floats, memory: Floats, step: int, last_step: int, log: Floats, logged: int,
 ) -> tuple[int, int, int]:  # fmt: skip
-    """θ := θ − α Σ ((h(x) − y) x + shrinkage ∘ θ) over each batch of `order`, or the mean of that."""
+    """Follows g = Σ ((h(x) − y) x + shrinkage ∘ θ) over each batch of `order`, or the mean of that."""
     system, metric, minimiser = course.system, course.metric, course.minimiser
     size, epoch_rows = len(theta), len(rows)
     gradient = np.zeros_like(theta)
     done_in_epoch = step % ((epoch_rows + batch_size - 1) // batch_size) * batch_size
     due = _next_due(int(log[logged - 1, 0]), course.dense, course.growth)
+    directly = batch_size == 1 and course.rule == _PLAIN and not course.sequential
     position = 0
     while position < len(order) and step < last_step:
         taken = min(batch_size, epoch_rows - done_in_epoch)
-        rate = course.alpha / (1 + course.decay * step)
+        rate = _rate(course.alpha, course.decay, course.lasting, course.fade, step)
         for visit in range(position, position + taken):
             ahead = order[min(visit + _PREFETCH_ROWS, len(order) - 1)]
             for j in range(0, min(size, 128), 8):
@@ -89,15 +103,21 @@ def stochastic_steps(
             error = -rows[row, size]
             for j in range(size):
                 error += theta[j] * rows[row, j]
-            if batch_size == 1:
+            if directly:
                 for j in range(size):
                     theta[j] -= rate * (error * rows[row, j] + shrinkage[j] * theta[j])
             else:
                 for j in range(size):
                     gradient[j] += error * rows[row, j] + shrinkage[j] * theta[j]
-        if batch_size > 1:
+        if not directly:
+            weight = 1 / taken if average else 1.0
+            if course.sequential:
+                _one_after_another(rows, order[position : position + taken], shrinkage, rate * weight, theta)
+            else:
+                for j in range(size):
+                    gradient[j] *= weight
+                _update(course.rule, course.epsilon, course.decay, rate, step, theta, gradient, memory)
             for j in range(size):
-                theta[j] -= (rate / taken if average else rate) * gradient[j]
                 gradient[j] = 0
         step += 1
         position += taken
@@ -105,7 +125,7 @@ def stochastic_steps(
         epoch_ends = done_in_epoch == epoch_rows
         if step == due or epoch_ends:
             cost = _cost(system, theta)
-            if not cost < course.largest_cost:
+            if course.largest_cost < np.inf and not cost < course.largest_cost:
                 return step, logged, OVERFLOWED
             if step == due:
                 _record(log, logged, step, cost, theta)
@@ -117,6 +137,65 @@ def stochastic_steps(
                 if cost <= course.cost_goal and _is_near(metric, minimiser, theta, course.tolerance):
                     return step, logged, ARRIVED
     return step, logged, GOING
+
+
+@_compiled
+def _update(
+    rule: int,
+    epsilon: float,
+    decay: float,
+    rate: float,
+    step: int,
+    theta: Floats,
+    gradient: Floats,
+    memory: Floats,
+) -> None:
+    """θ := θ − α d, with d by the equations in core/rules.py."""
+    if rule == _PLAIN:
+        for j in range(len(theta)):
+            theta[j] -= rate * gradient[j]
+        return
+    # With a short memory a row's own gradient shrinks its step, which biases θ. So it lengthens as α decays.
+    renewal = (1 - RMSPROP_MEMORY) / (1 + decay * step)
+    mean_bias = square_bias = 1.0
+    if rule == _ADAM and step < _ADAM_WARM_STEPS:
+        mean_bias, square_bias = 1 - MOMENTUM ** (step + 1.0), 1 - ADAM_MEMORY ** (step + 1.0)
+    for j in range(len(theta)):
+        g = gradient[j]
+        if rule == _MOMENTUM:
+            direction = memory[0, j] = MOMENTUM * memory[0, j] + g
+        elif rule == _ADAGRAD:
+            memory[1, j] += g * g
+            direction = g / (np.sqrt(memory[1, j]) + epsilon)
+        elif rule == _RMSPROP:
+            memory[1, j] += renewal * (g * g - memory[1, j])
+            direction = g / (np.sqrt(memory[1, j]) + epsilon)
+        else:
+            memory[0, j] = MOMENTUM * memory[0, j] + (1 - MOMENTUM) * g
+            memory[1, j] = ADAM_MEMORY * memory[1, j] + (1 - ADAM_MEMORY) * g * g
+            direction = memory[0, j] / mean_bias / (np.sqrt(memory[1, j] / square_bias) + epsilon)
+        theta[j] -= rate * direction
+
+
+@_compiled
+def _rate(alpha: float, decay: float, lasting: float, fade: float, step: int) -> float:
+    share = lasting / (1 + decay * step) if decay else lasting
+    if lasting < 1:
+        share += (1 - lasting) * np.exp(-fade * step)
+    return alpha * share
+
+
+@_compiled
+def _one_after_another(rows: Floats, batch: Ints, shrinkage: Floats, rate: float, theta: Floats) -> None:
+    size = len(theta)
+    for j in range(size):
+        slope = 0.0
+        for row in batch:
+            error = -rows[row, size]
+            for k in range(size):
+                error += theta[k] * rows[row, k]
+            slope += error * rows[row, j] + shrinkage[j] * theta[j]
+        theta[j] -= rate * slope
 
 
 @_compiled

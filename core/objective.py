@@ -22,6 +22,17 @@ class Scaling:
     centre: Floats
     spread: Floats
 
+    def to_file(self, theta: Floats) -> Floats:
+        """θ in the file's units. Each conversion takes one θ, or one to a row."""
+        return self.convert(theta, Scaling(np.zeros_like(self.centre), np.ones_like(self.spread)))
+
+    def convert(self, theta: Floats, other: "Scaling") -> Floats:
+        """θ in another scaling of the same terms, without the cancellation of going through the file's."""
+        slopes = theta / self.spread
+        converted = slopes * other.spread
+        converted[..., 0] += slopes @ (other.centre - self.centre)
+        return converted
+
 
 @dataclass(frozen=True, eq=False)
 class Objective:
@@ -63,11 +74,10 @@ class Objective:
         """The largest error in any θj, in standardised units."""
         return float(np.abs(self.metric @ (theta - self.minimiser)).max())
 
-    def in_file_units(self, theta: Floats) -> Floats:
-        """Takes one θ, or one to a row."""
-        converted = theta / self.scaling.spread
-        converted[..., 0] -= converted @ self.scaling.centre
-        return converted
+    def gradient(self, theta: Floats) -> Floats:
+        with np.errstate(over="ignore", invalid="ignore"):
+            gradient: Floats = (self.system[:, :-1] @ theta - self.system[:, -1]) @ self.system[:, :-1]
+        return gradient
 
     def shifted(self, theta: Floats) -> Floats:
         shift = self.problem.factor.shift
@@ -84,7 +94,7 @@ def costs(system: Floats, thetas: Floats) -> Floats:
 
 
 def build_objective(problem: Problem, options: Cost, progress: Progress) -> Objective:
-    scaling = _scaling(problem, options.scale)
+    scaling = make_scaling(problem, options.scale)
     penalty = np.zeros(problem.size)
     penalty[problem.slopes] = np.sqrt(options.ridge)
     exact = solve(problem, penalty * scaling.spread, progress)
@@ -115,7 +125,7 @@ def _weight(options: Cost, rows: int) -> float:
     return 1 / rows if options.cost == "mean" else 1.0
 
 
-def _scaling(problem: Problem, scale: str) -> Scaling:
+def make_scaling(problem: Problem, scale: str) -> Scaling:
     factor, in_model = problem.factor, problem.design.in_model
     spreads = {
         "none": np.ones_like(factor.low),

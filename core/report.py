@@ -32,7 +32,7 @@ def as_json(study: Study, run: Run, prediction: Prediction | None = None) -> dic
         "theta_scaled": history.thetas[-1],
         "cost": history.costs[-1],
         "iterations": history.last_iteration,
-        "alpha": plan.alpha * plan.decayed(history.last_iteration) or None,
+        "alpha": plan.alpha * plan.pace.share(max(history.last_iteration - 1, 0)) or None,
         "alpha_start": plan.alpha or None,
         "alpha_limit": objective.alpha_limit,
         "alpha_fastest": objective.fastest_alpha,
@@ -74,7 +74,9 @@ def as_report(study: Study, run: Run, prediction: Prediction | None = None) -> s
         for j in terms
     ]
     alpha = (
-        f"   α = {number(run.plan.alpha)}{', decaying' if run.plan.decay else ''}" if run.plan.alpha else ""
+        f"   α = {number(run.plan.alpha)}{'' if run.plan.pace.constant else ', decaying'}"
+        if run.plan.alpha
+        else ""
     )
     sections = [
         f"{study.table.source.name}: {study.rows_text} ({study.table.how_read})\n"

@@ -6,22 +6,25 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.history import BUDGET_BYTES, History
-from core.plan import LARGEST_COST, Plan
-from core.stochastic import row_orders
+from core.plan import Plan
+from core.rules import EPSILON, RULES
+from core.stochastic import RowOrder
 from core.verdict import Verdict, judge
 
-_CHUNK_WORK = 10_000_000  # multiplications, or a few milliseconds
+_CHUNK_WORK = 5_000_000  # multiplications, or a few milliseconds
 
 
 class Run:
     def __init__(self, plan: Plan, budget: int = BUDGET_BYTES) -> None:
         self.plan = plan
         self.history = History(len(plan.start), plan.steps, budget)
-        self.history.append(
-            0, plan.objective.cost(plan.start) if plan.alpha else plan.objective.minimum, plan.start
-        )
+        first_cost = plan.objective.cost(plan.start) if plan.alpha else plan.objective.minimum
+        self.history.append(0, first_cost, plan.start)
         self.verdict: Verdict | None = None  # set last, once the history is whole
         self._stopping = False
+        self._chunk_rows = _CHUNK_WORK // (2 * len(plan.start) + 20)
+        rows, solver = len(plan.objective.problem.rows), plan.solver
+        self._order = RowOrder(rows, solver.order == "shuffled", solver.seed, self._chunk_rows)
 
     def stop(self) -> None:
         """Ends the run after the current chunk, with a verdict on what there is. Any thread may call it."""
@@ -29,9 +32,7 @@ class Run:
 
     def chunks(self) -> Iterator[None]:
         """Advances a little for each item. Dropping the iterator abandons the run."""
-        blown_up = False
-        if self.plan.steps and not (self.plan.open_ended and self.plan.arrived(self.plan.start)):
-            blown_up = yield from self._descend()
+        blown_up = yield from self.descend()
         self.verdict = judge(self.plan, self.history, blown_up)
 
     def finish(self) -> Verdict:
@@ -44,32 +45,44 @@ class Run:
         """A recorded θ in the file's units."""
         if self.plan.solver.method == "normal":
             return self.plan.objective.exact.theta  # converting back would lose its last digits
-        return self.plan.objective.in_file_units(self.history.thetas[index])
+        return self.plan.objective.scaling.to_file(self.history.thetas[index])
 
-    def _descend(self) -> Generator[None, None, bool]:
+    def rows_of(self, iteration: int) -> Ints:
+        """The fitted rows that a stochastic iteration, counted from 1 and already taken, stepped on."""
+        assert self.plan.batches
+        epoch, batch = divmod(iteration - 1, self.plan.batches.per_epoch)
+        size = self.plan.batches.size
+        return self._order.recall(epoch)[batch * size : (batch + 1) * size]
+
+    def descend(self) -> Generator[None, None, bool]:
+        """The steps without a verdict. Returns whether the cost blew up."""
+        plan, objective, history = self.plan, self.plan.objective, self.history
+        if not plan.steps or (plan.open_ended and plan.arrived(plan.start)):
+            return False
         from core import kernels  # numba is slow to import
 
-        plan, objective, history = self.plan, self.plan.objective, self.history
+        # In tiny units the published ε would outweigh the gradient itself.
+        epsilon = min(EPSILON, 1e-6 * float(np.abs(objective.gradient(plan.start)).max())) or EPSILON
         course = kernels.Course(
-            objective.system, objective.metric, objective.minimiser, float(plan.alpha), plan.decay,
-            plan.tolerance if plan.open_ended else -1.0, float(plan.cost_goal), plan.ceiling, LARGEST_COST,
+            objective.system, objective.metric, objective.minimiser,
+            list(RULES).index(plan.solver.rule), plan.sequential, epsilon,
+            float(plan.alpha), plan.pace.decay, float(plan.pace.lasting), plan.pace.fade,
+            plan.tolerance if plan.open_ended else -1.0, plan.cost_goal, plan.ceiling, plan.largest_cost,
             history.dense, history.growth,
         )  # fmt: skip
-        theta, step, outcome = plan.start.copy(), 0, kernels.GOING
-        chunk = max(_CHUNK_WORK // (len(theta) ** 2 + 50), 1)
+        theta, memory = plan.start.copy(), np.zeros((2, len(plan.start)))
+        step, outcome = 0, kernels.GOING
+        chunk = max(_CHUNK_WORK // (len(theta) ** (3 if plan.sequential else 2) + 50), 1)
         orders = self._orders(chunk)
-        shrinkage = np.zeros_like(theta)
-        shrinkage[objective.problem.slopes] = objective.options.ridge / len(objective.problem.rows)
         while outcome == kernels.GOING and step < plan.steps and not self._stopping:
-            if plan.packed:
-                average = objective.options.cost == "mean"
+            if batches := plan.batches:
                 step, history.count, outcome = kernels.stochastic_steps(
-                    course, plan.packed.values, next(orders), plan.batch_size, average, shrinkage,
-                    theta, step, plan.steps, history.buffer, history.count,
+                    course, batches.packed.values, next(orders), batches.size, batches.averaged,
+                    batches.shrinkage, theta, memory, step, plan.steps, history.buffer, history.count,
                 )  # fmt: skip
             else:
                 step, history.count, outcome = kernels.batch_steps(
-                    course, theta, step, min(step + chunk, plan.steps), history.buffer, history.count
+                    course, theta, memory, step, min(step + chunk, plan.steps), history.buffer, history.count
                 )
             yield
         if outcome != kernels.OVERFLOWED and step > history.last_iteration:
@@ -78,16 +91,16 @@ class Run:
 
     def _orders(self, recorded_steps: int) -> Iterator[Ints]:
         """Row numbers in pieces of whole batches. The pieces are shorter while every step is recorded."""
-        plan, rows = self.plan, len(self.plan.objective.problem.rows)
-        most_rows = _CHUNK_WORK // (2 * len(plan.start) + 20)
-        for order in row_orders(rows, plan.solver.order == "shuffled", plan.solver.seed, most_rows):
+        assert self.plan.batches
+        rows, size = len(self.plan.objective.problem.rows), self.plan.batches.size
+        for order in self._order.blocks():
             if len(order) > rows:  # several short epochs
                 yield order
                 continue
             start = 0
             while start < rows:
-                batches = max(most_rows // plan.batch_size, 1)
+                batches = max(self._chunk_rows // size, 1)
                 if self.history.count < self.history.dense:
                     batches = min(batches, recorded_steps)
-                yield order[start : start + batches * plan.batch_size]
-                start += batches * plan.batch_size
+                yield order[start : start + batches * size]
+                start += batches * size

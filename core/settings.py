@@ -15,6 +15,7 @@ from core.options import (
     start_point,
     whole,
 )
+from core.rules import RULES
 
 _DESCENT = ("batch", "sgd")
 
@@ -123,6 +124,9 @@ class Solver:
         None, "--schedule", "Schedule", "A constant α hovers near the minimum; a decaying α settles on it.",
         choices={"constant": "Constant α", "decay": "Decaying α"},
         automatic="decay, unless α is given", methods=("sgd",))
+    rule: str = setting(
+        "plain", "--rule", "Update rule", "How a gradient becomes a step.",
+        choices={name: rule.label for name, rule in RULES.items()}, methods=_DESCENT)
     start: str | tuple[float, ...] = setting(
         "zeros", "--start", "Start θ", "zeros, random, or one number for each θ in the units of descent.",
         parse=start_point, suggestions=("zeros", "random"), metavar="zeros|random|V0,V1,...",
@@ -162,6 +166,8 @@ class Settings:
         return kept.changed(ridge=0.0, start=self.solver.portable_start)
 
     def applies(self, name: str) -> bool:
+        if name == "schedule" and self.solver.method == "batch":
+            return RULES[self.solver.rule].needs_fading
         return self.solver.method in OPTIONS[name].methods
 
 

@@ -1,7 +1,10 @@
 """The rows as stochastic descent visits them."""
 
+import math
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -31,13 +34,72 @@ def pack_rows(objective: Objective, progress: Progress) -> PackedRows:
     return PackedRows(frozen(values), (largest + objective.options.ridge / len(values)) or 1.0)
 
 
-def row_orders(rows: int, shuffled: bool, seed: int, at_least: int) -> Iterator[Ints]:
+@dataclass(frozen=True, eq=False)
+class Batches:
+    objective: Objective
+    packed: PackedRows
+    size: int
+
+    @property
+    def per_epoch(self) -> int:
+        return -(-len(self.packed.values) // self.size)
+
+    @property
+    def averaged(self) -> bool:
+        return self.objective.options.cost == "mean"
+
+    @property
+    def gain(self) -> float:
+        """A batch's gradient is on average this many times J's."""
+        return 1.0 if self.averaged else self.size / len(self.packed.values)
+
+    @property
+    def shrinkage(self) -> Floats:
+        """One row's share of the ridge penalty on each θj."""
+        shares = np.zeros(self.objective.problem.size)
+        shares[self.objective.problem.slopes] = self.objective.options.ridge / len(self.packed.values)
+        return shares
+
+    @property
+    def noise(self) -> float:
+        """The usual size of a component of a batch's gradient at the minimum."""
+        objective, rows = self.objective, len(self.packed.values)
+        row_squares = float(objective.curvatures.sum()) / objective.weight / rows / objective.problem.size
+        one_row = math.sqrt(objective.exact.squares / rows * row_squares)
+        return one_row * math.sqrt(self.size) / (self.size if self.averaged else 1)
+
+    def sharpest(self, steepest: float) -> float:
+        """The curvature that a batch can expect at worst: from one largest row's, to the whole data's."""
+        return self.packed.largest / (self.size if self.averaged else 1) + steepest * (1 - 1 / self.size)
+
+
+class RowOrder:
     """Whole epochs, endlessly. Each shuffled one is the next `default_rng(seed).permutation(rows)`."""
-    generator = np.random.default_rng(seed)
-    epochs = 1
-    while True:
-        orders = np.tile(np.arange(rows, dtype=np.int64), (epochs, 1))
-        if shuffled:
-            generator.permuted(orders, axis=1, out=orders)
-        yield orders.ravel()
-        epochs = max(min(4 * epochs, at_least // rows), 1)
+
+    def __init__(self, rows: int, shuffled: bool, seed: int, block_rows: int) -> None:
+        self._rows, self._shuffled, self._seed = rows, shuffled, seed
+        self._most_epochs = max(block_rows // rows, 1)
+        # The first epoch, the length and the generator's state of each block so far.
+        self._marks: list[tuple[int, int, Any]] = []
+        self._recalled: tuple[int, Ints] | None = None
+
+    def blocks(self) -> Iterator[Ints]:
+        generator, first, epochs = np.random.default_rng(self._seed), 0, 1
+        while True:
+            self._marks.append((first, epochs, generator.bit_generator.state))
+            yield self._block(generator, epochs).ravel()
+            first, epochs = first + epochs, min(4 * epochs, self._most_epochs)
+
+    def recall(self, epoch: int) -> Ints:
+        """The order of an epoch that `blocks` has already given."""
+        first, epochs, state = self._marks[bisect_right(self._marks, epoch, key=lambda mark: mark[0]) - 1]
+        if not self._recalled or self._recalled[0] != first:
+            generator = np.random.default_rng()
+            generator.bit_generator.state = state
+            self._recalled = first, self._block(generator, epochs)
+        order: Ints = self._recalled[1][epoch - first]
+        return order
+
+    def _block(self, generator: np.random.Generator, epochs: int) -> Ints:
+        orders = np.tile(np.arange(self._rows, dtype=np.int64), (epochs, 1))
+        return generator.permuted(orders, axis=1, out=orders) if self._shuffled else orders

@@ -11,7 +11,7 @@ from core.run import Run
 from core.selection import Selection, check_fittable, select
 from core.settings import Settings
 from core.statistics import Statistics, summarise
-from core.stochastic import pack_rows
+from core.stochastic import PackedRows, pack_rows
 from core.table import Source, Table
 from core.wording import count
 
@@ -28,6 +28,10 @@ class Study:
     statistics: Statistics | None = None
     plan: Plan | None = None
     refusal: InputError | None = None
+
+    @property
+    def packed(self) -> PackedRows | None:
+        return self.plan.batches.packed if self.plan and self.plan.batches else None
 
     @property
     def rows_text(self) -> str:
@@ -79,7 +83,7 @@ def revise(old: Study, settings: Settings, progress: Progress | None = None) -> 
         study = replace(study, objective=objective, statistics=statistics)
         packed = None
         if solver.method == "sgd":
-            packed = (same_cost and old.plan and old.plan.packed) or pack_rows(objective, progress)
+            packed = old.packed if same_cost and old.packed else pack_rows(objective, progress)
         return replace(study, plan=make_plan(objective, solver, packed))
     except InputError as refusal:
         return replace(study, refusal=refusal.with_traceback(None))

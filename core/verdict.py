@@ -40,7 +40,7 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
 
     def verdict(status: str, *sentences: str, fixes: list[Fix], left: int | None = None) -> Verdict:
         span = count(steps, "iteration")
-        if plan.packed and steps % plan.steps_per_epoch == 0:
+        if plan.batches and steps % plan.steps_per_epoch == 0:
             span += f" ({count(steps // plan.steps_per_epoch, 'epoch')})"
         explanation = " ".join(filter(None, sentences))
         return Verdict(status, f"{status.capitalize()} after {span}.", explanation, tuple(fixes), left)
@@ -58,10 +58,14 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
         return verdict("diverged", *why, fixes=fixes)
 
     gap = _gap(plan, theta, cost)
-    if steps and not plan.packed and plan.at_limit:
+    if steps and not plan.batches and plan.at_limit:
         why, fixes = advice.for_bouncing(plan)
         return verdict("hovering", *why, fixes=fixes)
-    if not plan.packed:
+    if plan.solver.rule != "plain":
+        stalled = plan.pace.constant and _no_longer_improves(plan, history)
+        why, fixes = advice.for_other_rules(plan, stalled)
+        return verdict("hovering" if stalled else "stopped", f"{gap}.", *why, fixes=fixes)
+    if not plan.batches:
         left = steps_needed(plan.objective, theta, plan.alpha)
         why, fixes = advice.for_slow_batch(plan)
         if left and steps + left < 100 * batch_budget(plan.objective) and not _is_stuck(plan, history):
@@ -84,8 +88,10 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
 
     noisy = steps > 0 and _is_mostly_noise(plan, theta, steps)
     if noisy and (lopsided := advice.for_lopsided_batches(plan)):
-        return verdict("stopped" if plan.decay else "hovering", f"{gap}.", *lopsided[0], fixes=lopsided[1])
-    if noisy and not plan.decay:
+        return verdict(
+            "stopped" if plan.pace.decay else "hovering", f"{gap}.", *lopsided[0], fixes=lopsided[1]
+        )
+    if noisy and not plan.pace.decay:
         why, fixes = advice.for_hovering(plan)
         return verdict("hovering", f"{gap}.", *why, fixes=fixes)
     why, fixes = advice.for_slow_stochastic(plan, noisy)
@@ -96,9 +102,21 @@ def _is_diverging(plan: Plan, history: History) -> bool:
     """Past the limit a run is lost, however small its numbers still are."""
     steps = history.last_iteration
     cost = float(np.median(history.costs[-(history.count // 4 + 1) :]))  # one noisy step is no trend
-    past_limit = plan.batch_alpha * plan.decayed(steps) > plan.objective.alpha_limit and not plan.at_limit
-    dwarfs_start = plan.alpha > plan.guide.limit and cost > _DWARFS * plan.reference_cost
-    return past_limit or (plan.packed is not None and dwarfs_start)
+    past_limit = plan.batch_alpha * plan.pace.share(steps - 1) > plan.batch_limit and not plan.at_limit
+    dwarfs_start = plan.alpha > plan.pace.guide.limit and cost > _DWARFS * plan.reference_cost
+    return past_limit or (plan.batches is not None and dwarfs_start)
+
+
+def _no_longer_improves(plan: Plan, history: History) -> bool:
+    """Whether the cost rose and fell through the last half of the run, and ended no better for it."""
+    half, three_quarters = (history.index_at(history.last_iteration * share) for share in (0.5, 0.75))
+    earlier, later = (
+        history.costs[span] - plan.objective.minimum
+        for span in (slice(half, three_quarters), slice(three_quarters, None))
+    )
+    if min(len(earlier), len(later)) < 10:
+        return False
+    return bool((np.diff(later) >= 0).mean() > 0.2 and np.median(later) > 0.7 * np.median(earlier))
 
 
 def _is_stuck(plan: Plan, history: History) -> bool:
@@ -111,7 +129,7 @@ def _is_mostly_noise(plan: Plan, theta: Floats, steps: int) -> bool:
     """Whether the same steps without noise would by now be much closer than this run is."""
     objective = plan.objective
     mean_alpha = plan.batch_alpha * (
-        math.log1p(plan.decay * steps) / (plan.decay * steps) if plan.decay else 1
+        math.log1p(plan.pace.decay * steps) / (plan.pace.decay * steps) if plan.pace.decay else 1
     )
     if mean_alpha >= objective.alpha_limit:
         return True

@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
-from core.plan import AlphaGuide
+from core.pace import AlphaGuide
 from gui import theme
 from gui.widgets import Slider
 

@@ -42,7 +42,7 @@ class SolverPanel(Card):
             form.show_settings(settings)
         self._alpha_help.setVisible(settings.applies("alpha"))
         self._slider.show_alpha(
-            settings.solver.alpha or (plan.alpha if plan else None), plan.guide if plan else None
+            settings.solver.alpha or (plan.alpha if plan else None), plan.pace.guide if plan else None
         )
         field = self._forms[0].editors["alpha"]
         assert isinstance(field, QLineEdit)
@@ -51,9 +51,9 @@ class SolverPanel(Card):
             self._guidance.clear()
             return
         field.setPlaceholderText(f"{number(plan.alpha)} (automatic)" if plan.solver.alpha is None else "")
-        best, limit = number(plan.guide.best, 4), number(plan.guide.limit, 4)
+        best, limit = number(plan.pace.guide.best, 4), number(plan.pace.guide.limit, 4)
         self._guidance.setText(
             f"Suggested {best} · safe bound {limit}"
-            if plan.guide.is_bound
+            if plan.pace.guide.is_bound
             else f"Fastest {best} · limit {limit}"
         )

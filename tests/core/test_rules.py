@@ -56,10 +56,51 @@ def test_every_stochastic_step_is_the_textbooks(batch_size, cost, order, schedul
             batch, theta = rows[start : start + batch_size], thetas[-1]
             gradient = design[batch].T @ (design[batch] @ theta - y[batch])
             gradient[1:] += len(batch) * ridge / 40 * theta[1:]
-            alpha = 0.004 / (1 + run.plan.decay * (len(thetas) - 1))
+            alpha = 0.004 / (1 + run.plan.pace.decay * (len(thetas) - 1))
             thetas.append(theta - alpha * gradient / (len(batch) if cost == "mean" else 1))
-    assert (run.plan.decay > 0) == (schedule == "decay")
+    assert (run.plan.pace.decay > 0) == (schedule == "decay")
     assert_allclose(run.history.thetas, thetas, rtol=1e-10, atol=1e-13)
+
+
+def published_step(rule, state, g, t, fresh):
+    """Polyak 1964; Duchi, Hazan and Singer 2011; Tieleman and Hinton 2012; Kingma and Ba 2015."""
+    if rule == "momentum":
+        state["v"] = 0.9 * state["v"] + g
+        return state["v"]
+    if rule == "adam":
+        state["m"], state["v"] = 0.9 * state["m"] + 0.1 * g, 0.999 * state["v"] + 0.001 * g**2
+        return state["m"] / (1 - 0.9**t) / (np.sqrt(state["v"] / (1 - 0.999**t)) + 1e-8)
+    state["v"] = state["v"] + g**2 if rule == "adagrad" else (1 - fresh) * state["v"] + fresh * g**2
+    return g / (np.sqrt(state["v"]) + 1e-8)
+
+
+@pytest.mark.parametrize("schedule", ["constant", "decay"])
+@pytest.mark.parametrize("batch_size", [None, 1, 7])
+@pytest.mark.parametrize("rule", ["momentum", "adagrad", "rmsprop", "adam"])
+def test_each_rule_follows_its_published_equations(rule, batch_size, schedule):
+    x, y = random_problem(2)
+    method = (
+        {"method": "sgd", "batch_size": batch_size, "order": "file", "epochs": 3}
+        if batch_size
+        else {"iterations": 80}
+    )
+    _, run = fitted(as_csv(x, y), rule=rule, alpha=0.01, schedule=schedule, **method)
+    design, theta, state = textbook_design(x), np.zeros(4), {"m": 0, "v": 0}
+    starts = [*range(0, 40, batch_size)] * 3 if batch_size else [0] * 80
+    for t, start in enumerate(starts, start=1):
+        rows = slice(start, start + (batch_size or 40))
+        g = design[rows].T @ (design[rows] @ theta - y[rows]) / len(y[rows])
+        alpha = 0.01 * (run.plan.pace.share(t - 1) if schedule == "decay" else 1)
+        theta = theta - alpha * published_step(rule, state, g, t, 0.1 / (1 + run.plan.pace.decay * (t - 1)))
+        assert_allclose(run.history.thetas[t], theta, rtol=1e-9, atol=1e-12)
+
+
+def test_the_rows_of_any_step_can_be_recalled():
+    _, run = fitted(as_csv(*random_problem(2)), method="sgd", batch_size=7, epochs=30, seed=4)
+    rng = np.random.default_rng(4)
+    orders = [rng.permutation(40) for _ in range(30)]
+    for epoch, batch in ((29, 5), (0, 0), (5, 2), (4, 1)):
+        assert_array_equal(run.rows_of(6 * epoch + batch + 1), orders[epoch][7 * batch : 7 * batch + 7])
 
 
 def test_an_epoch_longer_than_a_chunk_visits_every_row_once(monkeypatch):

@@ -161,3 +161,33 @@ def test_a_run_that_rounding_stalls_says_so():
 def test_one_noisy_step_is_not_divergence(epochs):
     x, y = np.random.default_rng(1).normal(size=(2, 50))
     assert fitted(as_csv(x, y), method="sgd", alpha=0.6, epochs=epochs)[1].verdict.status == "hovering"
+
+
+@pytest.mark.parametrize("method", [{}, {"method": "sgd"}, {"method": "sgd", "batch_size": 8, "cost": "sum"}])
+@pytest.mark.parametrize("rule", ["momentum", "adagrad", "rmsprop", "adam"])
+@pytest.mark.parametrize("seed", range(6))
+def test_each_rules_defaults_come_within_a_percent(seed, rule, method):
+    study, run = fitted(as_csv(*in_any_units(seed)), rule=rule, **method)
+    assert run.history.costs[-1] < 1.01 * study.objective.minimum
+    assert method or run.verdict.status == "converged"
+
+
+def test_momentum_has_a_limit_of_its_own():
+    data = as_csv(*random_problem(0))
+    limit = 1.9 * fitted(data)[0].objective.alpha_limit
+    below, above = (fitted(data, rule="momentum", alpha=share * limit)[1].verdict for share in (0.99, 1.01))
+    assert (below.status, above.status) == ("converged", "diverged")
+    assert f"{limit:.4g}" in above.explanation
+
+
+@pytest.mark.parametrize("rule", ["momentum", "adagrad", "rmsprop", "adam"])
+def test_other_rules_get_no_advice_meant_for_plain_descent(rule):
+    verdict = fitted(as_csv(*random_problem(0)), rule=rule, alpha=1e-4, iterations=50)[1].verdict
+    assert (verdict.status, verdict.steps_left) == ("stopped", None)
+    assert not any(words in verdict.text for words in ("more steps", "best α", "limit"))
+
+
+def test_rmsprop_hovers_with_a_constant_alpha():
+    study, run = fitted(as_csv(*random_problem(0)), rule="rmsprop", alpha=0.1)
+    assert run.verdict.status == "hovering"
+    assert mended(study, run.verdict.fixes[0]).status == "converged"
