@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from core.arguments import as_flags, make_parser, parse
+from core.checking import diagnose
+from core.checking.attempt import typed_attempt
 from core.errors import OUT_OF_MEMORY, InputError
 from core.exports import write_history
 from core.objective import Objective
@@ -40,14 +42,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         study, run = fit(Source.file(arguments.file), settings)
         prediction = _prediction(arguments, run.plan.objective, settings)
+        diagnosis = None if arguments.check is None else diagnose(study, typed_attempt(arguments.check))
         if arguments.history:
             write_history(
                 run, arguments.history, map(Path, filter(None, [arguments.file, arguments.predict]))
             )
         if arguments.json:
-            print(json.dumps(as_json(study, run, prediction), allow_nan=False))
+            print(json.dumps(as_json(study, run, prediction, diagnosis), allow_nan=False))
         else:
-            print(as_report(study, run, prediction))
+            print(as_report(study, run, prediction, diagnosis))
     except InputError as error:
         _tell("\n".join([str(error), *(f"  {fix.label}: {as_flags(fix)}" for fix in error.fixes)]))
         return REFUSED
@@ -65,6 +68,7 @@ def _parser() -> argparse.ArgumentParser:
     output = parser.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="Print one JSON object in place of the report.")
     output.add_argument("--history", type=Path, metavar="OUT.csv", help="Write each recorded iteration.")
+    output.add_argument("--check", metavar="V0,V1,...", help="Explain your own final θ for these settings.")
     predictions = output.add_mutually_exclusive_group()
     predictions.add_argument("--predict", metavar="FILE", help="Predict for each row of another table.")
     predictions.add_argument(

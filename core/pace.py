@@ -67,8 +67,7 @@ def choose_pace(
         guide = AlphaGuide(suggested / 30, suggested, math.inf, is_bound=False)
 
     pace = Pace(solver.alpha or suggested, guide)
-    schedule = solver.schedule or ("constant" if solver.alpha else "decay")
-    if schedule == "constant" or not (batches or rule.needs_fading):
+    if solver.schedule_in_effect == "constant" or not (batches or rule.needs_fading):
         return pace
     if batches:
         # α settles to 2 / (λmin t), which is enough to finish the slowest direction. In a valley too

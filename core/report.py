@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from core.arguments import as_flags
+from core.checking import Diagnosis
 from core.objective import costs
 from core.prediction import Prediction, predict_with
 from core.run import Run
@@ -22,7 +23,9 @@ from core.tabulation import (
 from core.wording import equation, number, one_line
 
 
-def as_json(study: Study, run: Run, prediction: Prediction | None = None) -> dict[str, Any]:
+def as_json(
+    study: Study, run: Run, prediction: Prediction | None = None, diagnosis: Diagnosis | None = None
+) -> dict[str, Any]:
     plan, objective, history, verdict = run.plan, run.plan.objective, run.history, run.verdict
     statistics = study.statistics
     assert verdict and statistics
@@ -49,6 +52,9 @@ def as_json(study: Study, run: Run, prediction: Prediction | None = None) -> dic
         | {name: value for name, value in vars(statistics).items() if name != "notes"},
         "notes": [*study.notes(run), verdict.text],
     }
+    if diagnosis:
+        result["check"] = list(diagnosis.matches)
+        result["check_notes"] = list(diagnosis.sentences)
     if prediction:
         result["predictions"] = {
             "run": np.where(
@@ -64,7 +70,9 @@ def as_json(study: Study, run: Run, prediction: Prediction | None = None) -> dic
     return {name: _strict(value) for name, value in result.items()}
 
 
-def as_report(study: Study, run: Run, prediction: Prediction | None = None) -> str:
+def as_report(
+    study: Study, run: Run, prediction: Prediction | None = None, diagnosis: Diagnosis | None = None
+) -> str:
     objective, verdict, theta = run.plan.objective, run.verdict, run.theta()
     problem, scaled, statistics = objective.problem, run.history.thetas[-1], study.statistics
     assert verdict and statistics
@@ -92,6 +100,8 @@ def as_report(study: Study, run: Run, prediction: Prediction | None = None) -> s
     if prediction:
         rows = ([str(row + 1), *prediction_row(prediction, row)] for row in range(len(prediction.value)))
         sections.append(f"Predictions from the exact θ\n{_aligned([['Row', *PREDICTION_HEADINGS], *rows])}")
+    if diagnosis:
+        sections.append("\n".join(["Your numbers", *map(_wrapped, diagnosis.sentences)]))
     return "\n\n".join(filter(None, sections))
 
 

@@ -136,6 +136,10 @@ class Solver:
         parse=whole(0, 2**32 - 1), metavar="S")
 
     @property
+    def schedule_in_effect(self) -> str:
+        return self.schedule or ("constant" if self.alpha else "decay")
+
+    @property
     def portable_start(self) -> str:
         """For other terms or units, to which a start given as numbers does not carry over."""
         return self.start if isinstance(self.start, str) else "zeros"

@@ -44,6 +44,7 @@ class Study:
 
     def notes(self, run: Run | None = None) -> list[str]:
         notes = [*self.table.notes, *(self.problem.notes if self.problem else ())]
+        notes += ["Points have been edited here. The file itself is unchanged."] * self.table.edited
         notes += self.objective.exact.notes if self.objective else ()
         notes += self.statistics.notes if self.statistics else ()
         if run and run.history.thinned:

@@ -76,10 +76,14 @@ class Table:
     how_read: str
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
+    edited: bool = False  # whether points differ from the file's
 
     @property
     def rows(self) -> int:
         return len(self.lines)
+
+    def line_text(self, row: int) -> str:
+        return str(self.lines[row] or "new")
 
     def named(self, name: str) -> Column | None:
         """The column of that name; case and spacing are forgiven where that leaves one match."""

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from core.arrays import Ints
 
@@ -21,6 +21,11 @@ def number(value: float | None, digits: int = 5) -> str:
         mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
         text = f"{mantissa}e{int(exponent)}" if exponent else mantissa
     return text.replace("-", "−")
+
+
+def vector(values: Iterable[float], digits: int = 6, most: int = 8) -> str:
+    texts = [number(value, digits) if math.isfinite(value) else "overflow" for value in values]
+    return f"({', '.join(texts[:most])}{', …' * (len(texts) > most)})"
 
 
 def roughly(amount: float) -> str:

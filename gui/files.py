@@ -34,7 +34,7 @@ class Files(QObject):
             self._controller.open(source)
 
     def open_sample(self, sample: Sample) -> None:
-        self._controller.open(Source(f"{sample.file} (synthetic)", sample.content), **sample.settings)
+        self._controller.open(Source(*sample.data), **sample.settings)
 
     def paste(self) -> None:
         self.take(QApplication.clipboard().mimeData())

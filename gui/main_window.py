@@ -8,14 +8,18 @@ from core.settings import Settings
 from gui.actions import Actions
 from gui.controller import Controller
 from gui.files import Files, dropped_path
+from gui.panels.check_page import CheckPage
 from gui.panels.data_panel import DataPanel
+from gui.panels.lesson_banner import LessonBanner
 from gui.panels.messages import RefusalBanner, StatusBar, VerdictBanner
 from gui.panels.predict_page import PredictPage
 from gui.panels.result_panel import ResultPanel
+from gui.panels.runs_panel import RunsPanel
 from gui.panels.solver_panel import SolverPanel
 from gui.panels.transport import Transport
 from gui.panels.welcome import Welcome
 from gui.plots.grid import PlotGrid
+from gui.point_editor import PointEditor
 from gui.statistics_page import StatisticsPage
 from gui.widgets import scrolling, stack
 
@@ -31,7 +35,11 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         controller = self.controller = Controller(settings or Settings(), self)
         self._files = Files(controller, self)
-        actions = Actions(self, controller, self._files)
+        editor, lesson = PointEditor(controller, self), LessonBanner(controller)
+        plots = PlotGrid(controller, editor)
+        actions = Actions(self, controller, self._files, editor, lesson.open_lesson, plots.release_ring)
+        lesson.begun.connect(plots.arrange)
+        lesson.begun.connect(self._show_descent)
 
         data, statistics = DataPanel(controller, actions.import_options), StatisticsPage(controller)
         statistics.row_chosen.connect(data.reveal)
@@ -39,17 +47,22 @@ class MainWindow(QMainWindow):
         self._pages.setObjectName("pages")
         self._pages.tabBar().setDrawBase(False)
         transport = Transport(controller, actions.to_start, actions.to_end)
-        self._pages.addTab(stack(PlotGrid(controller), transport, spacing=4, stretch=0), "Descent")
+        self._pages.addTab(stack(plots, transport, spacing=4, stretch=0), "Descent")
         self._pages.addTab(statistics, "Statistics")
         self._pages.addTab(PredictPage(controller, self._files.ask), "Predict")
+        self._pages.addTab(CheckPage(controller, self._files.ask), "Check my numbers")
         self._middle = QStackedWidget()
-        self._middle.addWidget(Welcome(actions.open, self._files.open_sample))
+        self._middle.addWidget(Welcome(actions.open, self._files.open_sample, actions.lessons))
         self._middle.addWidget(self._pages)
 
         side = _SIDE_EMS * self.fontMetrics().horizontalAdvance("M")
         left = scrolling(stack(data, SolverPanel(controller), stretch=0))
         left.setMinimumWidth(round(0.9 * side))
-        self._result, self._verdict = ResultPanel(controller), VerdictBanner(controller)
+        runs = RunsPanel(controller, [actions.pin, actions.race, actions.ring], actions.unpin_all)
+        self._result, self._verdict = (
+            stack(ResultPanel(controller), runs, stretch=0),
+            VerdictBanner(controller),
+        )
         self._result.setMinimumWidth(round(0.95 * side))
         self._middle.setMinimumWidth(round(1.5 * side))
         splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=6)
@@ -57,7 +70,9 @@ class MainWindow(QMainWindow):
             splitter.addWidget(widget)
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([side, 2 * side, side])
-        central = stack(RefusalBanner(controller, actions.import_options), splitter, self._verdict, stretch=1)
+        central = stack(
+            RefusalBanner(controller, actions.import_options), lesson, splitter, self._verdict, stretch=2
+        )
         central.setContentsMargins(6, 6, 6, 0)
         self.setCentralWidget(central)
         self.setStatusBar(StatusBar(controller))
@@ -78,6 +93,9 @@ class MainWindow(QMainWindow):
         self.hide()  # the worker may be in a step that cannot be interrupted
         self.controller.close()
         super().closeEvent(event)
+
+    def _show_descent(self) -> None:
+        self._pages.setCurrentIndex(0)
 
     def _show_study(self) -> None:
         study = self.controller.study

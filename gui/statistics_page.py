@@ -100,10 +100,10 @@ class StatisticsPage(QWidget):
     def _show_influence(self, study: Study, influence: Influence) -> None:
         self._influence = influence
         figures = influence.cooks_distance, influence.leverage, influence.residual
-        lines = study.table.lines[influence.rows]
+        lines = list(map(study.table.line_text, influence.rows))
 
         def cell(row: int, column: int) -> str:
-            return number(figures[column - 1][row], 3) if column else str(lines[row])
+            return number(figures[column - 1][row], 3) if column else lines[row]
 
         self._rows.fill(Contents(["Line", "Cook's D", "Leverage", "Residual"], len(lines), cell))
         self._quantiles.show_influence(influence)

@@ -35,10 +35,13 @@ SERIES = (
     "#aa4499",
     "#555555",
 )
+PINS = tuple(colour for colour in SERIES if colour not in (RUN, EXACT))
+MARK = "#f0e442"
 
 # A strong colour and its tint.
 TONES = {
     "neutral": (MUTED, SURFACE),
+    "info": (ACCENT, HOVER),
     "good": ("#00785a", "#e5f5ef"),
     "caution": ("#a86400", "#fdf3df"),
     "bad": ("#b3261e", "#fdeceb"),
@@ -103,6 +106,11 @@ def _style_sheet() -> str:
     QToolButton[role="choice"]:checked, QToolButton[role="link"] {{ color: {ACCENT}; }}
     QToolButton[role="choice"]:disabled, QToolButton[role="link"]:disabled {{ color: {DISABLED}; }}
     QToolButton[role="link"] {{ padding: 1px 0; }}
+    QToolButton[role="tab"] {{ color: {MUTED}; padding: 1px 0; }}
+    QToolButton[role="tab"]:checked {{ color: {TEXT}; border-radius: 0; border-bottom: 2px solid {ACCENT}; }}
+    QToolButton::menu-indicator {{ image: none; }}
+    QLabel[role="readout"] {{ background: {SURFACE}; border: 1px solid {BORDER}; padding: 2px 4px; }}
+    QPlainTextEdit {{ border: 1px solid {BORDER}; border-radius: 4px; }}
     QToolButton[role="overlay"] {{ background: {SURFACE}; border: 1px solid {BORDER}; color: {ACCENT}; }}
     QToolButton[role="sample"] {{
         border: 1px solid {BORDER}; border-radius: 6px; margin: 0 4px; padding: 8px;

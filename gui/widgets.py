@@ -127,14 +127,14 @@ class Choice(QWidget):
 
     chosen = Signal(int)
 
-    def __init__(self, *texts: str) -> None:
+    def __init__(self, *texts: str, role: str = "choice") -> None:
         super().__init__()
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         self.group = QButtonGroup(self)
         for index, text in enumerate(texts):
-            button = tool_button(text, "choice", checkable=True)
+            button = tool_button(text, role, checkable=True)
             button.setChecked(index == 0)
             self.group.addButton(button, index)
             layout.addWidget(button)

@@ -1,4 +1,4 @@
-"""Samples and icons."""
+"""Samples, lessons and icons."""
 
 import tomllib
 from dataclasses import dataclass
@@ -14,14 +14,42 @@ class Sample:
     settings: dict[str, Any]
 
     @property
-    def content(self) -> bytes:
-        return files(__name__).joinpath("samples", self.file).read_bytes()
+    def data(self) -> tuple[str, bytes]:
+        return _sample_data(self.file)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    key: str
+    title: str
+    text: str
+    file: str
+    settings: dict[str, Any]
+    pins: list[dict[str, Any]]  # each as changes to `settings`
+    views: list[str]
+    tries: dict[str, dict[str, Any]]  # a button's text, and the changes that it makes
+
+    @property
+    def data(self) -> tuple[str, bytes]:
+        return _sample_data(self.file)
 
 
 def samples() -> list[Sample]:
-    index = tomllib.loads(files(__name__).joinpath("samples", "index.toml").read_text("utf-8"))
-    return [Sample(**entry) for entry in index["sample"]]
+    return [Sample(**entry) for entry in _index("samples/index.toml")["sample"]]
+
+
+def lessons() -> list[Lesson]:
+    return [Lesson(**entry) for entry in _index("lessons.toml")["lesson"]]
 
 
 def icon_path(name: str) -> str:
     return str(files(__name__).joinpath("icons", f"{name}.svg"))
+
+
+def _sample_data(file: str) -> tuple[str, bytes]:
+    """Its name for the user, and its contents."""
+    return f"{file} (synthetic)", files(__name__).joinpath("samples", file).read_bytes()
+
+
+def _index(path: str) -> dict[str, Any]:
+    return tomllib.loads(files(__name__).joinpath(path).read_text("utf-8"))

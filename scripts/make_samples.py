@@ -19,7 +19,10 @@ def tables() -> dict[str, dict[str, NDArray[np.float64]]]:
     distance = random.uniform(1, 18, 30).round(1)
     fare = 3.5 + 1.8 * distance + random.normal(0, 1.6, 30)
     fare[distance.argsort()[4]] *= 10
+    wiggle = np.random.RandomState(2)
+    day = np.linspace(-1, 1, 20).round(2)
     return {
+        "few_points.csv": {"x": day, "y": (1 + day + 2 * day**2 + wiggle.normal(0, 0.35, 20)).round(2)},
         "study_hours.csv": {"hours": hours, "score": (34 + 4.8 * hours + random.normal(0, 6, 60)).round()},
         "house_prices.csv": {
             "area (ft²)": area,

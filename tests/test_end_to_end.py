@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from resources import samples
+from resources import lessons, samples
 from tests.support import ROOT
 
 # Starts the real application, presses Run when it can, and ends it at the given moment.
@@ -78,4 +78,4 @@ def test_the_wheel_holds_all_that_the_window_needs(tmp_path):
 def test_the_samples_are_what_their_seed_gives():
     script = runpy.run_path(str(ROOT / "scripts" / "make_samples.py"))
     made = {name: script["as_csv"](columns).encode() for name, columns in script["tables"]().items()}
-    assert made == {sample.file: sample.content for sample in samples()}
+    assert made == {item.file: item.data[1] for item in [*samples(), *lessons()]}

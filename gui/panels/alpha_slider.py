@@ -29,7 +29,10 @@ class AlphaSlider(Slider):
     def show_alpha(self, alpha: float | None, guide: AlphaGuide | None) -> None:
         self._guide = guide
         if guide:
-            self._decades = math.log10(guide.slow_below) - 1.7, math.log10(guide.limit) + 1.3
+            self._decades = (
+                math.log10(guide.slow_below) - 1.7,
+                math.log10(guide.best if math.isinf(guide.limit) else guide.limit) + 1.3,
+            )
         self.setEnabled(guide is not None)
         if alpha and alpha != self._alpha():
             self.blockSignals(True)
@@ -44,21 +47,23 @@ class AlphaSlider(Slider):
             if not guide:
                 self._paint_range(painter, 0, 1, "", theme.BORDER)
                 return
-            slow, limit = self._share(guide.slow_below), self._share(guide.limit)
-            self._paint_range(painter, 0, slow, "slow", theme.MUTED)
-            self._paint_range(painter, slow, limit, "good", theme.TONES["good"][0])
-            past = (
-                ("risky", theme.TONES["caution"][0])
-                if guide.is_bound
-                else ("diverges", theme.TONES["bad"][0])
-            )
-            self._paint_range(painter, limit, 1, *past)
+            self._paint_ranges(painter, guide)
             best = self._x(self._share(guide.best))
             painter.setPen(QPen(QColor(theme.TONES["good"][0]), 2))
             painter.drawLine(QPointF(best, _TRACK_Y - 6), QPointF(best, _TRACK_Y + 6))
             painter.setPen(QPen(QColor(theme.ACCENT), 3 if self.hasFocus() else 2))
             painter.setBrush(QColor(theme.SURFACE))
             painter.drawEllipse(QPointF(self._x(self.value() / _NOTCHES), _TRACK_Y), 6, 6)
+
+    def _paint_ranges(self, painter: QPainter, guide: AlphaGuide) -> None:
+        if math.isinf(guide.limit):
+            self._paint_range(painter, 0, 1, "this rule has no exact ranges", theme.MUTED)
+            return
+        slow, limit = self._share(guide.slow_below), self._share(guide.limit)
+        self._paint_range(painter, 0, slow, "slow", theme.MUTED)
+        self._paint_range(painter, slow, limit, "good", theme.TONES["good"][0])
+        past = ("risky", theme.TONES["caution"][0]) if guide.is_bound else ("diverges", theme.TONES["bad"][0])
+        self._paint_range(painter, limit, 1, *past)
 
     def _paint_range(self, painter: QPainter, start: float, end: float, text: str, colour: str) -> None:
         left, width = self._x(start), self._x(end) - self._x(start)

@@ -170,7 +170,7 @@ class PredictPage(QWidget):
                 [*PREDICTION_HEADINGS, *(column.name for column in table.columns)],
                 table.rows,
                 cell,
-                row_heading=lambda row: str(table.lines[row]),
+                row_heading=table.line_text,
                 tone=lambda row, _: "caution" if prediction.extrapolated[row] else None,
             )
         )

@@ -24,6 +24,6 @@ def preview_contents(
         rows=table.rows,
         cell=lambda row, index: table.columns[index].cell(row),
         text_columns={index for index, column in enumerate(table.columns) if column.kind is Kind.TEXT},
-        row_heading=lambda row: str(table.lines[row]),
+        row_heading=table.line_text,
         tone=tone,
     )

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from core.objective import costs
 from core.tabulation import share_text
 from core.wording import equation, number
 from gui.controller import Controller
@@ -35,12 +36,15 @@ class ResultPanel(Card):
         ):
             figure.setAlignment(Qt.AlignmentFlag.AlignRight)
             rows.addRow(label(caption, "muted"), figure)
+        self._figures, self._held_out = rows, label()
+        self._held_out.setAlignment(Qt.AlignmentFlag.AlignRight)
+        rows.insertRow(1, label("Hold-out cost now", "muted"), self._held_out)
         self._notes = label(role="muted", wrap=True)
         self._notes.setObjectName("notes")
         self._notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._notes_area = scrolling(stack(self._notes))
         for widget in (self._equation, self._thetas, figures):
-            self.body.addWidget(widget)
+            self.body.addWidget(widget, 9 * (widget is self._thetas))
         self.body.addWidget(self._notes_area, 1)
 
         controller.study_changed.connect(self._show_study)
@@ -52,8 +56,10 @@ class ResultPanel(Card):
         objective, statistics = (study.objective, study.statistics) if study else (None, None)
         self._minimum.setText(number(objective.minimum if objective else None, 6))
         self._r_squared.setText(share_text(statistics.r_squared) if statistics else number(None))
+        self._figures.setRowVisible(self._held_out, bool(objective and objective.held_system is not None))
         terms = objective.problem.size if objective else 1
-        self._thetas.setFixedHeight(round((2 * min(terms, _MOST_TERMS) + 1) * self._thetas.row_height) + 2)
+        self._thetas.setMaximumHeight((2 * min(terms, _MOST_TERMS) + 1) * self._thetas.row_height + 2)
+        self._thetas.setMinimumHeight((2 * min(terms, 2) + 1) * self._thetas.row_height + 2)
         # The height stays put while the digits change, so that nothing below it jumps.
         self._equation.setFixedHeight(min(terms, _EQUATION_TERMS + 1) * self.fontMetrics().lineSpacing() + 4)
         self._show_notes()
@@ -74,6 +80,8 @@ class ResultPanel(Card):
             return
         objective, theta = frame.run.plan.objective, frame.run.theta(frame.index)
         design = objective.problem.design
+        if objective.held_system is not None:
+            self._held_out.setText(number(float(costs(objective.held_system, frame.theta)), 6))
         gap = "\n        " if len(theta) > 2 else " "
         self._equation.setText(
             equation(design.names, theta.tolist(), design.intercept, _EQUATION_TERMS, 18, gap)

@@ -9,7 +9,7 @@ from gui.panels.alpha_slider import AlphaSlider
 from gui.panels.fields import Form
 from gui.widgets import Card, Fold, label, stack
 
-_FOLDED = ("batch_size", "order", "schedule", "start", "cost", "seed")
+_FOLDED = ("rule", "batch_size", "order", "schedule", "start", "cost", "seed")
 
 
 class SolverPanel(Card):
@@ -27,7 +27,7 @@ class SolverPanel(Card):
 
         for form in self._forms:
             form.edited.connect(lambda name, value: controller.change(**{name: value}))
-        self._slider.chosen.connect(lambda alpha: controller.change(alpha=alpha))
+        self._slider.chosen.connect(lambda alpha: controller.explore(whole_run=True, alpha=alpha))
         controller.settings_changed.connect(self._show)
         controller.study_changed.connect(self._show)
         self._show()
@@ -52,8 +52,9 @@ class SolverPanel(Card):
             return
         field.setPlaceholderText(f"{number(plan.alpha)} (automatic)" if plan.solver.alpha is None else "")
         best, limit = number(plan.pace.guide.best, 4), number(plan.pace.guide.limit, 4)
+        kind = "safe bound" if plan.pace.guide.is_bound else "limit"
+        is_fastest = plan.solver.rule == "plain" and not plan.batches
+        has_limit = not plan.rule.adaptive
         self._guidance.setText(
-            f"Suggested {best} · safe bound {limit}"
-            if plan.pace.guide.is_bound
-            else f"Fastest {best} · limit {limit}"
+            f"{'Fastest' if is_fastest else 'Suggested'} {best}" + f" · {kind} {limit}" * has_limit
         )

@@ -1,15 +1,15 @@
 """What the window offers before any file is open."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolButton
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QToolButton, QWidget
 
 from gui import theme
-from gui.widgets import Card, label
+from gui.widgets import Card, label, tool_button
 from resources import Sample, samples
 
 _THUMBNAIL = QSize(190, 110)
@@ -17,7 +17,9 @@ _CENTRE = Qt.AlignmentFlag.AlignHCenter
 
 
 class Welcome(Card):
-    def __init__(self, open_file: QAction, open_sample: Callable[[Sample], None]) -> None:
+    def __init__(
+        self, open_file: QAction, open_sample: Callable[[Sample], None], lessons: Sequence[QAction]
+    ) -> None:
         super().__init__("")
         logo = label()
         logo.setPixmap(theme.icon("thetascope").pixmap(64, 64))
@@ -31,7 +33,7 @@ class Welcome(Card):
             (label("Thetascope", "title"), 0),
             (label("Fit a line to your data, and watch gradient descent find it.", "muted"), 22),
             (button, 4),
-            (label("or drop a CSV or Excel file here, or paste cells from a spreadsheet", "muted"), 44),
+            (label("or drop a CSV or Excel file here, or paste cells from a spreadsheet", "muted"), 30),
             (label("Or try a synthetic sample", "heading"), 6),
         ):
             self.body.addWidget(widget, 0, _CENTRE)
@@ -42,6 +44,17 @@ class Welcome(Card):
             row.addWidget(_sample_button(sample, open_sample))
         row.addStretch()
         self.body.addLayout(row)
+        self.body.addSpacing(18)
+        self.body.addWidget(label("Or take a lesson", "heading"), 0, _CENTRE)
+        links = QWidget()
+        grid = QGridLayout(links)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(18)
+        for index, action in enumerate(lessons):
+            link = tool_button("", "link")
+            link.setDefaultAction(action)
+            grid.addWidget(link, *divmod(index, 3), _CENTRE)
+        self.body.addWidget(links, 0, _CENTRE)
         self.body.addStretch(3)
 
 
@@ -59,7 +72,7 @@ def _sample_button(sample: Sample, open_sample: Callable[[Sample], None]) -> QTo
 
 
 def _thumbnail(sample: Sample) -> QPixmap:
-    points = np.loadtxt(io.StringIO(sample.content.decode()), delimiter=",", skiprows=1)[:, [0, -1]]
+    points = np.loadtxt(io.StringIO(sample.data[1].decode()), delimiter=",", skiprows=1)[:, [0, -1]]
     shares = 0.06 + 0.88 * (points - points.min(axis=0)) / np.ptp(points, axis=0)
     pixmap = QPixmap(_THUMBNAIL * 2)
     pixmap.fill(Qt.GlobalColor.transparent)

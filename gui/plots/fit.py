@@ -1,9 +1,10 @@
-"""The data with the model at the cursor, and its residuals."""
+"""The data with the model at the cursor."""
 
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 
 from core.arrays import Floats
 from core.design import Rows
@@ -11,62 +12,51 @@ from core.objective import Objective
 from core.plan import Plan
 from core.prediction import input_ranges, predict
 from core.table import Kind
+from core.wording import number, one_line
 from gui import theme
 from gui.playback import Frame
-from gui.plots.base import DASHED, DOT, SOLID, RunPlot, padded
+from gui.plots.chart import DASHED, DOT, SOLID, Pool, padded
+from gui.plots.run_plot import RunPlot
+from gui.plots.shown_rows import ShownRows, point_stride
+from gui.point_editor import MOST_POINTS, PointEditor
 from gui.widgets import tool_button
 
-_MOST_POINTS = 1_000
 _CURVE_POINTS = 160
-
-
-@dataclass(frozen=True, eq=False)
-class _Shown:
-    """Rows whose h(x) is needed in every frame."""
-
-    objective: Objective
-    rows: Rows
-    columns: Floats
-
-    @classmethod
-    def of(cls, objective: Objective, rows: Rows) -> "_Shown":
-        return cls(objective, rows, objective.problem.shifted_columns(rows))
-
-    @property
-    def exact(self) -> Floats:
-        return self.objective.problem.predict(self.objective.exact.shifted, self.columns)
-
-    @property
-    def remark(self) -> str:
-        total = len(self.objective.problem.rows)
-        return f"{len(self.rows):,} random rows of {total:,}" if len(self.rows) < total else ""
-
-    def at(self, frame: Frame) -> Floats:
-        with np.errstate(over="ignore", invalid="ignore"):
-            return self.objective.problem.predict(self.objective.shifted(frame.theta), self.columns)
+_MOST_MARKED = 200
 
 
 class FitPlot(RunPlot):
     """The moving curve for one numeric feature; otherwise predicted against actual."""
 
-    def __init__(self) -> None:
+    def __init__(self, editor: PointEditor) -> None:
         super().__init__("fit_plot", "Fit")
+        self._editor = editor
+        self.marks_rows = False  # those of the stochastic step at the cursor
         edges = pg.PlotCurveItem(), pg.PlotCurveItem()
         self._band = pg.FillBetweenItem(*edges, brush=theme.translucent(theme.EXACT, 0.18))
         self.view.addItem(self._band, ignoreBounds=True)
         self._bars = self.add_curve(theme.DISABLED, 1)
+        self.marked = self.add_points(theme.MARK, 18, 0.8)
         self._held = self.add_points(theme.HELD_OUT, 7, 0.8, "t1")
         self._still_points = self.add_points(theme.DATA)
         self._exact = self.add_curve(theme.EXACT, dashed=True)
-        self._moving_points = self.add_points(theme.RUN, opacity=0.85)
-        self._line = self.add_curve(theme.RUN, 2.5)
+        self._moving_points = Pool(partial(self.add_points, opacity=0.85))
+        self.lines = Pool(partial(self.add_curve, width=2.5))
+        self._edits = tool_button(
+            "Edit",
+            "choice",
+            "Click to add a point, drag to move it, right-click to remove it",
+            checkable=True,
+        )
         self._show_bars = tool_button("Errors", "choice", "Draw each row's residual", checkable=True)
         self._show_band = tool_button("95% band", "choice", "The exact fit's confidence band", checkable=True)
-        for button in (self._show_bars, self._show_band):
+        for button in (self._edits, self._show_bars, self._show_band):
             self.header.addWidget(button)
             button.toggled.connect(self.start_over)
-        self._shown: _Shown | None = None
-        self._grid: _Shown | None = None
+        self._shown: ShownRows | None = None
+        self._grid: ShownRows | None = None
+        self._dragged_row: int | None = None
+        self._has_moved = False
 
     def forget(self) -> None:
         super().forget()
@@ -76,15 +66,15 @@ class FitPlot(RunPlot):
         if not new_objective:
             return
         objective, problem = plan.objective, plan.objective.problem
-        self._shown = _Shown.of(objective, problem.rows.sample(_MOST_POINTS))
+        self._shown = ShownRows.of(objective, problem.rows)
         feature, *others = problem.design.features
         as_curve = not others and feature.kind is not Kind.TEXT
-        for item in (self._line, self._held):
-            item.setVisible(as_curve)
-        self._moving_points.setVisible(not as_curve)
+        self._held.setVisible(as_curve)
         self._bars.setVisible(self._show_bars.isChecked())
         self._band.hide()
         self._show_band.setEnabled(False)
+        self._edits.setEnabled(self._editor.available)
+        self.canvas.setCursor(Qt.CursorShape.CrossCursor if self._editing else Qt.CursorShape.ArrowCursor)
         self._still_points.setBrush(
             theme.translucent(theme.DATA, 0.55) if as_curve else theme.translucent(theme.EXACT, 0.35)
         )
@@ -95,24 +85,87 @@ class FitPlot(RunPlot):
 
     def draw(self, frame: Frame) -> None:
         assert self._shown
-        rows, predicted = self._shown.rows, self.near_view(self._shown.at(frame))
-        x = rows.inputs[0] if self._grid else rows.y
-        if self._grid:
-            self._line.setData(self._grid.rows.inputs[0], self.near_view(self._grid.at(frame)))
-        else:
-            self._moving_points.setData(x, predicted)
+        rows, predicted = self._shown.rows, self.near_view(self._shown.at(frame.places[-1]))
+        x, colours = self._across(rows), [place.track.colour for place in frame.places]
+        lines, clouds = (
+            self.lines.take(colours if self._grid else []),
+            self._moving_points.take([] if self._grid else colours),
+        )
+        for index, place in enumerate(frame.places):
+            if self._grid:
+                lines[index].setData(self._grid.rows.inputs[0], self.near_view(self._grid.at(place)))
+            else:
+                some = slice(
+                    None, None, 1 if place is frame.places[-1] else point_stride(len(x), len(colours))
+                )
+                clouds[index].setData(x[some], self.near_view(self._shown.at(place)[some]))
         low, high = self.view.viewRange()[1]
         lost = frame.iteration > 0 and not ((low < predicted) & (predicted < high)).any()
         self.title.setText("Fit (off the chart)" if lost else "Fit")
         if self._show_bars.isChecked():
             self._bars.setData(np.repeat(x, 2), np.column_stack([rows.y, predicted]).ravel(), connect="pairs")
+        self._mark_rows(frame)
 
-    def _prepare_curve(self, objective: Objective, shown: _Shown) -> None:
+    def describe(self, point: Floats) -> str:
+        if not (self._grid and self.frame) or self._editing:
+            return ""
+        here = ShownRows.of(self._grid.objective, Rows.without_target([point[:1]]))
+        values = (
+            f"{one_line(place.track.name, 36) or 'h(x)'}: {number(here.at(place)[0])}"
+            for place in self.frame.places
+        )
+        return "\n".join([f"x = {number(point[0], 4)}", *values, f"exact: {number(here.exact[0])}"])
+
+    def grab_at(self, point: Floats, button: Qt.MouseButton) -> bool:
+        if not (self._editing and self._shown and self._editor.is_current(self._shown.objective)):
+            return False
+        problem = self._shown.objective.problem
+        parts = problem.rows, problem.held_rows
+        near = self.nearest(np.vstack([np.column_stack([part.inputs[0], part.y]) for part in parts]), point)
+        row = None if near is None else int(np.concatenate([part.index for part in parts])[near])
+        if button == Qt.MouseButton.LeftButton:
+            self._has_moved = row is None
+            if row is None:
+                self._editor.begin()
+                row = self._editor.add(*self.rounded(point).tolist())
+            self._dragged_row = row
+        elif button == Qt.MouseButton.RightButton and row is not None and len(problem.rows) > 1:
+            self._editor.begin()
+            self._editor.remove(row)
+        return True
+
+    def drag_to(self, point: Floats) -> None:
+        if self._dragged_row is None:
+            return
+        if not self._has_moved:
+            self._has_moved = True
+            self._editor.begin()
+        self._editor.move(self._dragged_row, *self.rounded(point).tolist())
+
+    def let_go(self) -> None:
+        self._dragged_row = None
+
+    @property
+    def _editing(self) -> bool:
+        return self._edits.isChecked() and self._edits.isEnabled()
+
+    def _across(self, rows: Rows) -> Floats:
+        return rows.inputs[0] if self._grid else rows.y
+
+    def _mark_rows(self, frame: Frame) -> None:
+        shown = bool(self.marks_rows and frame.run.plan.batches and frame.iteration and frame.can_recall_rows)
+        self.marked.setVisible(shown)
+        if shown:
+            rows = frame.objective.problem.rows[frame.run.rows_of(frame.iteration)[:_MOST_MARKED]]
+            heights = rows.y if self._grid else ShownRows.of(frame.objective, rows).at(frame.places[-1])
+            self.marked.setData(self._across(rows), self.near_view(heights))
+
+    def _prepare_curve(self, objective: Objective, shown: ShownRows) -> None:
         problem, rows = objective.problem, shown.rows
-        held = problem.held_rows.sample(_MOST_POINTS)
+        held = problem.held_rows.sample(MOST_POINTS)
         x_span = padded(*input_ranges(objective)[0], held.inputs[0], share=0.04)
         x = np.linspace(*x_span, _CURVE_POINTS)
-        self._grid = _Shown.of(objective, Rows.without_target([x]))
+        self._grid = ShownRows.of(objective, Rows.without_target([x]))
         low, high = problem.factor.low[-1], problem.factor.high[-1]
         # Descent starts at h = 0, which is worth showing unless it would flatten the data.
         zero = [0.0] if min(abs(low), abs(high)) < 1.5 * (high - low) else []
@@ -134,7 +187,7 @@ class FitPlot(RunPlot):
         ]
         self.explain(entries + [("▲", theme.HELD_OUT, "held out")] * bool(len(held)))
 
-    def _prepare_comparison(self, objective: Objective, shown: _Shown) -> None:
+    def _prepare_comparison(self, objective: Objective, shown: ShownRows) -> None:
         problem, rows, exact = objective.problem, shown.rows, shown.exact
         self._grid = None
         span = padded(rows.y, exact)
@@ -144,34 +197,3 @@ class FitPlot(RunPlot):
         self.name_axes(f"actual {problem.target}", f"predicted {problem.target}")
         entries = [(DOT, theme.RUN, "now"), (DOT, theme.EXACT, "exact"), (DASHED, theme.EXACT, "no error")]
         self.explain(entries, shown.remark)
-
-
-class ResidualPlot(RunPlot):
-    def __init__(self) -> None:
-        super().__init__("residual_plot", "Residuals")
-        self._zero = self.add_curve(theme.MUTED, 1, dashed=True)
-        self._exact = self.add_points(theme.EXACT, opacity=0.35)
-        self._points = self.add_points(theme.RUN, opacity=0.85)
-        self._shown: _Shown | None = None
-
-    def forget(self) -> None:
-        super().forget()
-        self._shown = None
-
-    def prepare(self, plan: Plan, new_objective: bool) -> None:
-        if not new_objective:
-            return
-        problem = plan.objective.problem
-        self._shown = _Shown.of(plan.objective, problem.rows.sample(_MOST_POINTS))
-        fitted, y = self._shown.exact, self._shown.rows.y
-        x_span, reach = padded(fitted), max(float(np.abs(y - fitted).max()), 1e-9 * float(np.abs(y).max()))
-        self.set_home(x_span, padded(-reach, reach, share=0.2))
-        self._zero.setData(np.array(x_span), np.zeros(2))
-        self._exact.setData(fitted, y - fitted)
-        self.name_axes(f"fitted {problem.target}", "actual − fitted")
-        self.explain([(DOT, theme.RUN, "now"), (DOT, theme.EXACT, "exact")], self._shown.remark)
-
-    def draw(self, frame: Frame) -> None:
-        assert self._shown
-        fitted = self._shown.at(frame)
-        self._points.setData(self.near_view(fitted, 0), self.near_view(self._shown.rows.y - fitted))

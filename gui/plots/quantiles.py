@@ -4,7 +4,7 @@ import numpy as np
 
 from core.influence import Influence
 from gui import theme
-from gui.plots.base import DASHED, DOT, Chart, padded
+from gui.plots.chart import DASHED, DOT, Chart, padded
 
 
 class QuantilePlot(Chart):

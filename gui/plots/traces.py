@@ -1,4 +1,4 @@
-"""The cost, and each θj, by iteration."""
+"""The cost, and each θj, by iteration or by pass."""
 
 import math
 from collections.abc import Callable
@@ -6,28 +6,30 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import pyqtgraph as pg
 
 from core.arrays import Floats, Ints
-from core.history import History
 from core.objective import costs
 from core.plan import Plan
-from core.wording import one_line
+from core.wording import number, one_line
 from gui import theme
-from gui.playback import Frame
-from gui.plots.base import DASHED, SOLID, RunPlot, Span, padded
+from gui.playback import Frame, Place
+from gui.plots.chart import DASHED, SOLID, Pool, Span, padded
+from gui.plots.run_plot import RunPlot
 from gui.plots.thinning import envelope_rows, up_to
 from gui.widgets import Choice
 
-_SHORTEST_AXIS = 10
+_SHORTEST_AXIS = 10  # iterations
 _BLOWN_UP = 1e4  # times the starting cost
 _LOG_FLOOR = 1e-32  # of the largest cost: below this lies only rounding
+_COMPARED_PARAMETERS = 3
 
 
 @dataclass(frozen=True)
 class Trace:
-    curve: pg.PlotCurveItem
-    values: Callable[[History, Ints], Floats]
+    place: Place
+    name: str
+    colour: str
+    values: Callable[[Ints], Floats]  # at rows of the history
     peaks_column: int  # the history's column whose peaks must survive thinning
 
 
@@ -36,16 +38,27 @@ class TracePlot(RunPlot):
 
     def __init__(self, name: str, title: str) -> None:
         super().__init__(name, title)
-        self.x_axis.whole = True
-        self.traces: list[Trace] = []
-        self._window: tuple[History, int, int, float] | None = None
+        self._exact_lines = Pool(partial(self.add_curve, width=1.3, dashed=True))
+        self.curves = Pool(self.add_curve)
+        self._cursors = Pool(partial(self.add_points, size=7, opacity=1))
+        self._window: object = None
         self._rows: list[Ints] = []
 
-    def y_span(self, values: list[Floats]) -> Span:
+    def traces(self, frame: Frame) -> list[Trace]:
         raise NotImplementedError
 
-    def mark_exact(self, x: Floats) -> None:
+    def exact_values(self, frame: Frame) -> list[tuple[float, str]]:
+        """Each with its colour."""
         raise NotImplementedError
+
+    def label(self, frame: Frame, x: str) -> None:
+        raise NotImplementedError
+
+    def scaled(self, values: Floats) -> Floats:
+        return values
+
+    def y_span(self, values: list[Floats]) -> Span:
+        return padded(*values)
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
         self._window = None
@@ -55,146 +68,201 @@ class TracePlot(RunPlot):
         self._window = None
 
     def draw(self, frame: Frame) -> None:
-        history = frame.run.history
-        end = _round_up(frame.iteration)
-        if frame.run.verdict:
-            end = min(end, max(history.last_iteration, 1))
-        left, right = self.view.viewRange()[0] if self.zoomed else (0, end)
-        first, last = history.index_at(max(left, 0)), history.index_at(max(right, 0) + self.zoomed)
-        if frame.run.verdict and frame.run.verdict.status == "diverged" and not self.zoomed:
-            last = frame.index  # or the blow-up still to come would flatten everything before it
-        window = history, first, last, right
-        if window != self._window:
-            self._window = window
-            self._rows = [
-                first + envelope_rows(history.buffer[first : last + 1, trace.peaks_column])
-                for trace in self.traces
-            ]
-            values = [
-                trace.values(history, rows) for trace, rows in zip(self.traces, self._rows, strict=True)
-            ]
-            if not self.zoomed:
-                self.set_home((-0.02 * end, end * 1.02), self.y_span(values))
-        self.mark_exact(np.array(self.view.viewRange()[0]))
-        tips = []
-        for trace, all_rows in zip(self.traces, self._rows, strict=True):
-            rows = up_to(all_rows, frame.index)
-            x, y = self.near_view(history.iterations[rows], 0), self.near_view(trace.values(history, rows))
-            trace.curve.setData(x, y)
-            tips.append(y[-1])
-        self.mark_cursor(np.full(len(tips), x[-1]), np.array(tips))
+        traces, exact = self.traces(frame), self.exact_values(frame)
+        levels = self.scaled(np.array([value for value, _ in exact]))
+        self._choose_rows(frame, traces, levels)
+        across = np.array(self.view.viewRange()[0])
+        for line, level in zip(
+            self._exact_lines.take([colour for _, colour in exact]), self.near_view(levels), strict=True
+        ):
+            line.setData(across, np.full(2, level))
+        colours, tips = [trace.colour for trace in traces], []
+        for trace, curve, all_rows in zip(traces, self.curves.take(colours), self._rows, strict=True):
+            rows, place = up_to(all_rows, trace.place.index), trace.place
+            x = self.near_view(place.run.history.iterations[rows] / place.steps_per_unit, 0)
+            y = self.near_view(self.scaled(trace.values(rows)))
+            curve.setData(x, y)
+            tips.append((x[-1], y[-1]))
+        for colour, cursor in zip(
+            dict.fromkeys(colours), self._cursors.take(list(dict.fromkeys(colours))), strict=True
+        ):
+            cursor.setData(pos=[tip for tip, own in zip(tips, colours, strict=True) if own == colour])
 
-    def mark_cursor(self, x: Floats, y: Floats) -> None:
-        raise NotImplementedError
+    def describe(self, point: Floats) -> str:
+        if not self.frame:
+            return ""
+        lines = [
+            f"pass {number(max(point[0], 0), 3)}"
+            if self.frame.by_passes
+            else f"iteration {max(round(point[0]), 0):,}"
+        ]
+        for trace in self.traces(self.frame):
+            place = trace.place
+            row = min(place.run.history.index_at(max(round(point[0] * place.steps_per_unit), 0)), place.index)
+            lines.append(f"{one_line(trace.name, 36)}: {number(trace.values(np.array([row]))[0])}")
+        return "\n".join(lines[:13])
+
+    def _choose_rows(self, frame: Frame, traces: list[Trace], levels: Floats) -> None:
+        places = frame.places
+        shortest = _SHORTEST_AXIS / max(place.steps_per_unit for place in places)
+        end = _round_up(max(shortest, *(place.iteration / place.steps_per_unit for place in places)))
+        if all(place.finished for place in places):
+            end = min(
+                end, max(place.run.history.last_iteration / place.steps_per_unit for place in places) or 1
+            )
+        left, right = self.view.viewRange()[0] if self.zoomed else (0, end)
+        spans = [self._span(trace.place, left, right) for trace in traces]
+        window = [place.track for place in places], spans, right, frame.by_passes, self.y_axis.logarithmic
+        if window == self._window:
+            return
+        self._window = window
+        self._rows = [
+            first + envelope_rows(trace.place.run.history.buffer[first : last + 1, trace.peaks_column])
+            for trace, (first, last) in zip(traces, spans, strict=True)
+        ]
+        self.x_axis.whole = not frame.by_passes
+        self.label(frame, "passes over the data" if frame.by_passes else "iteration")
+        if not self.zoomed:
+            values = [self.scaled(trace.values(rows)) for trace, rows in zip(traces, self._rows, strict=True)]
+            calm = [one for one, trace in zip(values, traces, strict=True) if not trace.place.diverged]
+            in_view = calm if calm and any(place.index for place in places if not place.diverged) else values
+            # Beside runs that behave, one that blows up gets a little room and then runs off the plot.
+            room = padded(*in_view, levels, share=0.5)
+            self.set_home((-0.02 * end, end * 1.02), self.y_span([np.clip(np.hstack(values), *room), levels]))
+
+    def _span(self, place: Place, left: float, right: float) -> tuple[int, int]:
+        history = place.run.history
+        first, last = (history.index_at(max(x * place.steps_per_unit, 0)) for x in (left, right))
+        if place.diverged and not self.zoomed:  # or the blow-up to come would flatten what is before it
+            return first, place.index
+        return first, min(last + self.zoomed, history.count - 1)
 
 
 class CostPlot(TracePlot):
     def __init__(self) -> None:
         super().__init__("cost_plot", "Cost")
-        self._minimum = self.add_curve(theme.EXACT, 1.5, dashed=True)
-        self._held_curve = self.add_curve(theme.HELD_OUT)
-        self._curve = self.add_curve(theme.RUN)
-        self._cursor = self.add_points(theme.RUN, 9, 1)
-        self._least = self._floor = 0.0
-        self._scale = Choice("Linear", "Log")
-        self._scale.chosen.connect(self._choose_scale)
+        self._floor = 0.0
         self._wants_log = False
+        self._scale = Choice("Linear", "Log")
+        self._scale.chosen.connect(self.choose_log)
         self.header.addWidget(self._scale)
+
+    def choose_log(self, wanted: int) -> None:
+        self._wants_log = bool(wanted)
+        self.reset_view()
+        self.redraw()
+
+    def prepare(self, plan: Plan, new_objective: bool) -> None:
+        super().prepare(plan, new_objective)
+        self._floor = plan.objective.minimum or _LOG_FLOOR * plan.reference_cost or _LOG_FLOOR
 
     def draw(self, frame: Frame) -> None:
         # On a linear axis, a blow-up is a flat line and one spike.
         logarithmic = self._wants_log or frame.cost > _BLOWN_UP * frame.run.history.costs[0] > 0
         if logarithmic != self.y_axis.logarithmic:
-            self.y_axis.logarithmic, self.y_axis.picture, self._window = logarithmic, None, None
-            self._scale.group.button(int(logarithmic)).setChecked(True)
+            self.y_axis.logarithmic, self.y_axis.picture = logarithmic, None
+        self._scale.group.button(int(logarithmic)).setChecked(True)
         super().draw(frame)
 
-    def prepare(self, plan: Plan, new_objective: bool) -> None:
-        super().prepare(plan, new_objective)
-        self._least, held = plan.objective.minimum, plan.objective.held_system
-        self._floor = self._least or _LOG_FLOOR * plan.reference_cost or _LOG_FLOOR
-        self.traces = [Trace(self._curve, lambda history, rows: self._scaled(history.costs[rows]), 1)]
-        entries = [(SOLID, theme.RUN, "cost"), (DASHED, theme.EXACT, "minimum")]
-        self._held_curve.setVisible(held is not None)
-        if held is not None:
-            self.traces.append(
-                Trace(
-                    self._held_curve, lambda history, rows: self._scaled(costs(held, history.thetas[rows])), 1
-                )
+    def traces(self, frame: Frame) -> list[Trace]:
+        traces = [
+            Trace(
+                place,
+                place.track.name or "cost",
+                place.track.colour,
+                partial(place.track.costs, seen_as=frame.objective),
+                1,
             )
-            entries.append((SOLID, theme.HELD_OUT, "hold-out cost"))
-        self.name_axes("iteration", "J(θ)")
-        self.explain(entries)
+            for place in frame.places
+        ]
+        if (held := frame.objective.held_system) is not None:
+            thetas = frame.run.history.thetas
+            traces.insert(
+                0,
+                Trace(
+                    frame.places[-1],
+                    "hold-out cost",
+                    theme.HELD_OUT,
+                    lambda rows: costs(held, thetas[rows]),
+                    1,
+                ),
+            )
+        return traces
 
-    def y_span(self, values: list[Floats]) -> Span:
-        return padded(*values, self._scaled(np.array([self._least])) if self.y_axis.logarithmic else 0.0)
+    def exact_values(self, frame: Frame) -> list[tuple[float, str]]:
+        return [(frame.objective.minimum, theme.EXACT)]
 
-    def mark_exact(self, x: Floats) -> None:
-        self._minimum.setData(x, self.near_view(self._scaled(np.full(2, self._least))))
+    def label(self, frame: Frame, x: str) -> None:
+        self.name_axes(x, "J(θ)")
+        held = [(SOLID, theme.HELD_OUT, "hold-out cost")] * (frame.objective.held_system is not None)
+        self.explain([(SOLID, theme.RUN, "cost"), (DASHED, theme.EXACT, "minimum"), *held])
 
-    def mark_cursor(self, x: Floats, y: Floats) -> None:
-        self._cursor.setData(x[:1], y[:1])
-
-    def _scaled(self, values: Floats) -> Floats:
+    def scaled(self, values: Floats) -> Floats:
         values = np.fmin(values, 1e300)
         return np.log10(np.where(values > 0, values, self._floor)) if self.y_axis.logarithmic else values
 
-    def _choose_scale(self, index: int) -> None:
-        self._wants_log = bool(index)
-        self._scale.group.button(int(self.y_axis.logarithmic)).setChecked(True)
-        self.start_over()
+    def y_span(self, values: list[Floats]) -> Span:
+        return padded(*values) if self.y_axis.logarithmic else padded(*values, 0.0)
 
 
 class ParameterPlot(TracePlot):
+    """A colour for each θj or, when runs are compared, for each run."""
+
     def __init__(self) -> None:
         super().__init__("parameter_plot", "Parameters")
-        self._exact_lines = [self.add_curve(colour, 1, dashed=True) for colour in theme.SERIES]
-        self._curves = [self.add_curve(colour) for colour in theme.SERIES]
-        self._cursor = self.add_points(theme.TEXT, 5, 0.9)
-        self._exact = np.zeros(0)
+        self._by_size: list[int] = []
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
         super().prepare(plan, new_objective)
-        objective, design = plan.objective, plan.objective.problem.design
-        # With too many to tell apart, those with the furthest to go matter most.
-        travel = np.abs(objective.minimiser - plan.start) + np.abs(objective.minimiser)
-        shown = np.sort(np.argsort(-travel, kind="stable")[: len(self._curves)]).tolist()
-        self._exact = objective.minimiser[shown]
-        self.traces = [
-            Trace(curve, partial(_theta, j), 2 + j) for curve, j in zip(self._curves, shown, strict=False)
-        ]
-        for index, items in enumerate(zip(self._curves, self._exact_lines, strict=True)):
-            for item in items:
-                item.setVisible(index < len(shown))
-        self.name_axes("iteration", "scaled θ" if objective.is_scaled else "θ")
-        names = [f" {one_line(design.names[j], 14)}" if len(shown) <= 3 else "" for j in shown]
+        if new_objective:  # with too many to tell apart, the largest matter most
+            self._by_size = np.argsort(-np.abs(plan.objective.minimiser), kind="stable").tolist()
+
+    def traces(self, frame: Frame) -> list[Trace]:
+        design, traces = frame.objective.problem.design, []
+        for place in frame.places:
+            for j, colour in self._shown(frame):
+                name = f"{design.symbol(j)} {place.track.name or design.names[j]}"
+                own = colour if len(frame.places) == 1 else place.track.colour
+                traces.append(Trace(place, name, own, partial(_parameter, frame, place, j), 2 + j))
+        return traces
+
+    def exact_values(self, frame: Frame) -> list[tuple[float, str]]:
+        return [(frame.objective.minimiser[j], colour) for j, colour in self._shown(frame)]
+
+    def label(self, frame: Frame, x: str) -> None:
+        design, shown, size = frame.objective.problem.design, self._shown(frame), frame.objective.problem.size
+        some = f", largest {len(shown)} of {size:,}" * (len(shown) < size)
+        self.name_axes(x, f"{'scaled ' * frame.objective.is_scaled}θ{some}")
+        if len(frame.places) > 1:
+            self.explain(
+                [(DASHED, theme.MUTED, "exact")],
+                f"{', '.join(design.symbol(j) for j, _ in shown)} of each run",
+            )
+            return
+        named = len(shown) <= 3
         entries = [
-            (SOLID if len(shown) <= 6 else "", colour, design.symbol(j) + name)
-            for colour, j, name in zip(theme.SERIES, shown, names, strict=False)
+            (
+                SOLID * (len(shown) <= 6),
+                colour,
+                design.symbol(j) + f" {one_line(design.names[j], 14)}" * named,
+            )
+            for j, colour in shown
         ]
-        hidden = len(shown) < objective.problem.size
-        self.title.setText(
-            f"Largest {len(shown)} of {objective.problem.size:,} θ" if hidden else "Parameters"
-        )
         self.explain(entries + [(DASHED, theme.MUTED, "exact")] * (len(shown) < 10))
 
-    def y_span(self, values: list[Floats]) -> Span:
-        return padded(*values, self._exact)
-
-    def mark_exact(self, x: Floats) -> None:
-        for line, value in zip(self._exact_lines, self.near_view(self._exact), strict=False):
-            line.setData(x, np.full(2, value))
-
-    def mark_cursor(self, x: Floats, y: Floats) -> None:
-        self._cursor.setData(x, y)
+    def _shown(self, frame: Frame) -> list[tuple[int, str]]:
+        colours = theme.SERIES if len(frame.places) == 1 else [theme.MUTED] * _COMPARED_PARAMETERS
+        return list(zip(sorted(self._by_size[: len(colours)]), colours, strict=False))
 
 
-def _theta(j: int, history: History, rows: Ints) -> Floats:
-    values: Floats = history.thetas[rows, j]
-    return values
+def _parameter(frame: Frame, place: Place, j: int, rows: Ints) -> Floats:
+    if place.run.plan.objective is frame.objective:  # spares copying a thousand other columns
+        values: Floats = place.run.history.thetas[rows, j]
+        return values
+    return place.track.thetas(rows, frame.objective)[:, j]
 
 
-def _round_up(iteration: int) -> int:
+def _round_up(position: float) -> float:
     """The next of 10, 20, 50, 100, and so on."""
-    decade: int = 10 ** math.floor(math.log10(max(iteration, _SHORTEST_AXIS)))
-    return next(step * decade for step in (1, 2, 5, 10) if step * decade >= iteration)
+    decade: float = 10.0 ** math.floor(math.log10(position))
+    return next(step * decade for step in (1, 2, 5, 10, 20) if step * decade >= position)

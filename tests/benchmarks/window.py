@@ -12,6 +12,8 @@ from core.table import Source
 from core.warm_up import warm_up
 from gui import theme
 from gui.main_window import MainWindow
+from gui.plots.fit import FitPlot
+from gui.point_editor import PointEditor
 from tests.benchmarks.data import table_file
 
 
@@ -53,6 +55,37 @@ def measure(folder, rows, features, name, **settings):
     shiboken6.delete(window)
 
 
+def drag(folder, rows, what):
+    """From a change to the end of the paint that shows it."""
+    window = MainWindow()
+    window.resize(1366, 740)
+    window.show()
+    controller, times = window.controller, []
+    controller.open(Source.file(table_file(folder, rows, 1 if what == "a point" else 10)))
+    pauses_until(lambda: controller.study)
+    editor, plan = window.findChild(PointEditor), controller.study.plan
+    window.findChild(FitPlot).show_dragging(what == "a point")
+    moves = {
+        "α": lambda share: controller.explore(whole_run=True, alpha=plan.objective.alpha_limit * 100**-share),
+        "θ": lambda share: controller.explore(whole_run=False, start=tuple(share * plan.objective.minimiser)),
+        "a point": lambda share: editor.move(3, 30 * share, 20 + share),
+    }
+    for share in np.linspace(0.05, 0.95, 40).tolist():
+        loop, start = QEventLoop(), time.perf_counter()
+        controller.study_changed.connect(loop.quit)
+        moves[what](share)
+        loop.exec()
+        for _ in range(3):  # layout, then the scene, then the paint
+            QApplication.processEvents()
+        times.append(1e3 * (time.perf_counter() - start))
+    print(
+        f"| {what}, {rows:,} rows | {np.median(times):.0f} ms | {np.percentile(times, 90):.0f} ms |",
+        flush=True,
+    )
+    window.close()
+    shiboken6.delete(window)
+
+
 def report(folder):
     application = QApplication([])
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
@@ -67,3 +100,6 @@ def report(folder):
     measure(folder, 1_000_000, 10, "stochastic, computing throughout", method="sgd", epochs=10**6)
     measure(folder, 10_000_000, 10, "batch")
     measure(folder, 10_000, 1000, "batch")
+    print("\n| Dragging | Median | 90th percentile |\n|---|--:|--:|")
+    for rows, what in ((100, "α"), (100, "θ"), (100, "a point"), (1_000_000, "α"), (1_000_000, "θ")):
+        drag(folder, rows, what)

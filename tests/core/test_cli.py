@@ -65,6 +65,14 @@ def test_divergence_exits_with_3_and_strict_json(result):
     )
 
 
+def test_check_names_the_mistake(result):
+    doubled = result("--alpha", 0.2, "--iterations", 9)["theta"]
+    assert result("--alpha", 0.1, "--iterations", 9, "--check=" + ",".join(map(repr, doubled)))["check"] == [
+        "doubled-gradient"
+    ]
+    assert result("--check", "-1,2,3,4.5")["check"] == []
+
+
 def test_a_statistic_that_does_not_exist_is_null(result):
     assert result("--ridge", 1)["exact"]["p_value"] == [None] * 4
 

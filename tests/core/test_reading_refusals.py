@@ -117,7 +117,7 @@ def corrupted(data, rng):
 @pytest.mark.parametrize("seed", range(4))
 def test_corruption_gives_a_result_or_a_message(seed):
     rng, outcomes = random.Random(seed), set()
-    originals = [sample.content for sample in samples()]
+    originals = [sample.data[1] for sample in samples()]
     originals += [data.replace(b",", b";").replace(b".", b",") for data in originals[:2]]
     originals += [originals[0].replace(b",", b"  "), workbook(A=[["x", "y"], [1, 2], [3, 5], [4, 4]])]
     originals.append(b"day,who,y\n" + b'2024-01-05 10:00,"a, b",$1.50\n2024-02-07,c,$3\n' * 5)

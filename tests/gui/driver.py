@@ -97,6 +97,27 @@ class Driver:
         self.qtbot.mouseClick(button, LEFT)
         self.settle()
 
+    def _spot(self, plot, point):
+        return self[plot].canvas.mapFromScene(self[plot].view.mapViewToScene(QPointF(*point)))
+
+    def hover(self, plot, *point):
+        self.qtbot.mouseMove(
+            self.window.windowHandle(), self[plot].canvas.mapTo(self.window, self._spot(plot, point))
+        )
+
+    def drag(self, plot, first, *others, button=LEFT):
+        """Presses at one point of the data's plane, moves through the others, and lets go."""
+        for _ in range(2):  # the axes take their widths, and the view its transform, as they are painted
+            self.window.grab()
+            QApplication.processEvents()
+        surface, spots = self[plot].canvas.viewport(), [self._spot(plot, point) for point in (first, *others)]
+        self.qtbot.mousePress(surface, button, pos=spots[0])
+        for spot in spots[1:]:
+            self.qtbot.mouseMove(surface, spot)
+            self.settle()
+        self.qtbot.mouseRelease(surface, button, pos=spots[-1])
+        self.settle()
+
     def page(self, index):
         self.window.findChild(QTabWidget).setCurrentIndex(index)
 

@@ -78,7 +78,7 @@ def test_a_click_on_the_landscape_sets_the_start_of_the_chosen_pair(app):
 
 def test_each_contour_has_one_cost():
     objective = fitted(as_csv(X, Y), scale="none")[0].objective
-    plane = Plane.of(objective, [0, 2])
+    plane = Plane.of_pair(objective, [0, 2], scaled=False)
     arcs = plane.contours(plane.centre - [3, 1], plane.centre + 2)
     assert len(arcs) > 10
     for arc in arcs:
@@ -101,7 +101,7 @@ def test_the_cost_can_be_logarithmic_and_shows_the_hold_out(app):
     app.run()
     app.click("Log")
     assert len(app.pixels("cost_plot", theme.HELD_OUT)[0]) > 50
-    _, drawn = app["cost_plot"].traces[0].curve.getData()
+    _, drawn = app["cost_plot"].curves.taken[-1].getData()
     assert_allclose(10 ** drawn[[0, -1]], app.frame.run.history.costs[[0, -1]])
 
 
@@ -164,6 +164,12 @@ def test_every_view_stays_finite_on_an_awkward_problem(launch, name):
         app["to_end"].trigger,
         lambda: app.click("Log"),
         lambda: app.click("Residuals"),
+        lambda: app.click("3D"),
+        lambda: app.click("α sweep"),
+        lambda: app.click("Explain"),
+        lambda: app["landscape_plane"].setCurrentIndex(1),
+        lambda: app.click("Landscape"),
+        lambda: app["many_starts"].trigger() or app.verdict(),
         lambda: app.page(1),
         lambda: app.page(2),
     ):

@@ -1,73 +1,60 @@
-"""What all plots share: the card, the axes, the legend, and drawing only when in view."""
+"""What all plots share: the card, the axes, the legend and the mouse."""
 
 import html
-import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPen, QShowEvent
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPen
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-import pyqtgraph as pg  # isort: skip  # after PySide6, so that it picks that binding
-
 from core.arrays import Floats
-from core.plan import Plan
-from core.wording import number, one_line
+from core.wording import one_line
 from gui import theme
-from gui.playback import Frame
-from gui.widgets import Card, tool_button, tooltip
+from gui.plots.axis import Axis
+from gui.plots.canvas import Canvas
+from gui.widgets import Card, label, tool_button, tooltip
 
 Span = tuple[float, float]
 
 SOLID, DASHED, DOT, CROSS = "━", "╍", "●", "✚"
+_REACH_PIXELS = 9
 _OFF_SCREEN = 30  # views; Qt is slow or wrong on coordinates far outside
 
 
-class _Axis(pg.AxisItem):
-    def __init__(self, side: str) -> None:
-        super().__init__(side, pen=theme.BORDER, textPen=theme.MUTED, maxTickLength=4)
-        self.enableAutoSIPrefix(False)
-        self.setStyle(maxTickLevel=0, maxTextLevel=0, hideOverlappingLabels=False)
-        self.setTickDensity(0.8 if side == "bottom" else 1.3)
-        self.logarithmic = self.whole = False
+class Pool:
+    """Plot items of one kind, made as they are first needed and then reused."""
 
-    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        ((spacing, values), *_) = super().tickValues(low, high, size) or [(1.0, [])]
-        if self.whole or (self.logarithmic and abs(high - low) > 2):
-            values = [value for value in values if value % 1 == 0]
-        if self.orientation == "bottom" and len(values) > 2:
-            widest = 9 * max(map(len, self.tickStrings(values, 1, spacing))) + 8  # pixels
-            values = values[:: math.ceil(widest * len(values) / max(size, 1))]
-        return [(spacing, values)]
+    def __init__(self, make: Callable[[str], Any]) -> None:
+        self._make = make
+        self._items: dict[tuple[str, int], Any] = {}
+        self.taken: list[Any] = []
 
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        if self.logarithmic:
-            values = [10 ** min(value, 308) for value in values]
-        else:
-            values = [0 if abs(value) < spacing / 1000 else value for value in values]
-        for digits in range(3, 16):
-            texts = [_tick_text(value, digits) for value in values]
-            if len(set(texts)) == len(texts):
-                break
-        return texts
-
-
-def _tick_text(value: float, digits: int) -> str:
-    if abs(value) < 1e6:
-        return number(value, digits + 1)
-    mantissa, exponent = f"{value:.{digits}e}".split("e")
-    return f"{number(float(mantissa), digits + 1)}e{int(exponent)}"
+    def take(self, colours: Sequence[str]) -> list[Any]:
+        """An item of each colour, with later ones on top. All the others are hidden."""
+        keys = [(colour, colours[:index].count(colour)) for index, colour in enumerate(colours)]
+        taken = [self._items.get(key) or self._items.setdefault(key, self._make(key[0])) for key in keys]
+        if taken != self.taken:
+            for item in self._items.values():
+                item.setVisible(item in taken)
+            for height, item in enumerate(taken):
+                item.setZValue(0.5 + height / 1000)
+            self.taken = taken
+        return taken
 
 
 class Chart(Card):
     """A card around one pair of axes. Its items are made once and reused."""
 
+    dragging = Signal(bool)
+
     def __init__(self, name: str, title: str) -> None:
         super().__init__(title)
         self.setObjectName(name)
-        self.x_axis, self.y_axis = _Axis("bottom"), _Axis("left")
-        self.canvas = pg.PlotWidget(
+        self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
+        self.canvas = Canvas(
             self,
             background=theme.SURFACE,
             enableMenu=False,
@@ -96,6 +83,11 @@ class Chart(Card):
         self.body.addWidget(self.canvas, 1)
         self.body.addWidget(self.legend)
         self._axis_names = "", ""
+        self.holds_view = False  # so that what is dragged stays under the pointer
+        self.readout = label(role="readout")
+        self.readout.setParent(self.canvas)
+        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.readout.hide()
         self.view.sigResized.connect(self._fit_axis_names)
         self.view.sigRangeChangedManually.connect(self._go_home.show)
         self._go_home.clicked.connect(self.reset_view)
@@ -107,12 +99,62 @@ class Chart(Card):
     def set_home(self, x: Span, y: Span) -> None:
         """The view, unless the user has moved it."""
         self._home = x, y
-        if not self.zoomed:
+        if not (self.zoomed or self.holds_view):
             self.view.setRange(xRange=x, yRange=y, padding=0)
 
     def reset_view(self) -> None:
         self._go_home.hide()
+        self.keep_home()
+
+    def keep_home(self) -> None:
         self.set_home(*self._home)
+
+    def describe(self, point: Floats) -> str:
+        """What hovering over a point of the data's plane shows."""
+        return ""
+
+    def grab_at(self, point: Floats, button: Qt.MouseButton) -> bool:
+        """Whether the chart takes this press, and the drag that follows."""
+        return False
+
+    def drag_to(self, point: Floats) -> None:
+        """The pointer has moved since a press that was taken."""
+
+    def let_go(self) -> None:
+        """The press that was taken is over."""
+
+    def show_dragging(self, dragging: bool) -> None:
+        self.holds_view = dragging
+        self.readout.hide()
+        self.dragging.emit(dragging)
+
+    def show_readout(self, text: str, pointer_x: float) -> None:
+        self.readout.setVisible(bool(text))
+        self.readout.setText(text)
+        self.readout.adjustSize()
+        on_the_left = pointer_x > self.canvas.width() / 2
+        self.readout.move(0 if on_the_left else self.canvas.width() - self.readout.width(), 4)
+
+    @property
+    def pixel(self) -> Floats:
+        """The width and height of a pixel, in the data's units."""
+        size: Floats = np.ptp(self.view.viewRange(), axis=1) / np.maximum(
+            [self.view.width(), self.view.height()], 1
+        )
+        return size
+
+    def nearest(self, points: Floats, point: Floats) -> int | None:
+        """The index of the point under the pointer, if any is."""
+        with np.errstate(over="ignore"):
+            distances = np.hypot(*((points - point) / self.pixel).T)
+        return int(distances.argmin()) if distances.min() <= _REACH_PIXELS else None
+
+    def rounded(self, point: Floats) -> Floats:
+        """To no more digits than a pixel tells."""
+        places = -np.floor(np.log10(self.pixel))
+        return np.array(
+            [round(value, int(place)) for value, place in zip(point.tolist(), places, strict=True)]
+        )
 
     def name_axes(self, x: str, y: str) -> None:
         self._axis_names = one_line(x), one_line(y)
@@ -155,65 +197,6 @@ class Chart(Card):
         low, high = self.view.viewRange()[axis]
         margin = _OFF_SCREEN * (high - low)
         return np.clip(np.nan_to_num(values, nan=high + margin), low - margin, high + margin)
-
-
-class RunPlot(Chart):
-    """A view of the run at the cursor. A new plot implements `prepare` and `draw`."""
-
-    def __init__(self, name: str, title: str) -> None:
-        super().__init__(name, title)
-        self.frame: Frame | None = None
-        self._plan: Plan | None = None
-        self._drawn: tuple[Frame, bool] | None = None
-        self.view.sigRangeChangedManually.connect(self.redraw)
-        self._go_home.clicked.connect(self.redraw)
-
-    def prepare(self, plan: Plan, new_objective: bool) -> None:
-        """Draws what does not depend on the cursor."""
-        raise NotImplementedError
-
-    def draw(self, frame: Frame) -> None:
-        raise NotImplementedError
-
-    def forget(self) -> None:
-        """Lets go of the last problem, whose rows may be gigabytes, even while the plot is hidden."""
-        self._plan = self._drawn = None
-        self._show_contents(False)
-
-    def present(self, frame: Frame | None) -> None:
-        self.frame = frame
-        if self._plan and not (frame and frame.run.plan.objective is self._plan.objective):
-            self.forget()
-        if not (frame and self.isVisible()):
-            return
-        plan, state = frame.run.plan, (frame, frame.run.verdict is not None)
-        if plan is not self._plan:
-            new_objective, self._plan = self._plan is None, plan
-            if new_objective:
-                self._go_home.hide()
-                self._show_contents(True)
-            self.prepare(plan, new_objective)
-        if state != self._drawn:
-            self._drawn = state
-            self.draw(frame)
-
-    def redraw(self) -> None:
-        self._drawn = None
-        self.present(self.frame)
-
-    def start_over(self) -> None:
-        """After one of the plot's own options has changed."""
-        self._plan = None
-        self.redraw()
-
-    def _show_contents(self, shown: bool) -> None:
-        self.canvas.getPlotItem().setVisible(shown)
-        if not shown:
-            self.legend.clear()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.present(self.frame)
 
 
 def pen(colour: str, width: float, dashed: bool = False) -> QPen:

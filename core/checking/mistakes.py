@@ -1,0 +1,82 @@
+"""The usual mistakes in gradient descent, each as a plan that makes it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from core.arrays import frozen
+from core.plan import Plan
+from core.progress import Progress
+from core.study import Study, revise
+
+EXPLANATIONS = {
+    "correct": "They are right for these settings.",
+    "scaled-units": "The run is right, but this θ is for the scaled features, not in the file's units.",
+    "sequential-update": "Each θj was updated before the next one's gradient was found, not all together.",
+    "missing-1-over-m": "The gradient was added up over the rows but not divided by their number.",
+    "extra-1-over-m": "The gradient was divided by the number of rows, which the 1/2 cost does not do.",
+    "doubled-gradient": "The gradient is twice too large, as when the cost lacks its 1/2.",
+    "halved-gradient": "The gradient is half too small, as when the 1/2 is kept after differentiating.",
+    "wrong-sign": "The gradient was added instead of subtracted, or the error is y − h(x).",
+    "no-intercept": "There is no column of ones, so θ₀ was never learnt.",
+    "other-deviation": "The standard deviation is the other one: n in place of n − 1, or the reverse.",
+    "one-step-more": "The loop ran once too often.",
+    "one-step-fewer": "The loop ran once too few.",
+    "exact-answer": "This is the exact minimum, which descent has not yet reached with these settings.",
+}
+_OTHER_DEVIATION = {"standard": "standard-n", "standard-n": "standard"}
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    name: str
+    plan: Plan
+    drops_intercept: bool = False  # θ₀ is still in the plan, but stays 0
+
+
+def mistakes(study: Study, plan: Plan, progress: Progress) -> Iterator[Mistake]:
+    """`plan` is the right run. A mistake that would change nothing is left out."""
+    objective, batches = plan.objective, plan.batches
+
+    def times(factor: float) -> Plan:
+        return replace(plan, pace=replace(plan.pace, alpha=factor * plan.alpha))
+
+    def under(**changes: object) -> Plan | None:
+        """The same steps with the same α, on another cost."""
+        other = revise(study, study.settings.changed(**changes), progress).plan
+        return other and replace(plan, objective=other.objective, start=other.start, batches=other.batches)
+
+    others: dict[str, Plan | None] = {}
+    if plan.steps:
+        others["wrong-sign"] = times(-1)
+    if plan.steps and not plan.rule.adaptive:  # which divide the gradient's size out again
+        others |= {"doubled-gradient": times(2), "halved-gradient": times(0.5)}
+        if not (batches and batches.size == 1):
+            averaged = objective.options.cost == "mean"
+            others["missing-1-over-m" if averaged else "extra-1-over-m"] = under(
+                cost="sum" if averaged else "mean"
+            )
+    if plan.steps and plan.solver.rule == "plain" and objective.problem.size > 1:
+        others["sequential-update"] = replace(plan, sequential=True)
+    if objective.options.scale in _OTHER_DEVIATION:
+        others["other-deviation"] = under(scale=_OTHER_DEVIATION[objective.options.scale])
+    if objective.problem.design.intercept:
+        start = plan.solver.start
+        others["no-intercept"] = under(
+            no_intercept=True, start=start if isinstance(start, str) else start[1:]
+        )
+        if objective.is_scaled:  # a learner still centres the features
+            yield Mistake("no-intercept", _without_the_ones(plan), drops_intercept=True)
+    yield from (Mistake(name, other) for name, other in others.items() if other)
+
+
+def _without_the_ones(plan: Plan) -> Plan:
+    system, start = plan.objective.system.copy(), plan.start.copy()
+    system[:, 0] = start[0] = 0
+    batches = plan.batches
+    if batches:
+        values = batches.packed.values.copy()
+        values[:, 0] = 0
+        batches = replace(batches, packed=replace(batches.packed, values=frozen(values)))
+    return replace(
+        plan, objective=replace(plan.objective, system=frozen(system)), start=start, batches=batches
+    )

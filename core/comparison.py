@@ -1,0 +1,66 @@
+"""Sets of runs worth seeing together, and names that tell them apart."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.options import as_text
+from core.settings import GROUP_OF, OPTIONS, Settings
+from core.wording import count, number, vector
+
+_SHORT_NAMES = {"batch": "Batch", "sgd": "Stochastic", "normal": "Normal equation"}
+
+
+def racers(settings: Settings, rows: int) -> list[Settings]:
+    """Batch, stochastic, mini-batch and the normal equation, from one start, each with its own α."""
+    automatic = settings.changed(alpha=None, iterations=None, epochs=None, schedule=None, batch_size=1)
+    mini_batch = min(max(rows // 8, 2), 32)
+    return [
+        automatic.changed(method="batch"),
+        automatic.changed(method="sgd"),
+        automatic.changed(method="sgd", batch_size=mini_batch),
+        automatic.changed(method="normal"),
+    ]
+
+
+def on_the_model_of(pinned: Settings, current: Settings, parameters: int) -> Settings:
+    """A pinned run's cost and solver, on the rows and terms that are open now."""
+    settings = replace(current, cost=pinned.cost, solver=pinned.solver)
+    start = pinned.solver.start
+    return settings if isinstance(start, str) or len(start) == parameters else settings.changed(start="zeros")
+
+
+def run_names(runs: Sequence[Settings]) -> list[str]:
+    """Each says what sets that run apart from the others that the setting applies to."""
+    runs = [run.changed(schedule=run.solver.schedule_in_effect) for run in runs]
+    names = [name for name in OPTIONS if GROUP_OF[name] in ("cost", "solver") and name != "batch_size"]
+    differing = [name for name in names if len({run.get(name) for run in runs if run.applies(name)}) > 1]
+    methods_differ = len({_method(run) for run in runs}) > 1
+    described = []
+    for run in runs:
+        parts = [
+            _describe(name, run.get(name)) for name in differing if name != "method" and run.applies(name)
+        ]
+        described.append(", ".join([_method(run)] * (methods_differ or not parts) + parts))
+    return described
+
+
+def _method(settings: Settings) -> str:
+    solver = settings.solver
+    if solver.method == "sgd" and solver.batch_size > 1:
+        return f"Mini-batch of {solver.batch_size:,}"
+    return _SHORT_NAMES[solver.method]
+
+
+def _describe(name: str, value: object) -> str:
+    option = OPTIONS[name]
+    if name == "alpha":
+        return f"α = {number(value)}" if isinstance(value, float) else "automatic α"
+    if name in ("iterations", "epochs"):
+        return count(value, name[:-1]) if isinstance(value, int) else option.automatic
+    if name == "start":
+        return f"from {vector(value, 3) if isinstance(value, tuple) else value}"
+    if name == "scale":
+        return "unscaled" if value == "none" else (option.choices or {})[str(value)]
+    if option.choices:
+        return option.choices[str(value)]
+    return f"{option.label} {as_text(value)}"

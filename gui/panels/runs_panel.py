@@ -1,0 +1,93 @@
+"""The pinned runs beside the current one."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QColor
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QSizePolicy, QWidget
+
+from gui import theme
+from gui.controller import Controller
+from gui.widgets import Card, Choice, stack, tool_button, tooltip
+
+_MOST_ROWS = 5.5  # half a row shows that there are more
+_COLOUR = Qt.ItemDataRole.UserRole
+
+
+class RunsPanel(Card):
+    def __init__(self, controller: Controller, actions: Sequence[QAction], clear: QAction) -> None:
+        super().__init__("Runs")
+        self._controller = controller
+        self._shown: list[tuple[str, str]] = []
+        for action in actions:
+            button = tool_button("", "link")
+            button.setDefaultAction(action)
+            self.header.addWidget(button)
+        self._list = QListWidget()
+        self._list.setObjectName("runs")
+        self._list.setIconSize(QSize(12, 12))
+        self._list.setAccessibleName("The current and the pinned runs")
+        self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._axis = Choice("Iterations", "Passes")
+        self._axis.setToolTip("A pass over the data is one batch step, or one stochastic epoch.")
+        self._unpin, clear_button = (
+            tool_button("Unpin", "link", "Remove the chosen run"),
+            tool_button("", "link"),
+        )
+        clear_button.setDefaultAction(clear)
+        self._pin_buttons = self._unpin, clear_button
+        footer = QWidget()
+        row = QHBoxLayout(footer)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(2)
+        row.addWidget(self._axis)
+        row.addStretch()
+        for button in self._pin_buttons:
+            row.addWidget(button)
+        self._contents = stack(self._list, footer, spacing=3)
+        self.body.addWidget(self._contents)
+
+        self._axis.chosen.connect(lambda index: controller.playback.count_passes(bool(index)))
+        self._unpin.clicked.connect(
+            lambda: controller.comparison.remove(self._list.currentItem().data(_COLOUR))
+        )
+        self._list.currentRowChanged.connect(lambda row: self._unpin.setEnabled(row > 0))
+        controller.playback.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        playback = self._controller.playback
+        places = playback.frame.places if playback.frame else ()
+        self._axis.group.button(int(playback.by_passes)).setChecked(True)
+        self._contents.setVisible(
+            len(places) > 1 or playback.by_passes or any(place.run.plan.batches for place in places)
+        )
+        rows = []
+        for place in places[-1:] + places[:-1] if len(places) > 1 else ():
+            over = place.run.verdict and place.index == place.run.history.count - 1
+            outcome = f" · {place.run.verdict.status}" if place.run.verdict and over else ""
+            rows.append(
+                (
+                    f"{'Now: ' * (place.track.colour == theme.RUN)}{place.track.name}{outcome}",
+                    place.track.colour,
+                )
+            )
+        for widget in (self._list, *self._pin_buttons):
+            widget.setVisible(bool(rows))
+        if rows != self._shown:
+            self._fill(rows)
+
+    def _fill(self, rows: list[tuple[str, str]]) -> None:
+        if len(rows) != len(self._shown):
+            self._list.clear()
+            self._unpin.setEnabled(False)
+        self._shown = rows
+        for index, (text, colour) in enumerate(rows):
+            item = self._list.item(index) if index < self._list.count() else QListWidgetItem(self._list)
+            item.setText(text)
+            item.setToolTip(tooltip(text))
+            item.setData(Qt.ItemDataRole.DecorationRole, QColor(colour))
+            item.setData(_COLOUR, colour)
+        self._list.setFixedHeight(round(min(len(rows), _MOST_ROWS) * self._list.sizeHintForRow(0)) + 4)

@@ -1,0 +1,57 @@
+"""The step at the cursor, typeset with its own numbers."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QTextBrowser
+
+from core.explanation import Notation, explain
+from gui import theme
+from gui.controller import Controller
+from gui.playback import Frame
+from gui.widgets import Card, Choice
+
+_STYLE = f"""
+    p {{ margin-top: 2px; margin-bottom: 2px; }}
+    .formula {{ font-family: serif; font-size: large; }}
+    .remark {{ color: {theme.MUTED}; }}
+    .matrix {{ background-color: {theme.WINDOW}; }}
+"""
+
+
+class StepView(Card):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Explain")
+        self._controller = controller
+        self._notation = Notation()
+        self._shown: Frame | None = None
+        self._text = QTextBrowser(openLinks=False)
+        self._text.setObjectName("explanation")
+        self._text.setAccessibleName("This step, explained")
+        self._text.setFrameShape(QFrame.Shape.NoFrame)
+        self._text.document().setDefaultStyleSheet(_STYLE)
+        self._text.document().setDocumentMargin(0)
+        notation = Choice("θ", "w, b")
+        notation.chosen.connect(self._choose_notation)
+        self.header.addWidget(notation)
+        self.body.addWidget(self._text, 1)
+
+    def present(self, frame: Frame | None) -> None:
+        study = self._controller.study
+        if not (frame and study and self.isVisible()):
+            self._shown = None
+            self._text.clear()
+        elif frame != self._shown:
+            self._shown, scrolled = frame, self._text.verticalScrollBar().value()
+            self._text.setHtml(
+                explain(frame.run, frame.index, self._notation, study.table.lines)
+                if frame.can_recall_rows
+                else "Pause to see this step's rows."
+            )
+            self._text.verticalScrollBar().setValue(scrolled)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.present(self._controller.playback.frame)
+
+    def _choose_notation(self, weights: int) -> None:
+        self._notation, self._shown = Notation(bool(weights)), None
+        self.present(self._controller.playback.frame)
