@@ -108,7 +108,7 @@ class Controller(QObject):
         """A change made by dragging. Each picture stays until the next is ready, and none is cancelled."""
         if self.loading or not self.study:  # what was dragged still shows the previous table
             return
-        under_way = self._exploring is not None
+        under_way, before = self._exploring is not None, self.settings
         self.settings, self.table, self._exploring = (
             self.settings.changed(**changes),
             table or self.table,
@@ -116,9 +116,11 @@ class Controller(QObject):
         )
         if not under_way:
             self._stop_solving()
-            self.playback.pause()
+            if self.playback.playing:
+                self.playback.pause()
             self._submit()
-        self.settings_changed.emit()
+        if self.settings != before:
+            self.settings_changed.emit()
 
     def race(self) -> None:
         if self.study and self.study.problem:

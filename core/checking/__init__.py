@@ -163,7 +163,8 @@ def _sentences(
         expected = list(_readings(Mistake("", right.plan), right, iterations))[units][row]
         yield _first_difference(int(iterations[row]), expected, "you have", attempt.values[row])
         return
-    yield f"The right θ is {vector(right.theta())}."
+    as_scaled = f", or {vector(right.history.thetas[-1])} scaled" * right.plan.objective.is_scaled
+    yield f"The right θ is {vector(right.theta())} in the file's units{as_scaled}."
     wrong, scaled = found[names[0]] if names else (right, False)
     if wrong is not right and wrong.plan.steps:
         for row in range(1, min(wrong.history.count, right.history.count, 1000)):

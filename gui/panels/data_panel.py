@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QTableView
 
+from core.problem import Problem
 from core.settings import Settings
 from core.study import Study
 from core.table import Kind, Table
@@ -23,6 +24,7 @@ class DataPanel(Card):
         super().__init__("Data")
         self._controller = controller
         self._table: Table | None = None
+        self._problem: Problem | None = None
         options = tool_button("Import options…", "link")
         options.setDefaultAction(import_options)
         self.header.addWidget(options)
@@ -81,8 +83,11 @@ class DataPanel(Card):
         self._show_settings()
         if not (study := self._controller.study):
             return
+        if study.problem and study.problem is self._problem:
+            return
+        self._problem = study.problem
         with QSignalBlocker(self._target), QSignalBlocker(self._features):
-            if study.table is not self._table:
+            if study.table is not self._table and not (study.table.edited and self._table):
                 self._show_table(study.table)
             self._show_selection(study)
         self._file.setText(study.table.source.name)
@@ -131,6 +136,7 @@ class DataPanel(Card):
         return tuple(ticked if in_file_order else dict.fromkeys(kept + ticked))
 
     def _choose_target(self) -> None:
+        self._problem = None  # so that the choice is put back if the change is cancelled
         target = self._target.currentData()
         chosen = self._ticked() if self._controller.settings.model.features is not None else ()
         self._controller.change(
@@ -141,6 +147,7 @@ class DataPanel(Card):
         self._controller.change(target=self._target.currentData(), features=() if self._ticked() else None)
 
     def _choose_features(self) -> None:
+        self._problem = None
         target = self._target.currentData()
         self._controller.change(
             target=target, features=tuple(name for name in self._ticked() if name != target)

@@ -15,7 +15,8 @@ from core.plan import Plan
 from core.wording import one_line
 from gui import theme
 from gui.playback import Frame
-from gui.plots.chart import CROSS, DOT, Pool, pen
+from gui.plots.chart import CROSS, DOT, pen
+from gui.plots.items import Pool
 from gui.plots.plane_choice import PlaneChoice, bowl_reach
 from gui.plots.run_plot import RunPlot
 from gui.plots.thinning import path_rows

@@ -1,20 +1,20 @@
 """What all plots share: the card, the axes, the legend and the mouse."""
 
 import html
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPen
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QLabel, QSizePolicy
 
 from core.arrays import Floats
 from core.wording import one_line
 from gui import theme
 from gui.plots.axis import Axis
 from gui.plots.canvas import Canvas
+from gui.plots.items import Curve, Points
 from gui.widgets import Card, label, tool_button, tooltip
 
 Span = tuple[float, float]
@@ -22,27 +22,6 @@ Span = tuple[float, float]
 SOLID, DASHED, DOT, CROSS = "━", "╍", "●", "✚"
 _REACH_PIXELS = 9
 _OFF_SCREEN = 30  # views; Qt is slow or wrong on coordinates far outside
-
-
-class Pool:
-    """Plot items of one kind, made as they are first needed and then reused."""
-
-    def __init__(self, make: Callable[[str], Any]) -> None:
-        self._make = make
-        self._items: dict[tuple[str, int], Any] = {}
-        self.taken: list[Any] = []
-
-    def take(self, colours: Sequence[str]) -> list[Any]:
-        """An item of each colour, with later ones on top. All the others are hidden."""
-        keys = [(colour, colours[:index].count(colour)) for index, colour in enumerate(colours)]
-        taken = [self._items.get(key) or self._items.setdefault(key, self._make(key[0])) for key in keys]
-        if taken != self.taken:
-            for item in self._items.values():
-                item.setVisible(item in taken)
-            for height, item in enumerate(taken):
-                item.setZValue(0.5 + height / 1000)
-            self.taken = taken
-        return taken
 
 
 class Chart(Card):
@@ -65,6 +44,8 @@ class Chart(Card):
         self.canvas.setMinimumSize(150, 110)
         self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.canvas.hideButtons()
+        self.canvas.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.canvas.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.canvas.getPlotItem().layout.setContentsMargins(0, 6, 14, 4)
         self.view = self.canvas.getViewBox()
         self.view.disableAutoRange()
@@ -177,26 +158,25 @@ class Chart(Card):
         self.legend.setText(" &nbsp;".join([*parts, f"&nbsp;<i>{html.escape(remark)}</i>"]))
         self.legend.setToolTip(tooltip("; ".join(filter(None, [*(text for *_, text in entries), remark]))))
 
-    def add_curve(self, colour: str, width: float = 2, dashed: bool = False) -> pg.PlotCurveItem:
-        curve = pg.PlotCurveItem(pen=pen(colour, width, dashed), antialias=True, skipFiniteCheck=True)
+    def add_curve(self, colour: str, width: float = 2, dashed: bool = False) -> Curve:
+        curve = Curve(pen=pen(colour, width, dashed), antialias=True, skipFiniteCheck=True)
         if width > 1 and not dashed:
             curve.setSegmentedLineMode("on")  # one wide, jagged path takes twenty times as long
+        curve.view = self.view
         self.view.addItem(curve, ignoreBounds=True)
         return curve
 
-    def add_points(
-        self, colour: str, size: int = 6, opacity: float = 0.55, symbol: str = "o"
-    ) -> pg.ScatterPlotItem:
-        points = pg.ScatterPlotItem(
-            size=size, symbol=symbol, pen=None, brush=theme.translucent(colour, opacity)
-        )
+    def add_points(self, colour: str, size: int = 6, opacity: float = 0.55, symbol: str = "o") -> Points:
+        points = Points(symbol, size, theme.translucent(colour, opacity))
+        points.view = self.view
         self.view.addItem(points, ignoreBounds=True)
         return points
 
     def near_view(self, values: Floats, axis: int = 1) -> Floats:
         low, high = self.view.viewRange()[axis]
         margin = _OFF_SCREEN * (high - low)
-        return np.clip(np.nan_to_num(values, nan=high + margin), low - margin, high + margin)
+        near: Floats = np.fmax(np.fmin(values, high + margin), low - margin)  # and NaN goes off the top
+        return near
 
 
 def pen(colour: str, width: float, dashed: bool = False) -> QPen:

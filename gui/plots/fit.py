@@ -15,7 +15,8 @@ from core.table import Kind
 from core.wording import number, one_line
 from gui import theme
 from gui.playback import Frame
-from gui.plots.chart import DASHED, DOT, SOLID, Pool, padded
+from gui.plots.chart import DASHED, DOT, SOLID, padded
+from gui.plots.items import Pool
 from gui.plots.run_plot import RunPlot
 from gui.plots.shown_rows import ShownRows, point_stride
 from gui.point_editor import MOST_POINTS, PointEditor

@@ -15,7 +15,8 @@ from core.run import Run
 from core.wording import number
 from gui import theme
 from gui.playback import Frame, Place
-from gui.plots.chart import CROSS, DOT, Pool, padded
+from gui.plots.chart import CROSS, DOT, padded
+from gui.plots.items import Pool
 from gui.plots.plane_choice import PlaneChoice, bowl_reach, vantage
 from gui.plots.run_plot import RunPlot
 from gui.plots.thinning import path_rows
@@ -124,13 +125,15 @@ class LandscapePlot(RunPlot):
         return np.column_stack([thetas, costs(self._objective.system, thetas)])
 
     def _frame_bowl(self, plan: Plan) -> None:
+        before = self.view.viewRange()
         point, centre = self._points(np.array([vantage(plan), plan.objective.minimiser]))
         if self._plane:
             reach = bowl_reach(self._plane, plan)
             self.set_home(*map(padded, centre - reach, centre + reach))
         else:
             self.set_home(padded(point[0], 2 * centre[0] - point[0], share=0.15), padded(0.0, 1.3 * point[1]))
-        self._draw_bowl()
+        if self.view.viewRange() == before:  # a change of range draws it too
+            self._draw_bowl()
 
     def _make_room(self, frame: Frame) -> None:
         """Once for each finished run, unless it diverged."""

@@ -7,7 +7,8 @@ import numpy as np
 from core.plan import Plan
 from gui import theme
 from gui.playback import Frame
-from gui.plots.chart import DOT, Pool, padded
+from gui.plots.chart import DOT, padded
+from gui.plots.items import Pool
 from gui.plots.run_plot import RunPlot
 from gui.plots.shown_rows import ShownRows, point_stride
 

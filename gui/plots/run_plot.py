@@ -28,21 +28,20 @@ class RunPlot(Chart):
     def forget(self) -> None:
         """Lets go of the last problem, whose rows may be gigabytes, even while the plot is hidden."""
         self._plan = self._drawn = None
-        self._show_contents(False)
 
     def present(self, frame: Frame | None) -> None:
         self.frame = frame
         if self._plan and not (frame and frame.run.plan.objective is self._plan.objective):
             self.forget()
+        if self.isVisible():
+            self._show_contents(frame is not None)
         if not (frame and self.isVisible()):
             return
         plan = frame.run.plan
         if plan is not self._plan:
             new_objective, self._plan = self._plan is None, plan
-            if new_objective:
-                if not self.holds_view:
-                    self._go_home.hide()
-                self._show_contents(True)
+            if new_objective and not self.holds_view:
+                self._go_home.hide()
             self.prepare(plan, new_objective)
         if frame != self._drawn:
             self._drawn = frame

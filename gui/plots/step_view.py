@@ -36,7 +36,7 @@ class StepView(Card):
 
     def present(self, frame: Frame | None) -> None:
         study = self._controller.study
-        if not (frame and study and self.isVisible()):
+        if not (frame and study and frame.objective is study.objective and self.isVisible()):
             self._shown = None
             self._text.clear()
         elif frame != self._shown:

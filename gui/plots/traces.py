@@ -13,7 +13,8 @@ from core.plan import Plan
 from core.wording import number, one_line
 from gui import theme
 from gui.playback import Frame, Place
-from gui.plots.chart import DASHED, SOLID, Pool, Span, padded
+from gui.plots.chart import DASHED, SOLID, Span, padded
+from gui.plots.items import Pool
 from gui.plots.run_plot import RunPlot
 from gui.plots.thinning import envelope_rows, up_to
 from gui.widgets import Choice
@@ -22,6 +23,7 @@ _SHORTEST_AXIS = 10  # iterations
 _BLOWN_UP = 1e4  # times the starting cost
 _LOG_FLOOR = 1e-32  # of the largest cost: below this lies only rounding
 _COMPARED_PARAMETERS = 3
+_MOST_BOLD_CURVES = 6
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,8 @@ class TracePlot(RunPlot):
     def __init__(self, name: str, title: str) -> None:
         super().__init__(name, title)
         self._exact_lines = Pool(partial(self.add_curve, width=1.3, dashed=True))
-        self.curves = Pool(self.add_curve)
-        self._cursors = Pool(partial(self.add_points, size=7, opacity=1))
+        self.curves, self._thin_curves = Pool(self.add_curve), Pool(partial(self.add_curve, width=1))
+        self._cursors = Pool(partial(self.add_points, size=6, opacity=1))
         self._window: object = None
         self._rows: list[Ints] = []
 
@@ -77,16 +79,21 @@ class TracePlot(RunPlot):
         ):
             line.setData(across, np.full(2, level))
         colours, tips = [trace.colour for trace in traces], []
-        for trace, curve, all_rows in zip(traces, self.curves.take(colours), self._rows, strict=True):
+        crowded = len(traces) > _MOST_BOLD_CURVES  # thin ones are clearer then, and far quicker
+        curves = self.curves.take([] if crowded else colours) + self._thin_curves.take(
+            colours if crowded else []
+        )
+        for trace, curve, all_rows in zip(traces, curves, self._rows, strict=True):
             rows, place = up_to(all_rows, trace.place.index), trace.place
             x = self.near_view(place.run.history.iterations[rows] / place.steps_per_unit, 0)
             y = self.near_view(self.scaled(trace.values(rows)))
             curve.setData(x, y)
             tips.append((x[-1], y[-1]))
+        dots = [theme.TEXT] * len(tips) if crowded else colours
         for colour, cursor in zip(
-            dict.fromkeys(colours), self._cursors.take(list(dict.fromkeys(colours))), strict=True
+            dict.fromkeys(dots), self._cursors.take(list(dict.fromkeys(dots))), strict=True
         ):
-            cursor.setData(pos=[tip for tip, own in zip(tips, colours, strict=True) if own == colour])
+            cursor.setData(pos=[tip for tip, own in zip(tips, dots, strict=True) if own == colour])
 
     def describe(self, point: Floats) -> str:
         if not self.frame:

@@ -15,6 +15,7 @@ from gui.main_window import MainWindow
 from gui.plots.fit import FitPlot
 from gui.point_editor import PointEditor
 from tests.benchmarks.data import table_file
+from tests.support import ROOT
 
 
 def pauses_until(done):
@@ -55,20 +56,20 @@ def measure(folder, rows, features, name, **settings):
     shiboken6.delete(window)
 
 
-def drag(folder, rows, what):
+def drag(path, name, what):
     """From a change to the end of the paint that shows it."""
     window = MainWindow()
     window.resize(1366, 740)
     window.show()
     controller, times = window.controller, []
-    controller.open(Source.file(table_file(folder, rows, 1 if what == "a point" else 10)))
+    controller.open(Source.file(path))
     pauses_until(lambda: controller.study)
     editor, plan = window.findChild(PointEditor), controller.study.plan
     window.findChild(FitPlot).show_dragging(what == "a point")
     moves = {
         "α": lambda share: controller.explore(whole_run=True, alpha=plan.objective.alpha_limit * 100**-share),
         "θ": lambda share: controller.explore(whole_run=False, start=tuple(share * plan.objective.minimiser)),
-        "a point": lambda share: editor.move(3, 30 * share, 20 + share),
+        "a point": lambda share: editor.move(3, 1 + 10 * share, 40 + 50 * share),
     }
     for share in np.linspace(0.05, 0.95, 40).tolist():
         loop, start = QEventLoop(), time.perf_counter()
@@ -79,11 +80,20 @@ def drag(folder, rows, what):
             QApplication.processEvents()
         times.append(1e3 * (time.perf_counter() - start))
     print(
-        f"| {what}, {rows:,} rows | {np.median(times):.0f} ms | {np.percentile(times, 90):.0f} ms |",
+        f"| {what}, {name} | {np.median(times):.0f} ms | {np.percentile(times, 90):.0f} ms |",
         flush=True,
     )
     window.close()
     shiboken6.delete(window)
+
+
+def drags(folder):
+    samples = ROOT / "resources" / "samples"
+    drag(samples / "study_hours.csv", "one-feature sample", "a point")
+    for what in ("α", "θ"):
+        drag(samples / "study_hours.csv", "one-feature sample", what)
+        drag(samples / "house_prices.csv", "three-feature sample", what)
+        drag(table_file(folder, 1_000_000, 10), "1,000,000 x 10", what)
 
 
 def report(folder):
@@ -101,5 +111,4 @@ def report(folder):
     measure(folder, 10_000_000, 10, "batch")
     measure(folder, 10_000, 1000, "batch")
     print("\n| Dragging | Median | 90th percentile |\n|---|--:|--:|")
-    for rows, what in ((100, "α"), (100, "θ"), (100, "a point"), (1_000_000, "α"), (1_000_000, "θ")):
-        drag(folder, rows, what)
+    drags(folder)
