@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from core.arrays import Floats
 from core.convergence import steps_needed
 from core.errors import Fix
 from core.objective import Objective
@@ -14,6 +15,7 @@ Advice = tuple[list[str], list[Fix]]
 
 _WORTHWHILE = 5  # times fewer steps
 _MEASURABLE = 1e28
+_MANY_STRIDES = 100
 _NARROW = 100  # steepest curvature over flattest
 _SOLVE_DIRECTLY = Fix("Use the normal equation", {"method": "normal"})
 
@@ -48,7 +50,7 @@ def for_divergence(plan: Plan) -> Advice:
     return why, fixes or [_SOLVE_DIRECTLY]
 
 
-def for_other_rules(plan: Plan, stalled: bool) -> Advice:
+def for_other_rules(plan: Plan, theta: Floats, stalled: bool) -> Advice:
     """The counts and limits of plain descent do not hold for these, so none is given."""
     if stalled:
         cause = (
@@ -58,11 +60,15 @@ def for_other_rules(plan: Plan, stalled: bool) -> Advice:
             _automatic_alpha(plan)
         ]
     fixes = [_scale(plan)] if _scaling_helps(plan.objective) else []
-    if plan.solver.alpha and plan.alpha < plan.pace.guide.slow_below:
+    too_short = plan.rule.adaptive and plan.strides(theta) > _MANY_STRIDES
+    why = [
+        f"Its steps are at most about α long, and θ has {roughly(plan.strides(theta))} times that to go."
+    ] * too_short
+    if plan.solver.alpha:
         fixes.append(_automatic_alpha(plan))
-    if not plan.open_ended:
+    if not (plan.open_ended or too_short):
         fixes.append(Fix("Keep going", _afresh(plan)))
-    return [], fixes or [_SOLVE_DIRECTLY]
+    return why, fixes or [_SOLVE_DIRECTLY]
 
 
 def for_bouncing(plan: Plan) -> Advice:
@@ -165,7 +171,9 @@ def _correlated(objective: Objective) -> str:
 
 
 def _automatic_alpha(plan: Plan) -> Fix:
-    return Fix("Choose α from the data", _afresh(plan, alpha=None, schedule=None))
+    return Fix(
+        "Choose α from the data" if plan.solver.alpha else "Decay α", _afresh(plan, alpha=None, schedule=None)
+    )
 
 
 def _scale(plan: Plan) -> Fix:

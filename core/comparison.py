@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.options import as_text
+from core.rules import RULES
 from core.settings import GROUP_OF, OPTIONS, Settings
 from core.wording import count, number, vector
 
+_IN_THE_METHOD = ("method", "batch_size", "rule")
 _SHORT_NAMES = {"batch": "Batch", "sgd": "Stochastic", "normal": "Normal equation"}
 
 
@@ -25,30 +27,33 @@ def racers(settings: Settings, rows: int) -> list[Settings]:
 def on_the_model_of(pinned: Settings, current: Settings, parameters: int) -> Settings:
     """A pinned run's cost and solver, on the rows and terms that are open now."""
     settings = replace(current, cost=pinned.cost, solver=pinned.solver)
+    if current.model.holdout:  # the seed picks the rows
+        settings = settings.changed(seed=current.solver.seed)
     start = pinned.solver.start
     return settings if isinstance(start, str) or len(start) == parameters else settings.changed(start="zeros")
 
 
 def run_names(runs: Sequence[Settings]) -> list[str]:
     """Each says what sets that run apart from the others that the setting applies to."""
-    runs = [run.changed(schedule=run.solver.schedule_in_effect) for run in runs]
-    names = [name for name in OPTIONS if GROUP_OF[name] in ("cost", "solver") and name != "batch_size"]
+    if any(run.solver.schedule for run in runs):  # otherwise it only follows from α
+        runs = [run.changed(schedule=run.solver.schedule_in_effect) for run in runs]
+    names = [name for name in OPTIONS if GROUP_OF[name] in ("cost", "solver") and name not in _IN_THE_METHOD]
     differing = [name for name in names if len({run.get(name) for run in runs if run.applies(name)}) > 1]
     methods_differ = len({_method(run) for run in runs}) > 1
     described = []
     for run in runs:
-        parts = [
-            _describe(name, run.get(name)) for name in differing if name != "method" and run.applies(name)
-        ]
+        parts = [_describe(name, run.get(name)) for name in differing if run.applies(name)]
+        parts = [part for part in parts if part != "automatic α"] or parts
         described.append(", ".join([_method(run)] * (methods_differ or not parts) + parts))
     return described
 
 
 def _method(settings: Settings) -> str:
     solver = settings.solver
+    rule = f" {RULES[solver.rule].label}" * (solver.rule != "plain" and settings.applies("rule"))
     if solver.method == "sgd" and solver.batch_size > 1:
-        return f"Mini-batch of {solver.batch_size:,}"
-    return _SHORT_NAMES[solver.method]
+        return f"Mini-batch{rule} of {solver.batch_size:,}"
+    return _SHORT_NAMES[solver.method] + rule
 
 
 def _describe(name: str, value: object) -> str:

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.arrays import Ints
 from core.table import Column, Table
-
-ADDED = 0  # in place of the line of a row that is not in the file
 
 
 def moved(table: Table, row: int, values: dict[str, float]) -> Table:
@@ -17,11 +16,11 @@ def moved(table: Table, row: int, values: dict[str, float]) -> Table:
         cells.scatter(row, value if cells.dtype.is_float() else repr(value))
         return replace(column, values=column.values.clone().scatter(row, value), cells=cells)
 
-    return replace(table, columns=tuple(map(edit, table.columns)), edited=True)
+    return replace(table, columns=tuple(map(edit, table.columns)), origins=_origins(table))
 
 
 def added(table: Table, values: dict[str, float]) -> Table:
-    """The new row is the last, and has no value in the other columns."""
+    """The new row is the last, is on line 0, and has no value in the other columns."""
     columns = (
         replace(
             column, values=column.values.extend_constant(None, 1), cells=column.cells.extend_constant(None, 1)
@@ -29,7 +28,14 @@ def added(table: Table, values: dict[str, float]) -> Table:
         for column in table.columns
     )
     return moved(
-        replace(table, columns=tuple(columns), lines=np.append(table.lines, ADDED)), table.rows, values
+        replace(
+            table,
+            columns=tuple(columns),
+            lines=np.append(table.lines, 0),
+            origins=np.append(_origins(table), -1),
+        ),
+        table.rows,
+        values,
     )
 
 
@@ -39,4 +45,8 @@ def removed(table: Table, row: int) -> Table:
         replace(column, values=column.values.filter(kept), cells=column.cells.filter(kept))
         for column in table.columns
     )
-    return replace(table, columns=tuple(columns), lines=table.lines[kept], edited=True)
+    return replace(table, columns=tuple(columns), lines=table.lines[kept], origins=_origins(table)[kept])
+
+
+def _origins(table: Table) -> Ints:
+    return np.arange(table.rows) if table.origins is None else table.origins

@@ -39,6 +39,15 @@ def explain(run: Run, index: int, notation: Notation, lines: Ints) -> str:
         return _normal_equation(plan, notation)
     iteration = int(history.iterations[index])
     parts = [_formula(line) for line in _rule(plan, notation)]
+    if plan.solver.rule == "rmsprop":
+        renewal = (1 - plan.rule.memory) / (1 + plan.pace.decay * max(iteration - 1, 0))
+        parts.append(_remark(f"In this step, r = {number(renewal, 3)}."))
+    if plan.rule.adaptive:
+        parts.append(
+            _remark(
+                "ε is tiny, and guards the division." + " t is the iteration." * (plan.solver.rule == "adam")
+            )
+        )
     if not index:
         parts.append(_remark("Press Step to see the first step with its numbers."))
     elif history.iterations[index - 1] != iteration - 1:
@@ -60,7 +69,7 @@ def _rule(plan: Plan, notation: Notation) -> list[str]:
     penalty = ""
     if options.ridge:
         share = "λ/<i>m</i>" if options.cost == "mean" else f"λ{'<i>B</i>/<i>m</i>' if batches else ''}"
-        penalty = f" + ({share}) {theta}"
+        penalty = f" + ({share}) {theta}" + " for <i>j</i> ≥ 1" * plan.objective.problem.design.intercept
     direction = "d" if plan.rule.equations else "g"
     equations = [
         f"<i>g<sub>j</sub></i> = {over_rows}{error} <i>x<sub>j</sub></i>{_OF_ROW}{penalty}",
@@ -100,7 +109,7 @@ def _step(run: Run, index: int, notation: Notation, lines: Ints) -> list[str]:
             ":=",
             number(before[j], 4),
             "−",
-            f"{number(alpha, 3)} × {_signed(direction)}",
+            f"{number(alpha, 4)} × {_signed(direction)}",
             "=",
             f"<b>{number(after[j], 4)}</b>",
         ]
@@ -118,22 +127,23 @@ def _step(run: Run, index: int, notation: Notation, lines: Ints) -> list[str]:
 def _normal_equation(plan: Plan, notation: Notation) -> str:
     objective, v = plan.objective, f"<i>{notation.vector}</i>"
     x, y, t = "<i>X</i>", "<i>y</i>", "<sup>T</sup>"
-    gram = f"{x}{t}{x}" + " + λ<i>I</i>" * bool(objective.options.ridge)
+    gram = f"{x}{t}{x}" + " + λ<i>P</i>" * bool(objective.options.ridge)
     shown = min(objective.problem.size, _MOST_PARAMETERS - 2)
+    is_cut = shown < objective.problem.size
     products = objective.system[:, :shown].T @ objective.system / objective.weight
     lengths = np.linalg.norm(objective.system, axis=0) / np.sqrt(objective.weight)
     products[np.abs(products) < 1e-12 * np.outer(lengths[:shown], lengths)] = 0  # only rounding
     a, b, c = "<i>A</i>", "<i>B</i>", "<i>C</i>"
-    cut = f" The first {shown} of {objective.problem.size:,} rows are shown." * (
-        shown < objective.problem.size
-    )
+    cut = f" Only the first {shown} of {objective.problem.size:,} rows and columns are shown." * is_cut
+    cut += " <i>P</i> is the identity, with 0 for any intercept." * bool(objective.options.ridge)
     solved = f"({gram})" if objective.options.ridge else gram
     names = ", ".join(notation.parameter(j, objective.problem.design.intercept) for j in range(shown))
     return "".join([
         _formula(f"{solved} {v} = {x}{t}{y}"),
-        _table([[_matrix(products[:, :shown]), v, "=", _matrix(products[:, -1:])]]),
+        _table([[_matrix(products[:, :shown]), "…" * is_cut, v, "=", _matrix(products[:, -1:])]]),
         _formula(f"({names}) = ({', '.join(number(value) for value in objective.minimiser[:shown])})"),
-        _remark(f"{'In scaled units.' * objective.is_scaled}{cut} Why: a number equals its own trace, so"),
+        _remark(f"{'In scaled units.' * objective.is_scaled}{cut}"),
+        _remark("Where it comes from: a number equals its own trace, so"),
         _formula(f"2<i>J</i> ∝ tr ({x}{v} − {y}){t}({x}{v} − {y})"),
         _formula(f"= tr {v}{t}{x}{t}{x}{v} − 2 tr {y}{t}{x}{v} + {y}{t}{y}"),
         _remark("Three identities give the gradient of each part:"),
@@ -141,7 +151,7 @@ def _normal_equation(plan: Plan, notation: Notation) -> str:
         _formula(f"∇<sub>{a}</sub> tr {a}{b}{a}{t}{c} = {c}{a}{b} + {c}{t}{a}{b}{t}"),
         _remark(f"The last, with {a} = {v}{t}, {b} = {x}{t}{x} and {c} = <i>I</i>, gives 2{x}{t}{x}{v}. "
                 f"The second gives −2{x}{t}{y}."
-                + f" Ridge adds 2λ{v}, except for the intercept." * bool(objective.options.ridge)),
+                + f" Ridge adds 2λ<i>P</i>{v}." * bool(objective.options.ridge)),
         _formula(f"∇<i>J</i> ∝ {solved} {v} − {x}{t}{y} = 0"),
     ])  # fmt: skip
 
@@ -161,7 +171,7 @@ def _remark(text: str) -> str:
 
 def _table(rows: list[list[str]], kind: str = "figures") -> str:
     body = "".join(
-        "<tr>" + "".join(f'<td align="right" valign="middle">{cell}</td>' for cell in row) + "</tr>"
+        "<tr>" + "".join(f'<td align="right" valign="middle" nowrap>{cell}</td>' for cell in row) + "</tr>"
         for row in rows
     )
     return f'<table class="{kind}" cellspacing="0" cellpadding="2">{body}</table>'

@@ -41,7 +41,7 @@ class Plane:
     def of_extremes(cls, objective: Objective) -> "Plane":
         """The directions in which descent is slowest and fastest."""
         basis = objective.directions[[-1, 0]]
-        if len(objective.directions) == 1:  # the slowest is then a valley's floor
+        if len(objective.directions) < objective.problem.size:  # the slowest is then a valley's floor
             basis[0] = np.linalg.svd(objective.directions)[2][-1]
         return cls._through(
             objective, np.zeros(2), basis, basis.T, ("slowest direction", "fastest direction"), True

@@ -61,8 +61,8 @@ def choose_pace(
         best = _rounded_down(objective.fastest_alpha) if solver.rule == "plain" else suggested
         limit = objective.alpha_limit
         guide = AlphaGuide(min(0.05 / steepest, best), best, limit * rule.limit_factor, is_bound=False)
+    distance = float(np.abs(objective.minimiser - start).max() or np.abs(start).max() or 1)
     if rule.adaptive:
-        distance = float(np.abs(objective.minimiser - start).max() or np.abs(start).max() or 1)
         suggested = one_digit(distance * (0.03 if rule.needs_fading else 0.3))
         guide = AlphaGuide(suggested / 30, suggested, math.inf, is_bound=False)
 
@@ -80,8 +80,9 @@ def choose_pace(
     # An adaptive step is about α long wherever it is, so α must shrink as fast as the distance does.
     fade = max(plain * flattest / 10, _FADES / most_steps)
     if not rule.needs_fading:
-        return replace(pace, decay=0.0, lasting=0.01, fade=fade)
-    fade = min(fade, 0.4 * (1 - rule.memory))  # but not before the large early gradients are forgotten
+        return replace(pace, decay=0.0, lasting=min(0.01 * suggested / pace.alpha, 1), fade=fade)
+    # But not before the large early gradients are forgotten, nor before θ has had time to arrive.
+    fade = min(fade, 0.4 * (1 - rule.memory), pace.alpha / (5 * distance))
     lasting = min(plain * batches.noise / pace.alpha, 1) if batches else 0.0
     return replace(pace, lasting=lasting, fade=fade)
 

@@ -66,7 +66,7 @@ class Plan:
 
     @property
     def ceiling(self) -> float:
-        return _BLOW_UP * self.reference_cost if self.open_ended else math.inf
+        return _BLOW_UP * self.reference_cost if self.open_ended and not self.rule.adaptive else math.inf
 
     @property
     def batch_alpha(self) -> float:
@@ -80,6 +80,10 @@ class Plan:
     @property
     def at_limit(self) -> bool:
         return math.isclose(self.batch_alpha, self.batch_limit, rel_tol=1e-12)
+
+    def strides(self, theta: Floats) -> int:
+        """The fewest steps in which an adaptive rule, moving about α each time, could get there."""
+        return int(min(float(np.abs(theta - self.objective.minimiser).max()) / self.alpha, 1e18))
 
     def arrived(self, theta: Floats) -> bool:
         objective = self.objective
@@ -121,7 +125,7 @@ def _useful_steps(plan: Plan) -> int:
         if needed := steps_needed(plan.objective, plan.start, plan.batch_alpha, tolerance):
             steps = 2 * needed + (0 if plan.batches else _BOUNCES)
     elif plan.batches or plan.rule.needs_fading:
-        steps //= _HOVERING_SHARE
+        steps = max(steps // _HOVERING_SHARE, 20 * plan.strides(plan.start) * plan.rule.adaptive)
     return max(-(-steps // plan.steps_per_epoch), 3) * plan.steps_per_epoch
 
 

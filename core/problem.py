@@ -75,7 +75,7 @@ def build_problem(table: Table, selection: Selection, model: Model, seed: int, p
         progress.report("Gathering the columns", len(inputs) / len(design.features))
         inputs.append(feature.encode(column))
     rows = Rows(tuple(inputs), frozen(selection.target.values.to_numpy()), frozen(np.arange(table.rows)))
-    rows, held_rows = _split(rows if complete.all() else rows[complete], model.holdout, seed)
+    rows, held_rows = _split(rows if complete.all() else rows[complete], table, model.holdout, seed)
 
     shift = typical_values(design, rows)
     factor = factorise(design, rows, shift, selection.target.name, progress)
@@ -92,12 +92,17 @@ def build_problem(table: Table, selection: Selection, model: Model, seed: int, p
     )
 
 
-def _split(rows: Rows, share: float, seed: int) -> tuple[Rows, Rows]:
+def _split(rows: Rows, table: Table, share: float, seed: int) -> tuple[Rows, Rows]:
     if not share:
         return rows, rows[:0]
-    held_count = max(round(share * len(rows)), 1)
+    # Each row of the file draws its own lot, so that editing a point does not deal the others again.
+    origins = rows.index if table.origins is None else table.origins[rows.index]
+    lots = np.append(np.random.default_rng([seed, _HOLDOUT_STREAM]).random(origins.max() + 1), np.inf)[
+        origins
+    ]
+    held_count = max(round(share * np.count_nonzero(origins >= 0)), 1)
     if held_count >= len(rows):
         raise InputError(f"Holding out {share:.0%} of {count(len(rows), 'row')} leaves none to fit.")
     held = np.zeros(len(rows), np.bool_)
-    held[np.random.default_rng([seed, _HOLDOUT_STREAM]).choice(len(rows), held_count, replace=False)] = True
+    held[np.argpartition(lots, held_count)[:held_count]] = True
     return rows[~held], rows[held]

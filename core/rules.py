@@ -28,7 +28,7 @@ RULES = {
     "momentum": Rule("Momentum", ("d := 0.9 d + g",), boost=1 / (1 - MOMENTUM), limit_factor=1 + MOMENTUM),
     "adagrad": Rule("AdaGrad", ("G := G + g²", "d = g / (√G + ε)"), adaptive=True, memory=1),
     "rmsprop": Rule(
-        "RMSProp", ("v := 0.9 v + 0.1 g²", "d = g / (√v + ε)"), adaptive=True, memory=RMSPROP_MEMORY
+        "RMSProp", ("v := (1 − r) v + r g²", "d = g / (√v + ε)"), adaptive=True, memory=RMSPROP_MEMORY
     ),
     "adam": Rule(
         "Adam",

@@ -76,7 +76,11 @@ class Table:
     how_read: str
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
-    edited: bool = False  # whether points differ from the file's
+    origins: Ints | None = None  # once points are edited, each row's index as read; −1 for an added one
+
+    @property
+    def edited(self) -> bool:
+        return self.origins is not None
 
     @property
     def rows(self) -> int:

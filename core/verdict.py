@@ -62,8 +62,9 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
         why, fixes = advice.for_bouncing(plan)
         return verdict("hovering", *why, fixes=fixes)
     if plan.solver.rule != "plain":
-        stalled = plan.pace.constant and _no_longer_improves(plan, history)
-        why, fixes = advice.for_other_rules(plan, stalled)
+        shrinks = not plan.pace.constant or (plan.rule.adaptive and not plan.rule.needs_fading)
+        stalled = not shrinks and _no_longer_improves(plan, history)
+        why, fixes = advice.for_other_rules(plan, theta, stalled)
         return verdict("hovering" if stalled else "stopped", f"{gap}.", *why, fixes=fixes)
     if not plan.batches:
         left = steps_needed(plan.objective, theta, plan.alpha)

@@ -60,7 +60,7 @@ class MainWindow(QMainWindow):
         left.setMinimumWidth(round(0.9 * side))
         runs = RunsPanel(controller, [actions.pin, actions.race, actions.ring], actions.unpin_all)
         self._result, self._verdict = (
-            stack(ResultPanel(controller), runs, stretch=0),
+            scrolling(stack(ResultPanel(controller), runs, stretch=0)),
             VerdictBanner(controller),
         )
         self._result.setMinimumWidth(round(0.95 * side))

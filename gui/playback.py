@@ -79,6 +79,10 @@ class Frame:
     def iteration(self) -> int:
         return self.places[-1].iteration
 
+    def opacity_of(self, place: Place) -> float:
+        """A pinned run that swings out of control would hide the others."""
+        return 0.3 if place.diverged and place is not self.places[-1] else 1.0
+
     @property
     def can_recall_rows(self) -> bool:
         """Shuffling many rows again for every frame would stall playback."""
@@ -176,8 +180,10 @@ class Playback(QObject):
 
     @property
     def _length(self) -> float:
-        ends = (track.run.history.last_iteration / self._steps_per_unit(track.run) for track in self._tracks)
-        return max(ends, default=0.0)
+        return max((self._end_of(track.run) for track in self._tracks), default=0.0)
+
+    def _end_of(self, run: Run) -> float:
+        return run.history.last_iteration / self._steps_per_unit(run)
 
     def _steps_per_unit(self, run: Run) -> int:
         return run.plan.steps_per_epoch if self.by_passes else 1
@@ -218,6 +224,12 @@ class Playback(QObject):
             time = self._time_of(min(position, length)) + passed * self._time_of(length)
             return length if time >= self._time_of(length) else self._position_at(time)
         if self._steps_owed:
+            # Past the current run's end, a pinned run that goes further sets the steps.
+            at_its_end = self._index(
+                run, position
+            ) + self._steps_owed >= run.history.count or position > self._end_of(run)
+            if run.verdict and at_its_end:
+                run = max((track.run for track in self._tracks), key=self._end_of)
             finished, last_row = run.verdict is not None, run.history.count - 1
             wanted = max(self._index(run, position) + self._steps_owed, 0)
             self._steps_owed = 0 if finished else max(wanted - last_row, 0)

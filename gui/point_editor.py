@@ -12,6 +12,7 @@ MOST_POINTS = 1_000  # that a plot draws one by one
 
 class PointEditor(QObject):
     changed = Signal()
+    restarted = Signal()  # a table has been read afresh
 
     def __init__(self, controller: Controller, parent: QObject) -> None:
         super().__init__(parent)
@@ -79,4 +80,5 @@ class PointEditor(QObject):
     def _forget(self) -> None:
         self.undoable.clear()
         self.redoable.clear()
+        self.restarted.emit()
         self.changed.emit()

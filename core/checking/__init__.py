@@ -3,20 +3,25 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Floats, Ints
 from core.checking.attempt import Attempt
 from core.checking.mistakes import EXPLANATIONS, Mistake, mistakes
+from core.checking.trial import Reading, Trial
 from core.errors import InputError
 from core.plan import Plan
 from core.progress import Progress
-from core.run import Run
 from core.study import Study
 from core.wording import count, vector
 
-_LONGEST_HISTORY = 10**9
+_DOUBLE, _SINGLE = 1e-8, 2e-6  # how far right programs drift apart in float64, and in float32
+_LONGEST_HISTORY = 10**8
+_RIGHT = ("correct", "scaled-units")
+
+_Matches = dict[str, tuple[Trial, Reading]]
 
 
 @dataclass(frozen=True)
@@ -31,151 +36,161 @@ class Diagnosis:
 
 def diagnose(study: Study, attempt: Attempt, progress: Progress | None = None) -> Diagnosis:
     assert study.plan
-    progress = progress or Progress()
-    right = _trace(study.plan, progress) if not attempt.is_history else None
-    iterations = (
-        _iterations(attempt, study.plan) if right is None else np.array([right.history.last_iteration])
+    progress, plan = progress or Progress(), study.plan
+    settled = plan.solver.method == "normal"
+    if attempt.counts is not None:
+        numberings = _numberings(attempt.counts, plan)
+    elif plan.open_ended:
+        run = Trial.of(Mistake("correct", plan), progress).run
+        if not (settled := plan.arrived(run.history.thetas[-1])):
+            return _without_a_length(attempt, plan)
+        numberings = [np.array([run.history.last_iteration])]
+    else:
+        numberings = [np.array([plan.steps])]
+    steps = max(int(iterations[-1]) for iterations in numberings) if plan.alpha else 0
+    plan = replace(plan, steps=steps, open_ended=False, largest_cost=math.inf)
+    right, *wrong = (
+        Trial.of(one, progress) for one in [Mistake("correct", plan), *mistakes(study, plan, progress)]
     )
-    plan = replace(study.plan, steps=int(iterations[-1]), open_ended=False, largest_cost=math.inf)
-    if study.plan.solver.method == "normal":
-        plan = replace(plan, steps=0)
-    elif not (attempt.is_history or study.plan.open_ended):  # the right run itself may have overflowed
-        plan, iterations = replace(plan, steps=study.plan.steps), np.array([study.plan.steps])
-    right = _trace(plan, progress)
 
-    # Once descent has converged, the digits past its tolerance belong to the exact answer.
-    settled = not attempt.is_history and study.plan.open_ended and plan.arrived(right.history.thetas[-1])
-    exact = plan.objective.exact.theta[None], plan.objective.minimiser[None]
-    is_exact = [not attempt.is_history and _fits(attempt, theta).all() for theta in exact]
-    agreement = [
-        _fits(attempt, thetas, right, iterations)
-        for thetas in _readings(Mistake("", plan), right, iterations)
-    ]
-    found: dict[str, tuple[Run, bool]] = {}
-    for name, agrees, as_exact in zip(("correct", "scaled-units"), agreement, is_exact, strict=False):
-        if agrees.all() or (settled and as_exact):
-            found[name] = right, False
-    for mistake in mistakes(study, plan, progress):
-        run = _trace(mistake.plan, progress)
-        for index, thetas in enumerate(_readings(mistake, run, iterations)):
-            if _fits(attempt, thetas, run, iterations).all():
-                found.setdefault(mistake.name, (run, index % 2 == 1 and plan.objective.is_scaled))
-    if not found and not attempt.is_history:
-        found = dict.fromkeys(_near_misses(attempt, plan, any(is_exact), progress), (right, False))
+    for arithmetic, iterations in product((_DOUBLE, _SINGLE), numberings):
+        found = _matches(attempt, [right, *wrong], iterations, arithmetic)
+        if settled:  # the digits past the tolerance belong to the exact answer
+            found |= _matches(attempt, [_at_the_minimum(plan, progress)], iterations, arithmetic)
+        if found:
+            break
+    if not found and attempt.counts is None:
+        found = _matches(attempt, _near_misses(plan, progress), None, _DOUBLE)
     names = tuple(name for name in EXPLANATIONS if name in found)
-    return Diagnosis(names, tuple(_sentences(attempt, names, found, right, iterations, agreement)))
+    sentences = list(_verdicts(attempt, names, found, plan, settled))
+    if not set(names) & set(_RIGHT):
+        match = found[names[0]] if names else None
+        if attempt.counts is None:
+            sentences += _against_the_right_run(right, match)
+        else:
+            sentences.append(_where_it_parts(attempt, right, [iterations] if match else numberings, match))
+    elif unchecked := int((~found[names[0]][1].recorded).sum()):
+        sentences.append(f"{count(unchecked, 'row')} could not be checked, as the run is thinned there.")
+    return Diagnosis(names, tuple(sentences))
 
 
-def _trace(plan: Plan, progress: Progress) -> Run:
-    run = Run(plan)
-    with np.errstate(all="ignore"):
-        for _ in run.descend():
-            progress.report("Trying the usual mistakes")
-    return run
-
-
-def _iterations(attempt: Attempt, plan: Plan) -> Ints:
-    """A history begins at 0 if its first row is the start, and otherwise after one step."""
-    first = replace(attempt, values=attempt.values[:1], units=attempt.units[:1] / 1000)
-    starts = plan.start[None], plan.objective.scaling.to_file(plan.start[None]), plan.start[None, 1:]
-    begins = 0 if any(_fits(first, start).all() for start in starts) else 1
-    given = np.arange(len(attempt.values)) if attempt.iterations is None else attempt.iterations
-    iterations = given + (begins - given[0] if given[0] <= 1 else 0)
-    if iterations[-1] > _LONGEST_HISTORY:
+def _numberings(counts: Ints, plan: Plan) -> list[Ints]:
+    """A history may count steps or epochs, from 0 or from 1, and be written before or after each update."""
+    strides = dict.fromkeys([1, plan.steps_per_epoch])
+    numberings = [
+        (counts + shift) * stride for stride, shift in product(strides, (0, 1, -1)) if counts[0] + shift >= 0
+    ]
+    numberings = [iterations for iterations in numberings if iterations[-1] <= _LONGEST_HISTORY]
+    if not numberings:
         raise InputError(f"A history can be checked up to iteration {_LONGEST_HISTORY:,}.")
-    return iterations
+    return numberings
 
 
-def _recorded(run: Run, iterations: Ints) -> tuple[Ints, Mask]:
-    rows = np.minimum(np.searchsorted(run.history.iterations, iterations), run.history.count - 1)
-    return rows, run.history.iterations[rows] == iterations
+def _matches(attempt: Attempt, trials: list[Trial], iterations: Ints | None, arithmetic: float) -> _Matches:
+    """Without `iterations`, each trial is read at its end."""
+    found: _Matches = {}
+    for trial in trials:
+        for reading in trial.readings(np.array([trial.run.plan.steps]) if iterations is None else iterations):
+            if reading.agrees(attempt, arithmetic).all():
+                left_scaled = trial.mistake.name == "correct" and reading.scaled
+                found.setdefault("scaled-units" if left_scaled else trial.mistake.name, (trial, reading))
+    return found
 
 
-def _readings(mistake: Mistake, run: Run, iterations: Ints) -> Iterator[Floats]:
-    """The run's θ as a learner might give it: in the file's units, then scaled, and so on in turn."""
-    objective = run.plan.objective
-    scaled = run.history.thetas[_recorded(run, iterations)[0]]
-    with np.errstate(all="ignore"):
-        in_file_units = objective.scaling.to_file(scaled)
-    if run.plan.solver.method == "normal" and not mistake.drops_intercept:
-        in_file_units = objective.exact.theta[None]
-    yield in_file_units
-    if objective.is_scaled:
-        yield scaled
-    if mistake.drops_intercept:
-        yield from (in_file_units[:, 1:], scaled[:, 1:])
-    elif mistake.name == "no-intercept":
-        yield from (np.pad(thetas, ((0, 0), (1, 0))) for thetas in (in_file_units, scaled))
+def _at_the_minimum(plan: Plan, progress: Progress, name: str = "correct") -> Trial:
+    solved = replace(
+        plan, solver=replace(plan.solver, method="normal"), start=plan.objective.minimiser, steps=0
+    )
+    return Trial.of(Mistake(name, solved), progress)
 
 
-def _fits(attempt: Attempt, thetas: Floats, run: Run | None = None, iterations: Ints | None = None) -> Mask:
-    """For each row of the attempt. One that the run's history has thinned away is taken on trust."""
-    if thetas.shape != attempt.values.shape:
-        return np.zeros(len(attempt.values), np.bool_)
-    agrees = attempt.agrees(thetas)
-    if run and iterations is not None and run.history.thinned:
-        agrees |= ~_recorded(run, iterations)[1]
-    return agrees
-
-
-def _near_misses(attempt: Attempt, plan: Plan, is_exact: bool, progress: Progress) -> Iterator[str]:
+def _near_misses(plan: Plan, progress: Progress) -> list[Trial]:
     """These resemble the right answer too closely to be worth naming beside another explanation."""
-    if is_exact:
-        yield "exact-answer"
-        return
-    for name, change in (("one-step-more", 1), ("one-step-fewer", -1)):
-        steps = plan.steps + change * plan.steps_per_epoch
-        if plan.steps and steps > 0:
-            run = _trace(replace(plan, steps=steps), progress)
-            if any(
-                _fits(attempt, one).all() for one in _readings(Mistake(name, plan), run, np.array([steps]))
-            ):
-                yield name
+    lengths = {
+        "one-step-more": plan.steps + plan.steps_per_epoch,
+        "one-step-fewer": plan.steps - plan.steps_per_epoch,
+    }
+    others = (
+        Mistake(name, replace(plan, steps=steps))
+        for name, steps in lengths.items()
+        if plan.steps and steps > 0
+    )
+    return [_at_the_minimum(plan, progress, "exact-answer"), *(Trial.of(other, progress) for other in others)]
 
 
-def _sentences(
-    attempt: Attempt,
-    names: tuple[str, ...],
-    found: dict[str, tuple[Run, bool]],
-    right: Run,
-    iterations: Ints,
-    agreement: list[Mask],
+def _without_a_length(attempt: Attempt, plan: Plan) -> Diagnosis:
+    if _matches(attempt, [_at_the_minimum(plan, Progress(), "exact-answer")], None, _DOUBLE):
+        return Diagnosis(("exact-answer",), (EXPLANATIONS["exact-answer"],))
+    length = "epochs" if plan.batches else "iterations"
+    return Diagnosis(
+        (), (f"These settings do not converge, so give the number of {length} that your program ran.",)
+    )
+
+
+def _verdicts(
+    attempt: Attempt, names: tuple[str, ...], found: _Matches, plan: Plan, settled: bool
 ) -> Iterator[str]:
-    size, given = right.plan.objective.problem.size, attempt.values.shape[1]
+    size, given = plan.objective.problem.size, attempt.values.shape[1]
     if not names:
         yield "None of the usual mistakes gives these numbers."
         if given != size:
             yield f"There {'is' if given == 1 else 'are'} {count(given, 'number')}, but θ has {size:,}."
-        elif right.plan.batches and right.plan.solver.order == "shuffled":
+        if plan.batches and plan.solver.order == "shuffled":
             yield "Another shuffle gives other numbers, so compare with the rows in file order."
+        if not plan.pace.constant:
+            yield "α decays with these settings. If yours is constant, give α."
+        return
+    if not np.isfinite(attempt.values).all() and "correct" in names:
+        yield "With these settings even a right program overflows, so try a smaller α."
+    elif len(names) > 1 and settled and names[0] in _RIGHT:
+        yield EXPLANATIONS[names[0]]
+        yield "Check a run of a few steps too, because these mistakes would end at the same minimum:"
+        names = names[1:]
     elif len(names) > 1:
-        yield (
-            f"{len(names)} explanations give these numbers, to the digits written. "
-            "More digits, or fewer iterations, would tell them apart."
-        )
+        yield f"{len(names)} explanations give these numbers. More digits or fewer steps would tell which."
     for name in names:
-        yield EXPLANATIONS[name] + " (Your θ is the scaled one.)" * found[name][1]
-    if {"correct", "scaled-units"} & set(names):
-        return
-    if attempt.is_history:
-        # Of the two units, the learner means the one that agrees for longer.
-        row, units = max((int(agrees.argmin()), units) for units, agrees in enumerate(agreement))
-        expected = list(_readings(Mistake("", right.plan), right, iterations))[units][row]
-        yield _first_difference(int(iterations[row]), expected, "you have", attempt.values[row])
-        return
-    as_scaled = f", or {vector(right.history.thetas[-1])} scaled" * right.plan.objective.is_scaled
-    yield f"The right θ is {vector(right.theta())} in the file's units{as_scaled}."
-    wrong, scaled = found[names[0]] if names else (right, False)
-    if wrong is not right and wrong.plan.steps:
-        for row in range(1, min(wrong.history.count, right.history.count, 1000)):
-            ours, theirs = (run.history.thetas[row] if scaled else run.theta(row) for run in (right, wrong))
-            if ours.shape != theirs.shape or not np.allclose(ours, theirs, 1e-9, 1e-12 * np.abs(ours).max()):
-                yield _first_difference(row, ours, "the mistake gives", theirs)
-                return
+        yield (
+            "• " * (len(found) > 1)
+            + EXPLANATIONS[name]
+            + " (Your θ is the scaled one.)" * (found[name][1].scaled and name not in _RIGHT)
+        )
 
 
-def _first_difference(iteration: int, right: Floats, who: str, wrong: Floats) -> str:
+def _against_the_right_run(right: Trial, match: tuple[Trial, Reading] | None) -> Iterator[str]:
+    last = {reading.scaled: reading.thetas[0] for reading in right.readings(np.array([right.run.plan.steps]))}
+    as_scaled = f", or {vector(last[True])} scaled" if True in last else ""
+    yield f"The right θ is {vector(last[False])} in the file's units{as_scaled}."
+    if not (match and match[0].run.plan.steps):
+        return
+    early = np.arange(1, min(right.run.plan.steps, match[0].run.plan.steps, 1000) + 1)
+    ours, theirs = (
+        next(reading.thetas for reading in trial.readings(early) if reading.scaled == match[1].scaled)
+        for trial in (right, match[0])
+    )
+    for iteration, one, other in zip(early, ours, theirs, strict=True):
+        if one.shape != other.shape or not np.allclose(one, other, 1e-9, 1e-12 * np.abs(one).max()):
+            yield _first_difference(int(iteration), one, "the mistake gives", other, match[1].scaled)
+            return
+
+
+def _where_it_parts(
+    attempt: Attempt, right: Trial, numberings: list[Ints], match: tuple[Trial, Reading] | None
+) -> str:
+    """The learner means the numbering and the units that agree for longest, and then that come nearest."""
+    candidates = []
+    for iterations in numberings:
+        for reading in right.readings(iterations):
+            if not match or reading.scaled == match[1].scaled:
+                row = int(reading.agrees(attempt, _DOUBLE).argmin())
+                ours, theirs = reading.thetas[row], attempt.values[row]
+                gap = np.nan_to_num(np.abs(ours[-len(theirs) :] - theirs).max(), nan=np.inf)
+                sentence = _first_difference(iterations[row], ours, "you have", theirs, reading.scaled)
+                candidates.append((-row, gap, sentence))
+    return min(candidates)[2]
+
+
+def _first_difference(iteration: int, right: Floats, who: str, wrong: Floats, scaled: bool) -> str:
     return (
         f"The first step that differs is iteration {iteration:,}: "
-        f"θ should be {vector(right)}, and {who} {vector(wrong)}."
+        f"{'scaled ' * scaled}θ should be {vector(right)}, and {who} {vector(wrong)}."
     )

@@ -12,48 +12,58 @@ from core.table import Column, Kind, Table
 from core.wording import count, quoted
 
 _NUMBER = re.compile(
-    r"(?<![\w.])[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,4})?|nan|inf)(?![\w.])", re.I
+    r"(?<![\w.])[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,4})?|nan|inf)(?!\w|\.[0-9])",
+    re.IGNORECASE,
 )
-_INDEX = re.compile(r"\w[(\[][0-9]+[)\]]")  # as in theta[0] = 1.5
-_COST_NAME = re.compile(r"(?i)^(j|j[_(].*|.*(cost|loss|error|mse).*)$")
-_ARITHMETIC = 1e-8  # two right programs differ by no more than this share
+_INDEX = re.compile(r"\w[(\[][0-9]+[)\]]|(?<=[^\W\d]) [0-9]+ *[=:]")  # as in theta[0] = 1.5, or theta 0 = 1.5
+_BIAS = re.compile(r"\b(b|bias|intercept)_?\b", re.IGNORECASE)
+_COST_NAME = re.compile(r"j|j[_(].*|((train|val)\w*[_ ])?(cost|loss|error|mse)", re.IGNORECASE)
+_ZERO_DECIMALS = 6  # assumed of a history that is all zeros, and so shows none
 
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
     values: Floats  # one θ to a row
     units: Floats  # of each value's last digit
-    iterations: Ints | None = None  # of a history's rows, where it numbers them
-    is_history: bool = False
+    counts: Ints | None = None  # a history's own numbering of its rows; None for one final θ
 
-    def agrees(self, thetas: Floats) -> Mask:
-        """For each row, whether `thetas` rounds or is cut to it. Any overflow stands for any other."""
+    def agrees(self, thetas: Floats, arithmetic: float) -> Mask:
+        """For each row, whether `thetas` rounds or is cut to it. Any overflow stands for any other.
+
+        `arithmetic` is the share by which two right programs may differ.
+        """
+        if thetas.shape != self.values.shape:
+            return np.zeros(len(self.values), np.bool_)
         with np.errstate(invalid="ignore", over="ignore"):
-            slack = _ARITHMETIC * np.abs(thetas) + 1e-13 * np.abs(thetas).max(axis=1, keepdims=True)
+            slack = arithmetic * (np.abs(thetas) + 1e-5 * np.abs(thetas).max(axis=1, keepdims=True))
             error = np.where(self.values < 0, -1, 1) * (thetas - self.values)
             near = (-self.units / 2 - slack <= error) & (error <= self.units * (1 - 1e-9) + slack)
-        lost = ~np.isfinite(self.values).all(axis=1)
-        agrees: Mask = np.where(
-            lost, ~np.isfinite(thetas).all(axis=1), (near & np.isfinite(thetas)).all(axis=1)
-        )
+        overflowed, finite = ~np.isfinite(self.values).all(axis=1), np.isfinite(thetas).all(axis=1)
+        agrees: Mask = np.where(overflowed, ~finite, finite & near.all(axis=1))
         return agrees
 
 
 def typed_attempt(text: str) -> Attempt:
-    """Takes what programs print, such as `array([-3.63, 1.166])` or `theta0 = -3.63`."""
-    cells = _NUMBER.findall(_INDEX.sub(" ", text.replace("−", "-")))
+    """Takes what programs print, such as `array([-3.63, 1.166])` or `w = 1.166, b = -3.63`."""
+    plain = _INDEX.sub(" ", text.replace("−", "-"))
+    if bias := _BIAS.search(plain):
+        after = _NUMBER.findall(plain[bias.end() :])
+        cells = [*after[:1], *_NUMBER.findall(plain[: bias.start()]), *after[1:]]
+    else:
+        cells = _NUMBER.findall(plain)
     if not cells:
         raise InputError(f"There are no numbers to check in {quoted(text)}.")
-    return Attempt(np.array([cells], np.float64), np.array([list(map(_last_digit, cells))]))
+    units = [10.0 ** min(_exponent(Decimal(cell)), 300) for cell in cells]
+    return Attempt(np.array([cells], np.float64), np.array([units]))
 
 
 def history_attempt(table: Table, parameters: int) -> Attempt:
-    """A row for each iteration. Besides θ it may have a column that counts, and one for the cost."""
-    columns = [column for column in table.columns if column.kind is Kind.NUMBER]
-    iterations = None
-    if len(columns) >= parameters and _counts(columns[0]):
-        iterations = columns.pop(0).values.to_numpy().astype(np.int64)
-    columns = [column for column in columns if not _COST_NAME.match(column.name)]
+    """A row for each iteration or epoch. Besides θ it may have a column that counts, and one for the cost."""
+    numeric = [column for column in table.columns if column.kind is Kind.NUMBER]
+    columns = [column for column in numeric if not _COST_NAME.fullmatch(column.name)]
+    counts = np.arange(table.rows)
+    if len(columns) > parameters and _counts(columns[0]):
+        counts = columns.pop(0).values.to_numpy().astype(np.int64)
     if len(columns) == parameters + 1:  # an unnamed cost comes first or last
         columns.pop(0 if _falls(columns[0]) >= _falls(columns[-1]) else -1)
     if not max(parameters - 1, 1) <= len(columns) <= parameters:
@@ -61,21 +71,33 @@ def history_attempt(table: Table, parameters: int) -> Attempt:
             f"{table.source.name} has {count(len(columns), 'column')} that could be θ, "
             f"but θ has {parameters:,}."
         )
+    if _BIAS.fullmatch(columns[-1].name) and columns[0].name != "a":
+        columns.insert(0, columns.pop())
     values = np.column_stack([column.values.to_numpy() for column in columns])
-    units = [[_last_digit(repr(value)) for value in row] for row in values.tolist()]
-    return Attempt(values, np.array(units), iterations, is_history=True)
+    return Attempt(values, _last_digits(values), counts)
 
 
-def _last_digit(cell: str) -> float:
-    exponent = Decimal(cell).as_tuple().exponent
-    return 10.0 ** min(exponent, 300) if isinstance(exponent, int) else 0.0
+def _last_digits(values: Floats) -> Floats:
+    """One format wrote them all, to so many decimals or so many digits. The longest values show which."""
+    sample = values[np.isfinite(values) & (values != 0)]
+    written = [Decimal(repr(value)).normalize() for value in sample[:: len(sample) // 2000 + 1].tolist()]
+    if not written:
+        return np.full_like(values, 10.0**-_ZERO_DECIMALS)
+    finest = min(*map(_exponent, written), 0)
+    digits = max(len(value.as_tuple().digits) for value in written)
+    with np.errstate(divide="ignore"):
+        units: Floats = 10.0 ** np.fmax(np.floor(np.log10(np.abs(values))) + 1 - digits, finest)
+    return units
+
+
+def _exponent(value: Decimal) -> int:
+    exponent = value.as_tuple().exponent
+    return exponent if isinstance(exponent, int) else 0
 
 
 def _counts(column: Column) -> bool:
     values = column.values.to_numpy()
-    return (
-        len(values) > 1 and values[0] >= 0 and bool((values % 1 == 0).all() and (np.diff(values) > 0).all())
-    )
+    return bool(((values % 1 == 0) & (values >= 0) & (values < 1e15)).all() and (np.diff(values) > 0).all())
 
 
 def _falls(column: Column) -> float:

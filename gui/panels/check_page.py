@@ -55,6 +55,7 @@ class CheckPage(Card):
         check.clicked.connect(lambda: self._check(self._numbers.toPlainText()))
         history.clicked.connect(lambda: self._check(self._ask_for_file()))
         controller.study_changed.connect(self._show)
+        controller.settings_changed.connect(self._show)  # at once, or a long check would hold up the change
         controller.opened.connect(self._forget)
 
     def _check(self, attempt: str | Source | None) -> None:
@@ -73,7 +74,12 @@ class CheckPage(Card):
         self._settings.setText(_describe(study) if study else "")
         if not self.isVisible():
             self._attempt = None
-        ready = study and study.plan and study.settings == self._controller.settings
+        ready = (
+            study
+            and study.plan
+            and study.settings == self._controller.settings
+            and not self._controller.loading
+        )
         self._outcome.setVisible(self._attempt is not None and bool(study and study.plan))
         self._outcome.say("Checking…", "neutral")
         if study and ready and self._attempt is not None:
@@ -94,8 +100,10 @@ def _describe(study: Study) -> str:
     if not (plan := study.plan) or plan.solver.method == "normal":
         return "Checking against the normal equation." if plan else ""
     length = "until converged" if plan.open_ended else f"for {count(plan.steps, 'iteration')}"
+    length += "" if plan.pace.constant else ", decaying"
+    rule = "descent" if plan.solver.rule == "plain" else plan.rule.label
     features = "scaled" if plan.objective.is_scaled else "unscaled"
-    return f"Checking against α = {number(plan.alpha)} {length}, with {features} features."
+    return f"Checking against {rule} at α = {number(plan.alpha)} {length}, with {features} features."
 
 
 def _diagnose(study: Study, attempt: str | Source, progress: Progress) -> Diagnosis:

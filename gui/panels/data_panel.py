@@ -23,7 +23,7 @@ class DataPanel(Card):
     def __init__(self, controller: Controller, import_options: QAction) -> None:
         super().__init__("Data")
         self._controller = controller
-        self._table: Table | None = None
+        self._outline: object = None  # what the lists were filled from
         self._problem: Problem | None = None
         options = tool_button("Import options…", "link")
         options.setDefaultAction(import_options)
@@ -86,18 +86,19 @@ class DataPanel(Card):
         if study.problem and study.problem is self._problem:
             return
         self._problem = study.problem
+        outline = study.table.source, [(column.name, column.kind) for column in study.table.columns]
         with QSignalBlocker(self._target), QSignalBlocker(self._features):
-            if study.table is not self._table and not (study.table.edited and self._table):
+            if outline != self._outline:
+                self._outline = outline
                 self._show_table(study.table)
             self._show_selection(study)
         self._file.setText(study.table.source.name)
+        self._how_read.setText(study.table.how_read)
         self._rows.setText(study.rows_text)
         complete = study.problem.complete if study.problem else None
         self._preview.fill(preview_contents(study.table, study.selection, complete))
 
     def _show_table(self, table: Table) -> None:
-        self._table = table
-        self._how_read.setText(table.how_read)
         self._target.clear()
         self._features.clear()
         for column in table.columns:
@@ -108,8 +109,9 @@ class DataPanel(Card):
             item.setData(_NAME, column.name)
             item.setToolTip(tooltip(column.label))
         self._fit_feature_list()
-        if any(self._controller.settings.get(name) != Settings().get(name) for name in _FOLDED):
-            self._fold.button.setChecked(True)
+        self._fold.button.setChecked(
+            any(self._controller.settings.get(name) != Settings().get(name) for name in _FOLDED)
+        )
 
     def _fit_feature_list(self) -> None:
         self._all_or_none.setVisible(self._features.count() > 3)

@@ -10,7 +10,7 @@ from gui import theme
 from gui.controller import Controller
 from gui.widgets import Card, Choice, stack, tool_button, tooltip
 
-_MOST_ROWS = 5.5  # half a row shows that there are more
+_MOST_ROWS = 9.5  # half a row shows that there are more
 _COLOUR = Qt.ItemDataRole.UserRole
 
 
@@ -27,7 +27,6 @@ class RunsPanel(Card):
         self._list.setObjectName("runs")
         self._list.setIconSize(QSize(12, 12))
         self._list.setAccessibleName("The current and the pinned runs")
-        self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._axis = Choice("Iterations", "Passes")

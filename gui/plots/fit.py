@@ -54,6 +54,7 @@ class FitPlot(RunPlot):
         for button in (self._edits, self._show_bars, self._show_band):
             self.header.addWidget(button)
             button.toggled.connect(self.start_over)
+        editor.restarted.connect(self._stop_editing)
         self._shown: ShownRows | None = None
         self._grid: ShownRows | None = None
         self._dragged_row: int | None = None
@@ -149,6 +150,9 @@ class FitPlot(RunPlot):
     @property
     def _editing(self) -> bool:
         return self._edits.isChecked() and self._edits.isEnabled()
+
+    def _stop_editing(self) -> None:
+        self._edits.setChecked(False)
 
     def _across(self, rows: Rows) -> Floats:
         return rows.inputs[0] if self._grid else rows.y

@@ -83,6 +83,7 @@ class PlotGrid(QWidget):
             )
             corner.choose(next(named, 0))
         self._cost.choose_log("Log" in views)
+        self._planes.restore(extremes="Slowest" in views)
 
     def release_ring(self) -> None:
         """Pins runs from a ring of starts in the landscape's plane."""

@@ -84,6 +84,7 @@ class LandscapePlot(RunPlot):
         ):
             points = self._toward_view(self._path(frame, place, path_rows(place.index)))
             path.setData(*points.T)
+            path.setOpacity(frame.opacity_of(place))
             cursor.setData(pos=points[-1:])
         self._steps.setData(pos=points[:_DOTTED_STEPS])
         self._draw_arrow(frame, points[-1])
@@ -164,15 +165,21 @@ class LandscapePlot(RunPlot):
         self._contours.setData(*self._toward_view(np.concatenate(arcs)).T, connect=joined)
 
     def _draw_arrow(self, frame: Frame, tail: Floats) -> None:
-        """The way that a batch step would go from here, at a fixed length."""
-        downhill, pixel = -frame.objective.gradient(frame.theta), self.pixel
+        """The way that a batch step would go from this point of the plane. It stops short of the minimum."""
+        objective, pixel = frame.objective, self.pixel
+        downhill = -objective.gradient(
+            self._plane.moved(objective.minimiser, tail) if self._plane else frame.theta
+        )
+        length = min(
+            _ARROW_PIXELS, 0.8 * np.hypot(*(self._points(objective.minimiser[None])[0] - tail) / pixel)
+        )
         with np.errstate(all="ignore"):
             direction = (downhill @ self._plane.dual if self._plane else np.append(downhill, 0)) / pixel
             direction /= np.hypot(*direction)
-        shown = bool(np.isfinite(direction).all()) and frame.objective.distance(frame.theta) > 1e-6
+        shown = bool(np.isfinite(direction).all() and length > 10)
         self.arrow.setVisible(shown)
         if shown:
-            tip, back, side = _ARROW_PIXELS * direction, 7 * direction, 4 * direction[::-1] * (1, -1)
+            tip, back, side = length * direction, 7 * direction, 4 * direction[::-1] * (1, -1)
             self.arrow.setData(
                 *(tail + np.array([0 * tip, tip, tip - back + side, tip, tip - back - side]) * pixel).T
             )

@@ -52,6 +52,10 @@ class PlaneChoice(QMenu):
         scaled = self._units.currentData()
         return Plane.of_pair(objective, self._pair, objective.is_scaled if scaled is None else scaled)
 
+    def restore(self, extremes: bool) -> None:
+        self._units.setCurrentIndex(0)
+        self._kind.setCurrentIndex(int(extremes))
+
     def remark(self, objective: Objective) -> str:
         if objective.problem.size <= 2:
             return ""

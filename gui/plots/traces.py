@@ -88,6 +88,7 @@ class TracePlot(RunPlot):
             x = self.near_view(place.run.history.iterations[rows] / place.steps_per_unit, 0)
             y = self.near_view(self.scaled(trace.values(rows)))
             curve.setData(x, y)
+            curve.setOpacity(frame.opacity_of(place) if trace.peaks_column > 1 else 1)
             tips.append((x[-1], y[-1]))
         dots = [theme.TEXT] * len(tips) if crowded else colours
         for colour, cursor in zip(
@@ -238,7 +239,7 @@ class ParameterPlot(TracePlot):
 
     def label(self, frame: Frame, x: str) -> None:
         design, shown, size = frame.objective.problem.design, self._shown(frame), frame.objective.problem.size
-        some = f", largest {len(shown)} of {size:,}" * (len(shown) < size)
+        some = f" ({len(shown)} of {size:,})" * (len(shown) < size)
         self.name_axes(x, f"{'scaled ' * frame.objective.is_scaled}θ{some}")
         if len(frame.places) > 1:
             self.explain(

@@ -7,7 +7,8 @@ from core.checking import diagnose
 from core.checking.attempt import history_attempt, typed_attempt
 from core.errors import InputError
 from core.reading import read_table
-from tests.support import as_csv, fitted, least_squares, random_problem, reference, source
+from core.wording import vector
+from tests.support import as_csv, fitted, least_squares, random_problem, reference, source, textbook_design
 
 MISTAKES = [
     "sequential-update",
@@ -92,6 +93,8 @@ def test_the_course_exercise_allows_for_the_digits_typed():
     for text in (
         "-3.6303, 1.1664",
         "theta[0] = -3.6302 theta1: 1.1663",
+        "theta 0 = -3.6303 and theta 1 = 1.1664.",
+        "w = [1.1664], b = -3.6303",
         "array([[np.float64(-3.63029144)], [1.16636235]])",
     ):
         assert matches(study, text) == ["correct"]
@@ -141,7 +144,39 @@ def test_a_history_is_followed_step_by_step(bug, layout):
     diagnosis = diagnose(study, history_attempt(read_table(source("\n".join(rows))), 4))
     assert diagnosis.matches == (() if bug == "late" else (bug,))
     if bug != "correct":
-        assert f"iteration {13 if bug == 'late' else 1}:" in diagnosis.sentences[-1]
+        step, right = 13 if bug == "late" else 1, learners_loop(x, y, "correct", 0.05, 20)[1]
+        assert f"iteration {step}: θ should be {vector(right[step])}" in diagnosis.sentences[-1]
+
+
+@pytest.mark.parametrize("form", [".4e", ".2f", ".5g"])
+def test_a_history_of_epochs_is_read_to_its_own_digits(form):
+    x, y = random_problem(3)
+    study, _ = fitted(as_csv(x, 1e5 * y), method="sgd", order="file", alpha=0.01)
+    thetas = learners_loop(x, 1e5 * y, "correct", 0.01, 9, batch_size=1)[1][40::40]
+    rows = [
+        ",".join([str(epoch), *(f"{value:{form}}" for value in np.roll(theta, -1))])
+        for epoch, theta in enumerate(thetas)
+    ]
+    table = read_table(source("\n".join(["epoch,w1,w2,w3,b", *rows])))
+    assert diagnose(study, history_attempt(table, 4)).matches == ("correct",)
+
+
+def test_a_theta_that_never_moved_matches_nothing():
+    study, _ = fitted(as_csv(*random_problem(3)), alpha=0.001)
+    assert diagnose(study, history_attempt(read_table(source("0.0,0.0,0.0,0.0\n" * 6)), 4)).matches == ()
+
+
+def test_a_right_program_in_single_precision_is_right():
+    x, y = random_problem(3)
+    design, theta = textbook_design(x).astype(np.float32), np.zeros(4, np.float32)
+    for _ in range(30):
+        theta -= np.float32(0.05 / 40) * ((design @ theta - y.astype(np.float32)) @ design)
+    assert matches(fitted(as_csv(x, y), alpha=0.05, iterations=30)[0], typed(theta, 9)) == ["scaled-units"]
+
+
+def test_settings_that_never_converge_need_a_length():
+    study, _ = fitted(as_csv(*random_problem(3)), alpha=5.0)
+    assert "number of iterations" in diagnose(study, typed_attempt("1 2 3 4")).sentences[0]
 
 
 def test_what_cannot_be_checked_is_said():

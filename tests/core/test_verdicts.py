@@ -191,3 +191,18 @@ def test_rmsprop_hovers_with_a_constant_alpha():
     study, run = fitted(as_csv(*random_problem(0)), rule="rmsprop", alpha=0.1)
     assert run.verdict.status == "hovering"
     assert mended(study, run.verdict.fixes[0]).status == "converged"
+
+
+@pytest.mark.parametrize(("rule", "alpha", "schedule"), [("rmsprop", 0.01, "decay"), ("adagrad", 1e8, None)])
+def test_an_adaptive_rule_gets_there_with_a_chosen_alpha(rule, alpha, schedule):
+    x, y = random_problem(0)
+    assert (
+        fitted(as_csv(x, y + 100), rule=rule, alpha=alpha, schedule=schedule)[1].verdict.status == "converged"
+    )
+
+
+def test_adaptive_steps_that_are_too_short_are_named():
+    x, y = random_problem(0)
+    study, run = fitted(as_csv(x, 1e5 * y), rule="adam", alpha=0.1, iterations=100)
+    assert "about α long" in run.verdict.explanation
+    assert [mended(study, fix).status for fix in run.verdict.fixes] == ["converged"]

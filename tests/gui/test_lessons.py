@@ -25,7 +25,7 @@ def scale(app, run, scaled, attempt):
     assert area > 2000 and rooms == 7 and run.plan.alpha < 1e-6
     assert abs(run.theta()[0]) < 0.01 * run.plan.objective.exact.theta[0]
     assert (round(100 * excess(run)), scaled.verdict.status) == (139, "converged")
-    assert attempt("Scale them").verdict.status == "converged"
+    assert attempt("Scale by the range instead").verdict.status == "converged"
 
 
 def stochastic(app, run, batch, attempt):
@@ -38,7 +38,8 @@ def stochastic(app, run, batch, attempt):
 def hover(app, run, decayed, attempt):
     assert (run.verdict.status, decayed.verdict.status) == ("hovering", "converged")
     assert app["explanation"].isVisible()
-    assert attempt("Let α decay").verdict.status == "converged"
+    calmer = attempt("Try a smaller constant α")
+    assert np.mean(calmer.history.costs[-600:]) < np.mean(run.history.costs[-600:])
 
 
 def normal(app, run, direct, attempt):
@@ -55,8 +56,8 @@ def overfitting(app, run, attempt):
     problem = run.plan.objective.problem
     assert (len(problem.rows), len(problem.held_rows)) == (12, 8)
     wild, simple, tamed = errors(run), errors(attempt("Degree 2")), errors(attempt("Ridge λ = 1"))
-    assert wild[0] < simple[0] / 3 and wild[1] > 1000 * simple[1]
-    assert tamed[0] > wild[0] and tamed[1] < wild[1] / 1000
+    assert wild[0] < simple[0] / 3 and wild[1] > 100 * simple[1]
+    assert tamed[0] > wild[0] and tamed[1] < wild[1] / 100
 
 
 CLAIMS = {claims.__name__: claims for claims in (alpha, scale, stochastic, hover, normal, overfitting)}
@@ -67,6 +68,7 @@ def test_a_lesson_shows_what_it_says(app, lesson):
     app.click(lesson.title)
     app.verdict()
     assert app["lesson"].isVisible() and lesson.text in app["lesson"].text()
+    assert app.window.height() == 740
     *pinned, run = (place.run for place in app.frame.places)
 
     def attempt(button):

@@ -87,6 +87,16 @@ def test_a_race_counts_passes_and_hovering_gives_each_runs_value(app):
     assert [place.iteration for place in app.frame.places] == [1, 1, 0, 1]
 
 
+def test_steps_go_on_along_a_pinned_run_that_is_longer(app):
+    app.drop(LINE)
+    app.click("Pin")
+    app.choose("method", "normal")
+    for action in ("step", "step", "step", "step_back"):
+        app[action].trigger()
+        app.settle()
+    assert [place.iteration for place in app.frame.places] == [2, 0]
+
+
 def test_dragging_alpha_redraws_the_whole_path_and_never_an_empty_one(app):
     app.drop(LINE)
     app["alpha_slider"].setValue(80)

@@ -1,0 +1,57 @@
+"""One way of running descent, right or wrong, read as a learner might report it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Ints, Mask
+from core.checking.attempt import Attempt
+from core.checking.mistakes import Mistake
+from core.progress import Progress
+from core.run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    thetas: Floats  # at the iterations asked for
+    scaled: bool
+    recorded: Mask  # false where the history was thinned, and the row cannot be compared
+
+    def agrees(self, attempt: Attempt, arithmetic: float) -> Mask:
+        same_shape = self.thetas.shape == attempt.values.shape
+        return attempt.agrees(self.thetas, arithmetic) | (~self.recorded & same_shape)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    mistake: Mistake
+    run: Run
+
+    @classmethod
+    def of(cls, mistake: Mistake, progress: Progress) -> "Trial":
+        run = Run(mistake.plan)
+        with np.errstate(all="ignore"):
+            for _ in run.descend():
+                progress.report("Trying the usual mistakes")
+                if np.isnan(run.history.thetas[-1]).any():  # and so it stays
+                    break
+        return cls(mistake, run)
+
+    def readings(self, iterations: Ints) -> Iterator[Reading]:
+        """In the file's units first."""
+        history, objective = self.run.history, self.run.plan.objective
+        rows = np.minimum(np.searchsorted(history.iterations, iterations), history.count - 1)
+        recorded = history.iterations[rows] <= iterations
+        with np.errstate(all="ignore"):
+            forms = {False: objective.scaling.to_file(history.thetas[rows])}
+        if self.run.plan.solver.method == "normal" and not self.mistake.drops_intercept:
+            forms[False] = np.tile(objective.exact.theta, (len(rows), 1))
+        if objective.is_scaled:
+            forms[True] = history.thetas[rows]
+        for scaled, thetas in forms.items():
+            yield Reading(thetas, scaled, recorded)
+            if self.mistake.drops_intercept:
+                yield Reading(thetas[:, 1:], scaled, recorded)
+            elif self.mistake.name == "no-intercept":
+                yield Reading(np.pad(thetas, ((0, 0), (1, 0))), scaled, recorded)
