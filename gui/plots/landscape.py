@@ -92,7 +92,8 @@ class LandscapePlot(RunPlot):
     def describe(self, point: Floats) -> str:
         if not (self._objective and self._plane):
             return ""
-        cost = self._objective.minimum + float(self._plane.height(point)) ** 2 / 2
+        height = float(self._plane.height(point))
+        cost = self._objective.minimum + height * height / 2  # a power would raise on overflow
         return f"({number(point[0], 4)}, {number(point[1], 4)})\ncost {number(cost)}"
 
     def grab_at(self, point: Floats, button: Qt.MouseButton) -> bool:

@@ -65,7 +65,7 @@ class SweepPlot(RunPlot):
         outcome = (
             "diverges"
             if alpha >= self.frame.objective.alpha_limit
-            else f"about {roughly(10 ** self._log_steps(point[0]))} steps"
+            else f"about {roughly(10 ** min(self._log_steps(point[0]), 300))} steps"
         )
         return f"α = {number(alpha)}\n{outcome}"
 

@@ -182,3 +182,11 @@ def test_every_view_stays_finite_on_an_awkward_problem(launch, name):
             assert all(np.isfinite(values).all() for pair in [*drawn, view.viewRange()] for values in pair)
     shown = [cell for table in ("thetas", "coefficients") for row in app.cells(table) for cell in row]
     assert shown and not {"nan", "inf", "-inf"} & set(shown)
+
+
+def test_hovering_far_out_in_a_zoomed_plot_gives_no_error(app):
+    app.drop(LINE)
+    app.click("α sweep")
+    app.wait(lambda: len(app["sweep_plot"].curve.getData()[0]))
+    for plot in ("fit_plot", "landscape_plot", "sweep_plot", "parameter_plot"):
+        assert app[plot].describe(np.array([-1e200, 1e200]))
