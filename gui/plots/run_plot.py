@@ -46,6 +46,7 @@ class RunPlot(Chart):
         if frame != self._drawn:
             self._drawn = frame
             self.draw(frame)
+            self.canvas.scene().prepareForPaint()  # left to the paint itself, this would ask for a second one
 
     def redraw(self) -> None:
         self._drawn = None
