@@ -59,7 +59,7 @@ class Controller(QObject):
         self._solving: Task | None = None
         self._exploring: bool | None = None  # during a drag, whether the whole run is wanted
         self._when_ready: Callable[[], None] | None = None
-        self.comparison.changed.connect(self._show_comparison)
+        self.comparison.changed.connect(self._show_runs)
         self.comparison.failed.connect(lambda error: self._refuse(Refusal(error)))
 
     @property
@@ -249,7 +249,7 @@ class Controller(QObject):
         self.study_changed.emit()
         self.activity_changed.emit()
 
-    def _show_comparison(self) -> None:
+    def _show_runs(self) -> None:
         self.playback.compare(*self.comparison.tracks())
         self.activity_changed.emit()
 
@@ -272,7 +272,7 @@ class Controller(QObject):
 
     def _solved(self, _: None) -> None:
         self._solving = None
-        self.activity_changed.emit()
+        self._show_runs()
 
     def _failed(self, error: InputError) -> None:
         self._refuse(Refusal(error))

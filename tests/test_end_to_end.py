@@ -13,7 +13,7 @@ import pytest
 from resources import lessons, samples
 from tests.support import ROOT
 
-# Starts the real application, presses Run when it can, and ends it at the given moment.
+# Starts the real application, presses Run when it can, and ends it at the given stage or once it runs.
 CLOSER = """
 import sys
 from PySide6.QtCore import QTimer
@@ -31,7 +31,7 @@ def look():
     if frame and not controller.started:
         window.findChild(QAction, "run").trigger()
     running = frame and frame.iteration > 5
-    if (moment == "run" and running) or (progress and progress.stage.startswith(moment)):
+    if running or (progress and progress.stage.startswith(moment)):
         timer.stop()
         print("closing")
         window.close() if how == "close" else application.quit()
