@@ -54,7 +54,7 @@ class RunPlot(Chart):
 
     def start_over(self) -> None:
         """After one of the plot's own options has changed."""
-        self._plan = None
+        self.forget()
         self.redraw()
 
     def _show_contents(self, shown: bool) -> None:

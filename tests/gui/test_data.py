@@ -184,6 +184,8 @@ def test_no_view_keeps_the_previous_file_in_memory(app):
     app.drop(DATA)
     app.run()
     app.click("Residuals")
+    app.click("3D")
+    app.choose("landscape_units", False)  # an option of the plot that is now hidden
     for page in (2, 1):
         app.page(page)
     app.wait(lambda: app.cells("influential_rows"))
