@@ -164,6 +164,9 @@ class Settings:
             groups[GROUP_OF[name]] = replace(groups[GROUP_OF[name]], **{name: value})
         return Settings(**groups)
 
+    def departs_from_defaults(self, *names: str) -> bool:
+        return any(self.get(name) != Settings().get(name) for name in names)
+
     def for_another_table(self) -> "Settings":
         """Without the choices that belong to one file and its model."""
         kept = Settings(cost=self.cost, solver=self.solver)

@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.checking.attempt import Attempt
 from core.checking.mistakes import EXPLANATIONS, Mistake, mistakes
-from core.checking.trial import Reading, Trial
+from core.checking.trial import Trial, TrialValues
 from core.errors import InputError
 from core.plan import Plan
 from core.progress import Progress
@@ -21,7 +21,7 @@ _DOUBLE, _SINGLE = 1e-8, 2e-6  # how far right programs drift apart in float64, 
 _LONGEST_HISTORY = 10**8
 _RIGHT = ("correct", "scaled-units")
 
-_Matches = dict[str, tuple[Trial, Reading]]
+_Matches = dict[str, tuple[Trial, TrialValues]]
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ def _verdicts(
         )
 
 
-def _against_the_right_run(right: Trial, match: tuple[Trial, Reading] | None) -> Iterator[str]:
+def _against_the_right_run(right: Trial, match: tuple[Trial, TrialValues] | None) -> Iterator[str]:
     last = {reading.scaled: reading.thetas[0] for reading in right.readings(np.array([right.run.plan.steps]))}
     as_scaled = f", or {vector(last[True])} scaled" if True in last else ""
     yield f"The right θ is {vector(last[False])} in the file's units{as_scaled}."
@@ -174,7 +174,7 @@ def _against_the_right_run(right: Trial, match: tuple[Trial, Reading] | None) ->
 
 
 def _where_it_parts(
-    attempt: Attempt, right: Trial, numberings: list[Ints], match: tuple[Trial, Reading] | None
+    attempt: Attempt, right: Trial, numberings: list[Ints], match: tuple[Trial, TrialValues] | None
 ) -> str:
     """The learner means the numbering and the units that agree for longest, and then that come nearest."""
     candidates = []

@@ -13,7 +13,7 @@ from core.run import Run
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class TrialValues:
     thetas: Floats  # at the iterations asked for
     scaled: bool
     recorded: Mask  # false where the history was thinned, and the row cannot be compared
@@ -38,7 +38,7 @@ class Trial:
                     break
         return cls(mistake, run)
 
-    def readings(self, iterations: Ints) -> Iterator[Reading]:
+    def readings(self, iterations: Ints) -> Iterator[TrialValues]:
         """In the file's units first."""
         history, objective = self.run.history, self.run.plan.objective
         rows = np.minimum(np.searchsorted(history.iterations, iterations), history.count - 1)
@@ -50,8 +50,8 @@ class Trial:
         if objective.is_scaled:
             forms[True] = history.thetas[rows]
         for scaled, thetas in forms.items():
-            yield Reading(thetas, scaled, recorded)
+            yield TrialValues(thetas, scaled, recorded)
             if self.mistake.drops_intercept:
-                yield Reading(thetas[:, 1:], scaled, recorded)
+                yield TrialValues(thetas[:, 1:], scaled, recorded)
             elif self.mistake.name == "no-intercept":
-                yield Reading(np.pad(thetas, ((0, 0), (1, 0))), scaled, recorded)
+                yield TrialValues(np.pad(thetas, ((0, 0), (1, 0))), scaled, recorded)

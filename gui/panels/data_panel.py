@@ -5,7 +5,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QTableView
 
 from core.problem import Problem
-from core.settings import Settings
 from core.study import Study
 from core.table import Kind, Table
 from core.wording import one_line
@@ -109,9 +108,7 @@ class DataPanel(Card):
             item.setData(_NAME, column.name)
             item.setToolTip(tooltip(column.label))
         self._fit_feature_list()
-        self._fold.button.setChecked(
-            any(self._controller.settings.get(name) != Settings().get(name) for name in _FOLDED)
-        )
+        self._fold.button.setChecked(self._controller.settings.departs_from_defaults(*_FOLDED))
 
     def _fit_feature_list(self) -> None:
         self._all_or_none.setVisible(self._features.count() > 3)

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit
 
-from core.settings import OPTIONS, Settings
+from core.settings import OPTIONS
 from core.wording import number
 from gui.controller import Controller
 from gui.panels.alpha_slider import AlphaSlider
@@ -31,9 +31,7 @@ class SolverPanel(Card):
         controller.settings_changed.connect(self._show)
         controller.study_changed.connect(self._show)
         self._show()
-        self._fold.button.setChecked(
-            any(controller.settings.get(name) != Settings().get(name) for name in _FOLDED)
-        )
+        self._fold.button.setChecked(controller.settings.departs_from_defaults(*_FOLDED))
 
     def _show(self) -> None:
         settings, study = self._controller.settings, self._controller.study
