@@ -29,7 +29,10 @@ def make_parser(program: str, description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def parse(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> tuple[argparse.Namespace, Settings]:
+def parse(
+    parser: argparse.ArgumentParser, argv: Sequence[str] | None
+) -> tuple[argparse.Namespace, dict[str, object]]:
+    """Also gives the settings that the options change."""
     words: list[str] = []
     for word in sys.argv[1:] if argv is None else argv:
         # argparse would take the value in `--start -1,2` for an unknown option.
@@ -43,7 +46,7 @@ def parse(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> tuple[
         for name, value in vars(arguments).items()
         if name in OPTIONS
     }
-    return arguments, Settings().changed(**given)
+    return arguments, given
 
 
 def as_flags(fix: Fix) -> str:

@@ -6,20 +6,25 @@ import io
 import json
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from core.arguments import as_flags, make_parser, parse
 from core.checking import diagnose
 from core.checking.attempt import typed_attempt
-from core.errors import OUT_OF_MEMORY, InputError
-from core.exports import write_history
+from core.comparison import pinned_runs, run_names
+from core.errors import InputError, out_of_memory
 from core.objective import Objective
 from core.prediction import Prediction, predict, predict_file, typed_inputs
 from core.progress import Progress
+from core.project import Project
+from core.project.data import DataNotFound
+from core.project.file import is_project, open_project, save_project
 from core.report import as_json, as_report
+from core.run import Run
 from core.settings import OPTIONS, Settings
-from core.study import fit
-from core.table import Source
+from core.source import Source
+from core.study import Study, fit
 
 REFUSED, DIVERGED, INTERRUPTED = 1, 3, 130
 
@@ -35,27 +40,34 @@ def command() -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console has a θ
-    arguments, settings = parse(_parser(), argv)
-    for name in OPTIONS:
-        if name in arguments and not settings.applies(name):
-            _tell(f"{OPTIONS[name].flag} has no effect with --method {settings.solver.method}.")
+    arguments, changes = parse(_parser(), argv)
     try:
-        study, run = fit(Source.file(arguments.file), settings)
-        prediction = _prediction(arguments, run.plan.objective, settings)
-        diagnosis = None if arguments.check is None else diagnose(study, typed_attempt(arguments.check))
-        if arguments.history:
-            write_history(
-                run, arguments.history, map(Path, filter(None, [arguments.file, arguments.predict]))
+        project = _project(arguments, changes)
+        study, run = fit(project)
+        pinned = dict(
+            zip(
+                pinned_runs(study, project.pins, Progress()),
+                run_names([*project.pins, study.settings]),
+                strict=False,
             )
+        )
+        for other in pinned:
+            other.finish()
+        prediction = _prediction(arguments, run.plan.objective, project.settings)
+        diagnosis = None if arguments.check is None else diagnose(study, typed_attempt(arguments.check))
+        _export(arguments, replace(project, source=study.table.source), study, run)
         if arguments.json:
-            print(json.dumps(as_json(study, run, prediction, diagnosis), allow_nan=False))
+            print(json.dumps(as_json(study, run, prediction, diagnosis, pinned), allow_nan=False))
         else:
-            print(as_report(study, run, prediction, diagnosis))
+            print(as_report(study, run, prediction, diagnosis, pinned))
+    except DataNotFound as error:
+        _tell(f"{error}\n  Name the file to use in its place with --data FILE.")
+        return REFUSED
     except InputError as error:
         _tell("\n".join([str(error), *(f"  {fix.label}: {as_flags(fix)}" for fix in error.fixes)]))
         return REFUSED
     except MemoryError:
-        _tell(OUT_OF_MEMORY)
+        _tell(str(out_of_memory()))
         return REFUSED
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -64,10 +76,21 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = make_parser("thetascope-fit", "Fit a linear regression and say how the run ended.")
-    parser.add_argument("file", metavar="FILE", help="A table: delimited text or .xlsx.")
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, help="A table (delimited text or .xlsx) or a project."
+    )
+    parser.add_argument("--data", type=Path, metavar="FILE", help="Use this table in place of the project's.")
     output = parser.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="Print one JSON object in place of the report.")
     output.add_argument("--history", type=Path, metavar="OUT.csv", help="Write each recorded iteration.")
+    output.add_argument("--coefficients", type=Path, metavar="OUT.csv", help="Write θ and its statistics.")
+    output.add_argument(
+        "--residuals", type=Path, metavar="OUT.csv", help="Write each row's prediction and residual."
+    )
+    output.add_argument(
+        "--script", type=Path, metavar="OUT.py", help="Write a NumPy script that repeats the run."
+    )
+    output.add_argument("--save", type=Path, metavar="OUT.thetascope", help="Save the project.")
     output.add_argument("--check", metavar="V0,V1,...", help="Explain your own final θ for these settings.")
     predictions = output.add_mutually_exclusive_group()
     predictions.add_argument("--predict", metavar="FILE", help="Predict for each row of another table.")
@@ -75,6 +98,40 @@ def _parser() -> argparse.ArgumentParser:
         "--at", action="append", metavar="VALUE", help="Predict at this value. Repeat for each feature."
     )
     return parser
+
+
+def _project(arguments: argparse.Namespace, changes: dict[str, object]) -> Project:
+    if is_project(arguments.file):
+        try:
+            project = open_project(arguments.file, data=arguments.data)
+        except DataNotFound as error:
+            if not (arguments.data and error.changed):
+                raise
+            _tell(f"{error} It is used as it is.")
+            project = open_project(arguments.file, data=arguments.data, changed_data=True)
+        project = project.changed(**changes)
+    elif arguments.data:
+        raise InputError(f"--data is for a project, and {arguments.file} is not one.")
+    else:
+        project = Project(Source.file(arguments.file)).changed(**changes)
+    for name in changes:
+        if not project.settings.applies(name):
+            _tell(f"{OPTIONS[name].flag} has no effect with --method {project.settings.solver.method}.")
+    return project
+
+
+def _export(arguments: argparse.Namespace, project: Project, study: Study, run: Run) -> None:
+    from core.exports import script, tables  # polars is slow to import, and --help does without it
+
+    others = [Source.file(arguments.predict)] if arguments.predict else []
+    keep = [project.source, Source.file(arguments.file), *others]
+    for subject, sheet in tables.SHEETS.items():
+        if path := getattr(arguments, subject):
+            tables.write_csv(sheet(study, run), path, keep, Progress())
+    if arguments.script:
+        script.write_script(run, arguments.script, keep, Progress())
+    if arguments.save:
+        save_project(project, arguments.save, keep=others)
 
 
 def _prediction(arguments: argparse.Namespace, objective: Objective, settings: Settings) -> Prediction | None:

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.options import as_text
+from core.language import phrase, tr
+from core.progress import Progress
 from core.rules import RULES
+from core.run import Run
 from core.settings import GROUP_OF, OPTIONS, Settings
-from core.wording import count, number, vector
+from core.study import Study, revise
+from core.wording import clauses, count, number, vector
 
 _IN_THE_METHOD = ("method", "batch_size", "rule")
-_SHORT_NAMES = {"batch": "Batch", "sgd": "Stochastic", "normal": "Normal equation"}
+_SHORT_NAMES = {"batch": phrase("Batch"), "sgd": phrase("Stochastic"), "normal": phrase("Normal equation")}
 
 
 def racers(settings: Settings, rows: int) -> list[Settings]:
@@ -24,7 +27,20 @@ def racers(settings: Settings, rows: int) -> list[Settings]:
     ]
 
 
-def on_the_model_of(pinned: Settings, current: Settings, parameters: int) -> Settings:
+def pinned_runs(study: Study, pins: Sequence[Settings], progress: Progress) -> list[Run]:
+    """Ready to run, on the study's rows and terms. Raises InputError."""
+    assert study.problem
+    current, size, runs = study.settings, study.problem.size, []
+    for settings in pins:  # each starts from the one before, so that they share what they can
+        study = revise(study, _on_the_model_of(settings, current, size), progress)
+        if study.refusal:
+            raise study.refusal
+        assert study.plan
+        runs.append(Run(study.plan))
+    return runs
+
+
+def _on_the_model_of(pinned: Settings, current: Settings, parameters: int) -> Settings:
     """A pinned run's cost and solver, on the rows and terms that are open now."""
     settings = replace(current, cost=pinned.cost, solver=pinned.solver)
     if current.model.holdout:  # the seed picks the rows
@@ -43,29 +59,30 @@ def run_names(runs: Sequence[Settings]) -> list[str]:
     described = []
     for run in runs:
         parts = [_describe(name, run.get(name)) for name in differing if run.applies(name)]
-        parts = [part for part in parts if part != "automatic α"] or parts
-        described.append(", ".join([_method(run)] * (methods_differ or not parts) + parts))
+        parts = [part for part in parts if part != tr("automatic α")] or parts
+        described.append(clauses([_method(run)] * (methods_differ or not parts) + parts))
     return described
 
 
 def _method(settings: Settings) -> str:
     solver = settings.solver
-    rule = f" {RULES[solver.rule].label}" * (solver.rule != "plain" and settings.applies("rule"))
+    rule = f" {tr(RULES[solver.rule].label)}" * (solver.rule != "plain" and settings.applies("rule"))
     if solver.method == "sgd" and solver.batch_size > 1:
-        return f"Mini-batch{rule} of {solver.batch_size:,}"
-    return _SHORT_NAMES[solver.method] + rule
+        return tr("Mini-batch{} of {:,}", rule, solver.batch_size)
+    return tr(_SHORT_NAMES[solver.method]) + rule
 
 
 def _describe(name: str, value: object) -> str:
     option = OPTIONS[name]
     if name == "alpha":
-        return f"α = {number(value)}" if isinstance(value, float) else "automatic α"
+        return f"α = {number(value)}" if isinstance(value, float) else tr("automatic α")
     if name in ("iterations", "epochs"):
-        return count(value, name[:-1]) if isinstance(value, int) else option.automatic
+        if not isinstance(value, int):
+            return tr(option.automatic)
+        return count(value, "epoch") if name == "epochs" else count(value, "iteration")
     if name == "start":
-        return f"from {vector(value, 3) if isinstance(value, tuple) else value}"
-    if name == "scale":
-        return "unscaled" if value == "none" else (option.choices or {})[str(value)]
-    if option.choices:
-        return option.choices[str(value)]
-    return f"{option.label} {as_text(value)}"
+        start = vector(value, 3) if isinstance(value, tuple) else option.shown(value)
+        return tr("from {}", start)
+    if name == "scale" and value == "none":
+        return tr("unscaled")
+    return option.shown(value) if option.choices else f"{tr(option.label)} {option.shown(value)}"

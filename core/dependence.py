@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import EPSILON, Floats, Mask, frozen
 from core.errors import Fix, InputError
+from core.language import tr
 from core.problem import Problem
 from core.wording import number, quoted
 
@@ -71,9 +72,13 @@ def _check_powers(problem: Problem, standardised: Floats, rounding: Floats) -> N
                 middle = (distinct[0] + distinct[-1]) / 2
                 off_centre = abs(middle) > (distinct[-1] - distinct[0]) / 4
                 raise InputError(
-                    f"Past degree {degree - 1}, the powers of {quoted(feature.name)} differ by less than "
-                    "their rounding, so no θ in the file's units could be trusted."
-                    + f" Subtracting {number(middle, 4)} from it in the file would help."
+                    tr(
+                        "Past degree {}, the powers of {} differ by less than their rounding, so no θ in "
+                        "the file's units could be trusted.",
+                        degree - 1,
+                        quoted(feature.name),
+                    )
+                    + tr(" Subtracting {} from it in the file would help.", number(middle, 4))
                     * bool(off_centre),
-                    Fix(f"Use degree {degree - 1}", {"degree": degree - 1}),
+                    Fix(tr("Use degree {}", degree - 1), {"degree": degree - 1}),
                 )

@@ -10,6 +10,7 @@ from core import limits
 from core.arrays import Floats, Ints, Mask, frozen
 from core.errors import InputError
 from core.features import Feature, make_feature
+from core.language import tr
 from core.settings import Model
 from core.table import Column
 from core.wording import quoted, subscript
@@ -61,7 +62,7 @@ class Design:
     @cached_property
     def names(self) -> list[str]:
         """The name of each θj."""
-        return ["intercept"] * self.intercept + [term.name for term in self.terms]
+        return [tr("intercept")] * self.intercept + [term.name for term in self.terms]
 
     def symbol(self, j: int) -> str:
         """θ₀ is always the intercept."""
@@ -110,14 +111,20 @@ def make_design(columns: Sequence[Column], used: Mask, model: Model) -> tuple[De
         terms += [Term(f"{column.name}={levels[k]}", j, level=k) for k in range(first, len(levels))]
         if first:
             notes.append(
-                f"The terms of {quoted(column.name)} are relative to the baseline {quoted(levels[0])}."
+                tr("The terms of {} are relative to the baseline {}.", quoted(column.name), quoted(levels[0]))
             )
         needs_baseline = True
     if len(terms) > limits.TERMS:
-        raise InputError(f"The model has {len(terms):,} terms, which is past the limit of {limits.TERMS:,}.")
+        raise InputError(
+            tr("The model has {:,} terms, which is past the limit of {:,}.", len(terms), limits.TERMS)
+        )
     if len(terms) * int(used.sum()) > limits.CELLS:
         raise InputError(
-            f"{len(terms):,} terms for each of {int(used.sum()):,} rows "
-            f"is past the limit of {limits.CELLS:,} cells."
+            tr(
+                "{:,} terms for each of {:,} rows is past the limit of {:,} cells.",
+                len(terms),
+                int(used.sum()),
+                limits.CELLS,
+            )
         )
     return Design(tuple(features), tuple(terms), not model.no_intercept), notes

@@ -1,9 +1,10 @@
 """Refusals that a user can act on."""
 
+import errno
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-OUT_OF_MEMORY = "There is not enough memory for this file and model."
+from core.language import tr
 
 
 @dataclass(frozen=True)
@@ -20,3 +21,18 @@ class InputError(Exception):
     def __init__(self, message: str, *fixes: Fix) -> None:
         super().__init__(message)
         self.fixes = fixes
+
+
+def out_of_memory() -> InputError:
+    return InputError(tr("There is not enough memory for this file and model."))
+
+
+def system_reason(error: OSError) -> str:
+    """The usual ones are worded here, as Python gives them in English only."""
+    usual = {
+        errno.ENOENT: tr("No such file or directory"),
+        errno.EACCES: tr("Permission denied"),
+        errno.ENOSPC: tr("No space left on device"),
+        errno.EISDIR: tr("Is a directory"),
+    }
+    return usual.get(error.errno or 0) or error.strerror or str(error)

@@ -7,6 +7,7 @@ import numpy as np
 from core.arrays import Floats, Mask, frozen
 from core.dependence import Dependence, find_dependence
 from core.factor import SMALL_CELLS, triangle, with_penalty
+from core.language import tr
 from core.problem import Problem
 from core.progress import Progress
 from core.refinement import refine, sharpen
@@ -37,7 +38,7 @@ class Exact:
 
 def solve(problem: Problem, penalty: Floats, progress: Progress) -> Exact:
     """Minimises the squared errors plus ‖penalty ∘ θ‖², with θ in the file's units."""
-    progress.report("Solving the normal equation")
+    progress.report(tr("Solving the normal equation"))
     r = with_penalty(problem.r, penalty)
     dependence = find_dependence(problem, r, bool(penalty.any()))
     valley, condition = dependence.valley, dependence.condition
@@ -79,19 +80,27 @@ def _notes(problem: Problem, dependence: Dependence, squares: float) -> tuple[st
     constant = problem.units[:-1] == 0
     dependent = dependence.involved & ~constant
     if constant.any():
-        verb = "is" if constant.sum() == 1 else "are"
-        notes.append(f"{names(constant)} {verb} constant in the rows used, so the exact θ there is set to 0.")
+        verb = tr("is") if constant.sum() == 1 else tr("are")
+        notes.append(
+            tr("{} {} constant in the rows used, so the exact θ there is set to 0.", names(constant), verb)
+        )
     if dependent.any():
         few = len(problem.rows) < problem.size
         cause = (
-            f"With only {count(len(problem.rows), 'row')} for {problem.size:,} parameters, " if few else ""
+            tr("With only {} for {:,} parameters, ", count(len(problem.rows), "row"), problem.size)
+            if few
+            else ""
         )
         notes.append(
-            f"{cause}{names(dependent)} are linearly dependent, to within rounding. Many θ fit equally well; "
-            "the exact θ shown is the smallest in standardised units."
+            tr(
+                "{}{} are linearly dependent, to within rounding. Many θ fit equally well; the exact θ "
+                "shown is the smallest in standardised units.",
+                cause,
+                names(dependent),
+            )
         )
     if problem.factor.constant[-1]:
-        notes.append(f"The target {quoted(problem.target)} is constant, so there is nothing to explain.")
+        notes.append(tr("The target {} is constant, so there is nothing to explain.", quoted(problem.target)))
     elif not squares:
-        notes.append("The fit is perfect: it passes through every row.")
+        notes.append(tr("The fit is perfect: it passes through every row."))
     return tuple(notes)

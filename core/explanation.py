@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.language import tr
 from core.plan import Plan
 from core.run import Run
 from core.wording import count, number
@@ -41,17 +42,18 @@ def explain(run: Run, index: int, notation: Notation, lines: Ints) -> str:
     parts = [_formula(line) for line in _rule(plan, notation)]
     if plan.solver.rule == "rmsprop":
         renewal = (1 - plan.rule.memory) / (1 + plan.pace.decay * max(iteration - 1, 0))
-        parts.append(_remark(f"In this step, r = {number(renewal, 3)}."))
+        parts.append(_remark(tr("In this step, r = {}.", number(renewal, 3))))
     if plan.rule.adaptive:
         parts.append(
             _remark(
-                "ε is tiny, and guards the division." + " t is the iteration." * (plan.solver.rule == "adam")
+                tr("ε is tiny, and guards the division.")
+                + tr(" t is the iteration.") * (plan.solver.rule == "adam")
             )
         )
     if not index:
-        parts.append(_remark("Press Step to see the first step with its numbers."))
+        parts.append(_remark(tr("Press Step to see the first step with its numbers.")))
     elif history.iterations[index - 1] != iteration - 1:
-        parts.append(_remark("The history is thinned here, and the θ before this step was not kept."))
+        parts.append(_remark(tr("The history is thinned here, and the θ before this step was not kept.")))
     else:
         parts += _step(run, index, notation, lines)
     return "".join(parts)
@@ -69,7 +71,7 @@ def _rule(plan: Plan, notation: Notation) -> list[str]:
     penalty = ""
     if options.ridge:
         share = "λ/<i>m</i>" if options.cost == "mean" else f"λ{'<i>B</i>/<i>m</i>' if batches else ''}"
-        penalty = f" + ({share}) {theta}" + " for <i>j</i> ≥ 1" * plan.objective.problem.design.intercept
+        penalty = f" + ({share}) {theta}" + tr(" for <i>j</i> ≥ 1") * plan.objective.problem.design.intercept
     direction = "d" if plan.rule.equations else "g"
     equations = [
         f"<i>g<sub>j</sub></i> = {over_rows}{error} <i>x<sub>j</sub></i>{_OF_ROW}{penalty}",
@@ -93,13 +95,13 @@ def _step(run: Run, index: int, notation: Notation, lines: Ints) -> list[str]:
         )
         places = problem.rows.index[rows[:_MOST_ROWS]]
         named = ", ".join(map(str, lines[places])) + ", …" * (len(rows) > _MOST_ROWS)
-        used = f"line{'s' * (len(rows) > 1)} {named}"
+        used = tr("lines {}", named) if len(rows) > 1 else tr("line {}", named)
         if len(rows) == 1:
             guess = float(x[0] @ before)
             error = f"{number(guess, 4)} − {_signed(y[0])} = {number(guess - y[0], 4)}"
-            used += f", where <i>{notation.model}</i> − <i>y</i> = {error}"
+            used += tr(", where {}", f"<i>{notation.model}</i> − <i>y</i> = {error}")
     else:
-        gradient, used = plan.objective.gradient(before), f"all {count(len(problem.rows), 'row')}"
+        gradient, used = plan.objective.gradient(before), tr("all {}", count(len(problem.rows), "row"))
     table = []
     for j in range(min(problem.size, _MOST_PARAMETERS)):
         direction = (before[j] - after[j]) / alpha if plan.rule.equations and alpha else gradient[j]
@@ -114,13 +116,13 @@ def _step(run: Run, index: int, notation: Notation, lines: Ints) -> list[str]:
             f"<b>{number(after[j], 4)}</b>",
         ]
         table.append(cells + [f"(<i>g</i> = {number(gradient[j], 3)})"] * bool(plan.rule.equations))
-    units = " in scaled units" * plan.objective.is_scaled
-    more = f", and {problem.size - len(table):,} more likewise" if problem.size > len(table) else ""
-    cost = " to ".join(number(value, 6) for value in run.history.costs[index - 1 : index + 1])
+    units = tr(" in scaled units") * plan.objective.is_scaled
+    more = tr(", and {:,} more likewise", problem.size - len(table)) if problem.size > len(table) else ""
+    old, new = (number(value, 6) for value in run.history.costs[index - 1 : index + 1])
     return [
-        _remark(f"Iteration {iteration:,}{units}, on {used}:"),
+        _remark(tr("Iteration {:,}{}, on {}:", iteration, units, used)),
         _table(table),
-        _remark(f"The cost goes from {cost}{more}."),
+        _remark(tr("The cost goes from {} to {}{}.", old, new, more)),
     ]
 
 
@@ -134,24 +136,24 @@ def _normal_equation(plan: Plan, notation: Notation) -> str:
     lengths = np.linalg.norm(objective.system, axis=0) / np.sqrt(objective.weight)
     products[np.abs(products) < 1e-12 * np.outer(lengths[:shown], lengths)] = 0  # only rounding
     a, b, c = "<i>A</i>", "<i>B</i>", "<i>C</i>"
-    cut = f" Only the first {shown} of {objective.problem.size:,} rows and columns are shown." * is_cut
-    cut += " <i>P</i> is the identity, with 0 for any intercept." * bool(objective.options.ridge)
+    cut = tr(" Only the first {} of {:,} rows and columns are shown.", shown, objective.problem.size) * is_cut
+    cut += tr(" <i>P</i> is the identity, with 0 for any intercept.") * bool(objective.options.ridge)
     solved = f"({gram})" if objective.options.ridge else gram
     names = ", ".join(notation.parameter(j, objective.problem.design.intercept) for j in range(shown))
     return "".join([
         _formula(f"{solved} {v} = {x}{t}{y}"),
         _table([[_matrix(products[:, :shown]), "…" * is_cut, v, "=", _matrix(products[:, -1:])]]),
         _formula(f"({names}) = ({', '.join(number(value) for value in objective.minimiser[:shown])})"),
-        _remark(f"{'In scaled units.' * objective.is_scaled}{cut}"),
-        _remark("Where it comes from: a number equals its own trace, so"),
+        _remark(tr("In scaled units.") * objective.is_scaled + cut),
+        _remark(tr("Where it comes from: a number equals its own trace, so")),
         _formula(f"2<i>J</i> ∝ tr ({x}{v} − {y}){t}({x}{v} − {y})"),
         _formula(f"= tr {v}{t}{x}{t}{x}{v} − 2 tr {y}{t}{x}{v} + {y}{t}{y}"),
-        _remark("Three identities give the gradient of each part:"),
+        _remark(tr("Three identities give the gradient of each part:")),
         _formula(f"tr {a}{b} = tr {b}{a}, &nbsp; ∇<sub>{a}</sub> tr {a}{b} = {b}{t}"),
         _formula(f"∇<sub>{a}</sub> tr {a}{b}{a}{t}{c} = {c}{a}{b} + {c}{t}{a}{b}{t}"),
-        _remark(f"The last, with {a} = {v}{t}, {b} = {x}{t}{x} and {c} = <i>I</i>, gives 2{x}{t}{x}{v}. "
-                f"The second gives −2{x}{t}{y}."
-                + f" Ridge adds 2λ<i>P</i>{v}." * bool(objective.options.ridge)),
+        _remark(tr("The last, with {}, {} and {}, gives {}. The second gives {}.",
+                   f"{a} = {v}{t}", f"{b} = {x}{t}{x}", f"{c} = <i>I</i>", f"2{x}{t}{x}{v}", f"−2{x}{t}{y}")
+                + tr(" Ridge adds {}.", f"2λ<i>P</i>{v}") * bool(objective.options.ridge)),
         _formula(f"∇<i>J</i> ∝ {solved} {v} − {x}{t}{y} = 0"),
     ])  # fmt: skip
 

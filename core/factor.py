@@ -10,6 +10,7 @@ from core import limits
 from core.arrays import EPSILON, Floats, Mask, frozen
 from core.design import Design, Rows
 from core.errors import InputError
+from core.language import tr
 from core.progress import Progress
 from core.wording import quoted
 
@@ -59,11 +60,11 @@ def factorise(design: Design, rows: Rows, shift: Floats, target: str, progress: 
 
     def shifted_blocks() -> Iterator[Floats]:
         for span, block in design.blocks(rows):
-            progress.report("Summarising the rows", span.start / len(rows))
+            progress.report(tr("Summarising the rows"), span.start / len(rows))
             columns = design.columns(block)
             np.minimum(low, columns.min(axis=1), out=low)
             np.maximum(high, columns.max(axis=1), out=high)
-            _refuse(np.maximum(np.maximum(-low, high), abs(shift)) > limits.LARGEST_VALUE, names, "large")
+            _refuse(np.maximum(np.maximum(-low, high), abs(shift)) > limits.LARGEST_VALUE, names, tr("large"))
             columns -= shift[:, None]
             yield columns
 
@@ -75,7 +76,7 @@ def factorise(design: Design, rows: Rows, shift: Floats, target: str, progress: 
         for columns in shifted_blocks():
             r = triangle(np.hstack([columns, r.T]).T)
     spread = np.where(high > low, high - low, abs(high))
-    _refuse((spread > 0) & (spread < limits.SMALLEST_SPREAD), names, "small")
+    _refuse((spread > 0) & (spread < limits.SMALLEST_SPREAD), names, tr("small"))
     return Factor(frozen(r), shift, frozen(low), frozen(high), len(rows))
 
 
@@ -110,6 +111,10 @@ def _from_gram(gram: Floats) -> Floats | None:
 def _refuse(offending: Mask, names: list[str], size: str) -> None:
     if offending.any():
         raise InputError(
-            f"The values of {quoted(names[int(offending.argmax())])} are too {size} to square. "
-            "Change its units, or lower the degree, so that they lie between 1e-100 and 1e100."
+            tr(
+                "The values of {} are too {} to square. Change its units, or lower the degree, so that "
+                "they lie between 1e-100 and 1e100.",
+                quoted(names[int(offending.argmax())]),
+                size,
+            )
         )

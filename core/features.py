@@ -8,6 +8,7 @@ import numpy as np
 from core import limits
 from core.arrays import Floats, Mask, frozen
 from core.errors import InputError
+from core.language import tr
 from core.table import Column, Kind
 from core.wording import listing, loosely, quoted
 
@@ -39,20 +40,29 @@ class Feature:
 
 def make_feature(column: Column, used: Mask, exact_labels: bool) -> tuple[Feature, list[str]]:
     if column.kind is not Kind.TEXT:
-        notes = [f"Dates and times enter as numbers: {column.label}."] if column.label != column.name else []
+        notes = (
+            [tr("Dates and times enter as numbers: {}.", column.label)] if column.label != column.name else []
+        )
         return Feature(column.name, column.label, column.kind), notes
     counts = column.values.filter(used).rename("spelling").value_counts()
     if counts.height > limits.LEVELS:
         raise InputError(
-            f"{quoted(column.name)} is text with {counts.height:,} different values. Each would need "
-            f"a term of its own, and the limit is {limits.LEVELS:,}."
+            tr(
+                "{} is text with {:,} different values. Each would need a term of its own, and the limit "
+                "is {:,}.",
+                quoted(column.name),
+                counts.height,
+                limits.LEVELS,
+            )
         )
     groups: dict[str, list[str]] = {}
     for spelling, _ in sorted(counts.rows(), key=lambda row: (-row[1], row[0])):
         groups.setdefault(_key(spelling, exact_labels), []).append(spelling)
     merged = [" = ".join(map(quoted, spellings)) for spellings in groups.values() if len(spellings) > 1]
     notes = (
-        [f"In {quoted(column.name)}, these spellings count as one: {listing(merged, 3)}."] if merged else []
+        [tr("In {}, these spellings count as one: {}.", quoted(column.name), listing(merged, 3))]
+        if merged
+        else []
     )
     levels = tuple(sorted(spellings[0] for spellings in groups.values()))
     return Feature(column.name, column.label, column.kind, levels, exact_labels), notes

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.language import tr
 from core.objective import Objective
 from core.progress import Progress
 from core.statistics import leverages, residual_sd
@@ -33,7 +34,7 @@ def measure_influence(objective: Objective, progress: Progress) -> Influence:
     rows = problem.rows if sd > 0 else problem.rows[:0]
     residual, leverage = np.empty(len(rows)), np.empty(len(rows))
     for span, block in problem.design.blocks(rows):
-        progress.report("Measuring each row's influence", span.start / len(rows))
+        progress.report(tr("Measuring each row's influence"), span.start / len(rows))
         columns = problem.shifted_columns(block)
         residual[span] = (block.y - problem.factor.shift[-1]) - objective.exact.shifted @ columns
         leverage[span] = leverages(objective, columns)

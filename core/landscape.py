@@ -6,7 +6,9 @@ import numpy as np
 
 from core.arrays import Floats
 from core.factor import triangle
+from core.language import tr
 from core.objective import Objective, make_scaling
+from core.wording import theta_name
 
 _RINGS = 11
 _ARC_POINTS = 49
@@ -34,7 +36,7 @@ class Plane:
         )
         identity = np.eye(problem.size)
         basis, dual = shown.convert(identity[pair], own), own.convert(identity, shown)[:, pair]
-        x, y = (f"{'scaled ' * scaled}{problem.design.symbol(j)}: {problem.design.names[j]}" for j in pair)
+        x, y = (f"{theta_name(scaled, problem.design.symbol(j))}: {problem.design.names[j]}" for j in pair)
         return cls._through(objective, objective.minimiser @ dual, basis, dual, (x, y), scaled)
 
     @classmethod
@@ -44,7 +46,7 @@ class Plane:
         if len(objective.directions) < objective.problem.size:  # the slowest is then a valley's floor
             basis[0] = np.linalg.svd(objective.directions)[2][-1]
         return cls._through(
-            objective, np.zeros(2), basis, basis.T, ("slowest direction", "fastest direction"), True
+            objective, np.zeros(2), basis, basis.T, (tr("slowest direction"), tr("fastest direction")), True
         )
 
     @classmethod

@@ -7,6 +7,7 @@ import numpy as np
 from core.arrays import EPSILON, Floats, frozen
 from core.exact import Exact, solve
 from core.factor import Factor, with_penalty
+from core.language import tr
 from core.problem import Problem
 from core.progress import Progress
 from core.settings import Cost
@@ -99,7 +100,7 @@ def build_objective(problem: Problem, options: Cost, progress: Progress) -> Obje
     penalty[problem.slopes] = np.sqrt(options.ridge)
     exact = solve(problem, penalty * scaling.spread, progress)
 
-    progress.report("Measuring the cost's curvature")
+    progress.report(tr("Measuring the cost's curvature"))
     system = with_penalty(_system(problem, problem.factor, scaling), penalty)
     system = np.ascontiguousarray(system * np.sqrt(_weight(options, len(problem.rows))))
     held_system = None

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from core.language import phrase, tr
+
 
 @dataclass(frozen=True)
 class Option:
@@ -16,18 +18,24 @@ class Option:
     help: str
     parse: Callable[[str], object] | None = None
     choices: Mapping[str, str] | None = None
-    suggestions: tuple[str, ...] | None = None  # offered beside free text
+    suggestions: Mapping[str, str] | None = None  # offered beside free text
     metavar: str | None = None
     automatic: str = ""  # what leaving it unset means
     repeated: bool = False
     methods: tuple[str, ...] = ("batch", "sgd", "normal")
 
+    def shown(self, value: object) -> str:
+        """A value as the user reads it."""
+        names = self.choices or self.suggestions or {}
+        return tr(names[value]) if isinstance(value, str) and value in names else as_text(value)
+
     def value_of(self, text: str) -> object:
         """Raises ValueError with a phrase that says what is expected."""
+        text = next((value for value in self.suggestions or () if self.shown(value) == text), text)
         if self.parse:
             return self.parse(text)
         if text not in (self.choices or ()):
-            raise ValueError(f"must be one of {', '.join(self.choices or ())}")
+            raise ValueError(tr("must be one of {}", ", ".join(self.choices or ())))
         return text
 
 
@@ -51,19 +59,19 @@ def _float(text: str) -> float:
         return math.nan
 
 
-def real(expected: str, accepts: Callable[[float], bool]) -> Callable[[str], float]:
+def real(expected: str, accepts: Callable[[float], bool], *bounds: int) -> Callable[[str], float]:
     def parse(text: str) -> float:
         value = _float(text)
         if not (math.isfinite(value) and accepts(value)):
-            raise ValueError(f"must be {expected}")
+            raise ValueError(tr("must be {}", tr(expected, *bounds)))
         return value
 
     return parse
 
 
 def whole(lowest: int, highest: int) -> Callable[[str], int]:
-    expected = f"a whole number from {lowest:,} to {highest:,}"
-    parse = real(expected, lambda value: value.is_integer() and lowest <= value <= highest)
+    expected = phrase("a whole number from {:,} to {:,}")
+    parse = real(expected, lambda value: value.is_integer() and lowest <= value <= highest, lowest, highest)
     return lambda text: int(parse(re.sub(r",(?=\d{3}(,|$))", "", text.strip())))
 
 
@@ -72,7 +80,7 @@ def start_point(text: str) -> str | tuple[float, ...]:
         return text
     values = tuple(map(_float, re.split(r"\s*[,;]\s*|\s+", text.strip("[]() "))))
     if not all(map(math.isfinite, values)):
-        raise ValueError("must be zeros, random, or numbers such as -1,2")
+        raise ValueError(tr("must be zeros, random, or numbers such as -1,2"))
     return values
 
 
@@ -80,7 +88,7 @@ def encoding_name(text: str) -> str:
     try:
         "a".encode(text)
     except (LookupError, ValueError):
-        raise ValueError("must name a text encoding, such as utf-8, cp1252 or gbk") from None
+        raise ValueError(tr("must name a text encoding, such as utf-8, cp1252 or gbk")) from None
     return text
 
 
@@ -95,6 +103,6 @@ def named_character(names: Mapping[str, str]) -> Callable[[str], str]:
         for name, character in names.items():
             if text in (name, character, repr(character)[1:-1]):
                 return name
-        raise ValueError(f"must be one of {', '.join(names)}")
+        raise ValueError(tr("must be one of {}", ", ".join(names)))
 
     return parse

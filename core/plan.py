@@ -8,9 +8,10 @@ import numpy as np
 from core.arrays import Floats, frozen
 from core.convergence import BATCH_TOLERANCE, STOCHASTIC_COST_TOLERANCE, STOCHASTIC_TOLERANCE, steps_needed
 from core.errors import Fix, InputError
+from core.language import tr
 from core.objective import Objective
 from core.pace import Pace, choose_pace, one_digit
-from core.rules import RULES, Rule
+from core.rules import EPSILON, RULES, Rule
 from core.settings import Solver
 from core.stochastic import Batches, PackedRows
 from core.wording import count, listing, quoted
@@ -41,6 +42,11 @@ class Plan:
     @property
     def rule(self) -> Rule:
         return RULES[self.solver.rule]
+
+    @property
+    def epsilon(self) -> float:
+        """In tiny units the published ε would outweigh the gradient itself."""
+        return min(EPSILON, 1e-6 * float(np.abs(self.objective.gradient(self.start)).max())) or EPSILON
 
     @property
     def steps_per_epoch(self) -> int:
@@ -138,13 +144,17 @@ def _start(objective: Objective, solver: Solver) -> Floats:
         lengths = np.linalg.norm(objective.system, axis=0)
         sizes = (lengths[-1] or 1.0) / np.where(lengths[:-1] > 0, lengths[:-1], np.inf)
         return frozen(np.random.default_rng([solver.seed, _START_STREAM]).normal(size=len(names)) * sizes)
-    start, from_zeros = np.array(solver.start, np.float64), Fix("Start at zeros", {"start": "zeros"})
+    start, from_zeros = np.array(solver.start, np.float64), Fix(tr("Start at zeros"), {"start": "zeros"})
     if len(start) != len(names):
         raise InputError(
-            f"The start has {count(len(start), 'number')}, but θ has {len(names):,}: "
-            f"{listing(list(map(quoted, names)))}.",
+            tr(
+                "The start has {}, but θ has {:,}: {}.",
+                count(len(start), "number"),
+                len(names),
+                listing(list(map(quoted, names))),
+            ),
             from_zeros,
         )
     if not (np.abs(start).max() < 1e150 and objective.cost(start) < _LARGEST_COST / _BLOW_UP):
-        raise InputError("The start is so far from the data that its cost overflows.", from_zeros)
+        raise InputError(tr("The start is so far from the data that its cost overflows."), from_zeros)
     return frozen(start)

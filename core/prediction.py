@@ -9,12 +9,14 @@ from core.arrays import Floats, Mask
 from core.design import Rows
 from core.errors import InputError
 from core.features import Feature
+from core.language import tr
 from core.objective import Objective
 from core.options import as_text
 from core.progress import Progress
 from core.settings import Reading
+from core.source import Source
 from core.statistics import estimable, leverages, residual_sd, t_multiplier
-from core.table import Column, Kind, Source, Table
+from core.table import Column, Kind, Table
 from core.wording import count, listing, quoted
 
 
@@ -35,7 +37,7 @@ def predict(objective: Objective, inputs: Sequence[Floats], progress: Progress |
     extrapolated = np.zeros(len(rows), np.bool_)
     with np.errstate(over="ignore", invalid="ignore"):
         for span, block in problem.design.blocks(rows):
-            (progress or Progress()).report("Predicting", span.start / len(rows))
+            (progress or Progress()).report(tr("Predicting"), span.start / len(rows))
             columns = problem.shifted_columns(block)
             settled = estimable(objective, columns)
             value[span] = problem.predict(objective.exact.shifted, columns)
@@ -91,23 +93,25 @@ def typed_inputs(objective: Objective, texts: Sequence[str], options: Reading) -
     features = objective.problem.design.features
     if len(texts) != len(features):
         names = listing([quoted(feature.name) for feature in features])
-        raise InputError(f"A prediction needs {count(len(features), 'value')}: {names}.")
+        raise InputError(tr("A prediction needs {}: {}.", count(len(features), "value"), names))
     inputs = []
     for feature, text in zip(features, texts, strict=True):
         column = typed_column(feature.name, text, options)
         if column.question and not feature.levels:
-            plainly = "as 2024-01-31" if column.kind is Kind.DATE else "as 1234.5, without a thousands mark"
-            raise InputError(f"{quoted(text)} can be read in two ways. Write it {plainly}.")
+            plainly = (
+                tr("as 2024-01-31") if column.kind is Kind.DATE else tr("as 1234.5, without a thousands mark")
+            )
+            raise InputError(tr("{} can be read in two ways. Write it {}.", quoted(text), plainly))
         values = (
             _encode(feature, column) if column.kind is feature.kind or feature.levels else np.array([np.nan])
         )
         if np.isnan(values[0]):
             expected = (
-                f"one of {listing(list(map(quoted, feature.levels)))}"
+                tr("one of {}", listing(list(map(quoted, feature.levels))))
                 if feature.levels
-                else f"a {feature.kind.value}"
+                else tr("a {}", tr(feature.kind.value))
             )
-            raise InputError(f"{quoted(feature.name)} must be {expected}, not {quoted(text)}.")
+            raise InputError(tr("{} must be {}, not {}.", quoted(feature.name), expected, quoted(text)))
         inputs.append(values)
     return inputs
 
@@ -124,10 +128,17 @@ def predict_file(
     for feature in objective.problem.design.features:
         column = table.named(feature.name)
         if column is None:
-            raise InputError(f"{source.name} has no column {quoted(feature.name)}, which the model needs.")
+            raise InputError(
+                tr("{} has no column {}, which the model needs.", source.name, quoted(feature.name))
+            )
         if column.kind is not feature.kind and not feature.levels:
             raise InputError(
-                f"{quoted(feature.name)} in {source.name} does not hold a {feature.kind.value} in each row."
+                tr(
+                    "{} in {} does not hold a {} in each row.",
+                    quoted(feature.name),
+                    source.name,
+                    tr(feature.kind.value),
+                )
             )
         inputs.append(_encode(feature, column))
     return table, predict(objective, inputs, progress)

@@ -9,6 +9,7 @@ from core.arrays import Floats, Mask, frozen
 from core.design import Design, Rows, make_design
 from core.errors import InputError
 from core.factor import Factor, factorise, triangle, typical_values
+from core.language import tr
 from core.progress import Progress
 from core.selection import Selection, check_selection, complete_rows
 from core.settings import Model
@@ -72,7 +73,7 @@ def build_problem(table: Table, selection: Selection, model: Model, seed: int, p
     design, design_notes = make_design(selection.features, complete, model)
     inputs: list[Floats] = []
     for feature, column in zip(design.features, selection.features, strict=True):
-        progress.report("Gathering the columns", len(inputs) / len(design.features))
+        progress.report(tr("Gathering the columns"), len(inputs) / len(design.features))
         inputs.append(feature.encode(column))
     rows = Rows(tuple(inputs), frozen(selection.target.values.to_numpy()), frozen(np.arange(table.rows)))
     rows, held_rows = _split(rows if complete.all() else rows[complete], table, model.holdout, seed)
@@ -85,7 +86,7 @@ def build_problem(table: Table, selection: Selection, model: Model, seed: int, p
     notes = [*row_notes, *(column.note for column in selection.columns if column.note), *design_notes]
     if held_factor:
         notes.append(
-            f"Held out {count(len(held_rows), 'row')} at random; the fit and the scaling use the rest."
+            tr("Held out {} at random; the fit and the scaling use the rest.", count(len(held_rows), "row"))
         )
     return Problem(
         design, selection.target.label, complete, rows, factor, held_rows, held_factor, tuple(notes)
@@ -102,7 +103,7 @@ def _split(rows: Rows, table: Table, share: float, seed: int) -> tuple[Rows, Row
     ]
     held_count = max(round(share * np.count_nonzero(origins >= 0)), 1)
     if held_count >= len(rows):
-        raise InputError(f"Holding out {share:.0%} of {count(len(rows), 'row')} leaves none to fit.")
+        raise InputError(tr("Holding out {:.0%} of {} leaves none to fit.", share, count(len(rows), "row")))
     held = np.zeros(len(rows), np.bool_)
     held[np.argpartition(lots, held_count)[:held_count]] = True
     return rows[~held], rows[held]

@@ -5,6 +5,7 @@ import numpy as np
 from core.arrays import EPSILON, Floats
 from core.design import Rows
 from core.factor import triangle
+from core.language import tr
 from core.problem import Problem
 from core.progress import Progress
 from core.wide import Wide
@@ -43,7 +44,7 @@ def _residual_sums(problem: Problem, shifted: Wide, progress: Progress) -> tuple
     """Xᵀ(y − Xφ) and ‖y − Xφ‖²."""
     descent, squares = Wide.of(np.zeros(problem.size)), 0.0
     for span, block in problem.design.blocks(problem.rows):
-        progress.report("Refining the exact answer", span.start / len(problem.rows))
+        progress.report(tr("Refining the exact answer"), span.start / len(problem.rows))
         columns = _shifted_columns(problem, block)
         x = columns[-1 - problem.size : -1]
         residuals = columns[-1] - (x * shifted[:, None]).total()

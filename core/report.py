@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,17 +14,23 @@ from core.prediction import Prediction, predict_with
 from core.run import Run
 from core.study import Study
 from core.tabulation import (
-    COEFFICIENT_HEADINGS,
-    PREDICTION_HEADINGS,
+    coefficient_headings,
     coefficient_row,
+    prediction_headings,
     prediction_row,
+    run_rows,
     summary_rows,
+    theta_rows,
 )
 from core.wording import equation, number, one_line
 
 
 def as_json(
-    study: Study, run: Run, prediction: Prediction | None = None, diagnosis: Diagnosis | None = None
+    study: Study,
+    run: Run,
+    prediction: Prediction | None = None,
+    diagnosis: Diagnosis | None = None,
+    pinned: Mapping[Run, str] | None = None,
 ) -> dict[str, Any]:
     plan, objective, history, verdict = run.plan, run.plan.objective, run.history, run.verdict
     statistics = study.statistics
@@ -52,6 +58,17 @@ def as_json(
         | {name: value for name, value in vars(statistics).items() if name != "notes"},
         "notes": [*study.notes(run), verdict.text],
     }
+    if pinned:
+        result["pinned"] = [
+            {
+                "name": name,
+                "theta": other.theta(),
+                "cost": other.history.costs[-1],
+                "iterations": other.history.last_iteration,
+                "status": other.verdict and other.verdict.status,
+            }
+            for other, name in pinned.items()
+        ]
     if diagnosis:
         result["check"] = list(diagnosis.matches)
         result["check_notes"] = list(diagnosis.sentences)
@@ -71,16 +88,16 @@ def as_json(
 
 
 def as_report(
-    study: Study, run: Run, prediction: Prediction | None = None, diagnosis: Diagnosis | None = None
+    study: Study,
+    run: Run,
+    prediction: Prediction | None = None,
+    diagnosis: Diagnosis | None = None,
+    pinned: Mapping[Run, str] | None = None,
 ) -> str:
     objective, verdict, theta = run.plan.objective, run.verdict, run.theta()
-    problem, scaled, statistics = objective.problem, run.history.thetas[-1], study.statistics
+    problem, statistics = objective.problem, study.statistics
     assert verdict and statistics
     terms = range(problem.size)
-    thetas = [["Term", "θ", "Exact θ", "Scaled θ"]] + [
-        [problem.design.names[j], *(number(one[j], 8) for one in (theta, objective.exact.theta, scaled))]
-        for j in terms
-    ]
     alpha = (
         f"   α = {number(run.plan.alpha)}{'' if run.plan.pace.constant else ', decaying'}"
         if run.plan.alpha
@@ -91,15 +108,17 @@ def as_report(
         f"Target: {one_line(problem.target)}",
         "\n".join([_wrapped(verdict.text), *(f"  {fix.label}: {as_flags(fix)}" for fix in verdict.fixes)]),
         equation(problem.design.names, theta.tolist(), problem.design.intercept),
-        _aligned([row if objective.is_scaled else row[:-1] for row in thetas]),
+        _aligned(theta_rows(run)),
         f"Cost = {number(run.history.costs[-1], 8)}   Minimum = {number(objective.minimum, 8)}{alpha}",
-        _aligned([COEFFICIENT_HEADINGS, *(coefficient_row(objective, statistics, j) for j in terms)]),
+        _aligned([coefficient_headings(), *(coefficient_row(objective, statistics, j) for j in terms)]),
         _aligned(summary_rows(objective, statistics)),
         "\n".join(map(_wrapped, study.notes(run))),
     ]
+    if pinned:
+        sections.append(f"Pinned runs\n{_aligned(run_rows(list(pinned.values()), list(pinned)))}")
     if prediction:
         rows = ([str(row + 1), *prediction_row(prediction, row)] for row in range(len(prediction.value)))
-        sections.append(f"Predictions from the exact θ\n{_aligned([['Row', *PREDICTION_HEADINGS], *rows])}")
+        sections.append(f"Predictions from the exact θ\n{_aligned([['Row', *prediction_headings()], *rows])}")
     if diagnosis:
         sections.append("\n".join(["Your numbers", *map(_wrapped, diagnosis.sentences)]))
     return "\n\n".join(filter(None, sections))

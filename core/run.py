@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.history import BUDGET_BYTES, History
 from core.plan import Plan
-from core.rules import EPSILON, RULES
+from core.rules import RULES
 from core.stochastic import RowOrder
 from core.verdict import Verdict, judge
 
@@ -61,11 +61,9 @@ class Run:
             return False
         from core import kernels  # numba is slow to import
 
-        # In tiny units the published ε would outweigh the gradient itself.
-        epsilon = min(EPSILON, 1e-6 * float(np.abs(objective.gradient(plan.start)).max())) or EPSILON
         course = kernels.Course(
             objective.system, objective.metric, objective.minimiser,
-            list(RULES).index(plan.solver.rule), plan.sequential, epsilon,
+            list(RULES).index(plan.solver.rule), plan.sequential, plan.epsilon,
             float(plan.alpha), plan.pace.decay, float(plan.pace.lasting), plan.pace.fade,
             plan.tolerance if plan.open_ended else -1.0, plan.cost_goal, plan.ceiling, plan.largest_cost,
             history.dense, history.growth,

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Mask, frozen
 from core.errors import InputError
+from core.language import tr
 from core.settings import Model
 from core.table import Column, Kind, Table
 from core.wording import count, lines_text, listing, quoted
@@ -25,11 +26,22 @@ class Selection:
 
 def check_fittable(table: Table) -> None:
     """Refuses a table from which no choice of columns gives a fit."""
-    refusal = f"Cannot use {table.source.name}"
     if not any(column.kind is Kind.NUMBER and column.values.count() for column in table.columns):
-        raise InputError(f"{refusal}: it is all text, with no column of numbers. ({table.how_read}.)")
+        raise InputError(
+            tr(
+                "Cannot use {}: it is all text, with no column of numbers. ({}.)",
+                table.source.name,
+                table.how_read,
+            )
+        )
     if len(table.columns) < 2:
-        raise InputError(f"{refusal}: it has only one column, and a fit needs two. ({table.how_read}.)")
+        raise InputError(
+            tr(
+                "Cannot use {}: it has only one column, and a fit needs two. ({}.)",
+                table.source.name,
+                table.how_read,
+            )
+        )
 
 
 def select(table: Table, model: Model) -> Selection:
@@ -41,7 +53,7 @@ def select(table: Table, model: Model) -> Selection:
     else:
         free = [column for column in usual or numeric if column not in (features or ())]
         if not free:
-            raise InputError("No numeric column is left to be the target.")
+            raise InputError(tr("No numeric column is left to be the target."))
         target = free[-1]
     if features is None:
         # A table such as `date, value` has no other numeric column, but one obvious feature.
@@ -56,16 +68,18 @@ def check_selection(selection: Selection) -> None:
     target, features = selection.target, selection.features
     if target.kind is Kind.TEXT:
         holds = (
-            f"text such as {quoted(target.values.drop_nulls()[0])}" if target.values.count() else "nothing"
+            tr("text such as {}", quoted(target.values.drop_nulls()[0]))
+            if target.values.count()
+            else tr("nothing")
         )
-        raise InputError(f"The target must be numeric, but {quoted(target.name)} holds {holds}.")
+        raise InputError(tr("The target must be numeric, but {} holds {}.", quoted(target.name), holds))
     if not features:
-        raise InputError(f"Choose at least one feature to predict {quoted(target.name)} from.")
+        raise InputError(tr("Choose at least one feature to predict {} from.", quoted(target.name)))
     if target in features:
-        raise InputError(f"{quoted(target.name)} cannot be both the target and a feature.")
+        raise InputError(tr("{} cannot be both the target and a feature.", quoted(target.name)))
     if len(set(features)) < len(features):
         repeated = next(column for column in features if features.count(column) > 1)
-        raise InputError(f"{quoted(repeated.name)} is given as a feature more than once.")
+        raise InputError(tr("{} is given as a feature more than once.", quoted(repeated.name)))
     for column in selection.columns:
         column.check_settled()
 
@@ -84,16 +98,26 @@ def complete_rows(table: Table, selection: Selection) -> tuple[Mask, list[str]]:
         if len(notes) < _COLUMNS_NOTED:
             written = column.cells.filter(column.values.is_null()).drop_nulls().head(1000).cast(str)
             examples = listing(list(map(quoted, written.unique(maintain_order=True).head(3))))
+            reads = tr(" (it reads {})", examples) if examples else ""
             notes.append(
-                f"Left out {count(int(missing.sum()), 'row')} with no usable {quoted(column.name)}"
-                f"{f' (it reads {examples})' if examples else ''}: {lines_text(table.lines[missing])}."
+                tr(
+                    "Left out {} with no usable {}{}: {}.",
+                    count(int(missing.sum()), "row"),
+                    quoted(column.name),
+                    reads,
+                    lines_text(table.lines[missing]),
+                )
             )
     if rest := lacking[_COLUMNS_NOTED:]:
-        notes.append(f"Rows also lack {listing([quoted(column.name) for column in rest])}.")
+        notes.append(tr("Rows also lack {}.", listing([quoted(column.name) for column in rest])))
     if not complete.any():
         worst = lacking[0]
         raise InputError(
-            f"No row has a value in every column of the model. {quoted(worst.name)} lacks "
-            f"{worst.values.null_count():,} of {table.rows:,}."
+            tr(
+                "No row has a value in every column of the model. {} lacks {:,} of {:,}.",
+                quoted(worst.name),
+                worst.values.null_count(),
+                table.rows,
+            )
         )
     return frozen(complete), notes

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from core import limits
+from core.language import phrase
 from core.options import (
     DECIMAL_MARKS,
     SEPARATORS,
@@ -36,7 +37,7 @@ class Reading:
     separator: str | None = setting(
         None, "--separator", "Separator", "What stands between two cells.",
         parse=named_character(SEPARATORS), automatic="detect",
-        choices={name: name.capitalize() for name in SEPARATORS})
+        choices={"comma": "Comma", "semicolon": "Semicolon", "tab": "Tab", "bar": "Bar", "spaces": "Spaces"})
     decimal: str | None = setting(
         None, "--decimal", "Decimal mark", "The decimal mark. The other mark then groups thousands.",
         parse=named_character(DECIMAL_MARKS), automatic="detect",
@@ -46,7 +47,7 @@ class Reading:
         parse=whole(0, 100_000), metavar="N", automatic="detect")
     sheet: str | None = setting(
         None, "--sheet", "Sheet", "A workbook's sheet, by name or 1-based position.",
-        parse=str, metavar="NAME", suggestions=(), automatic="the first with a table")
+        parse=str, metavar="NAME", suggestions={}, automatic="the first with a table")
     missing: tuple[str, ...] = setting(
         (), "--missing", "Missing codes", "A further code for a missing value, such as -200.",
         parse=str, metavar="CODE", repeated=True, automatic="none")
@@ -78,7 +79,7 @@ class Model:
         False, "--exact-labels", "Exact labels", "Keep categories such as Oslo and OSLO apart.")
     holdout: float = setting(
         0.0, "--holdout", "Hold out", "The share of rows, picked by the seed, to keep out of the fit.",
-        parse=real("a share below 1, such as 0.2 or 20%", lambda share: 0 <= share < 1), metavar="F")
+        parse=real(phrase("a share below 1, such as 0.2 or 20%"), lambda share: 0 <= share < 1), metavar="F")
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,8 @@ class Cost:
         choices={"mean": "Mean: 1/2m", "sum": "Sum: 1/2"})
     ridge: float = setting(
         0.0, "--ridge", "Ridge λ", "The penalty on each scaled θ², the intercept excepted.",
-        parse=real("from 0 to 1e100", lambda penalty: 0 <= penalty <= limits.LARGEST_VALUE), metavar="L")
+        parse=real(phrase("from 0 to 1e100"), lambda penalty: 0 <= penalty <= limits.LARGEST_VALUE),
+        metavar="L")
 
 
 @dataclass(frozen=True)
@@ -105,8 +107,9 @@ class Solver:
         "batch", "--method", "Method", "Step on all rows, step on a few at a time, or solve directly.",
         choices={"batch": "Batch descent", "sgd": "Stochastic descent", "normal": "Normal equation"})
     alpha: float | None = setting(
-        None, "--alpha", "Learning rate α", "How far each step follows the gradient.",
-        parse=real("a number above 0, such as 0.01 or 1e-7", lambda alpha: alpha > 0), metavar="A",
+        None, "--alpha", "Learning rate α",
+        "How far each step follows the gradient. Too small is slow; too large overshoots and diverges.",
+        parse=real(phrase("a number above 0, such as 0.01 or 1e-7"), lambda alpha: alpha > 0), metavar="A",
         automatic="chosen from the data", methods=_DESCENT)
     iterations: int | None = setting(
         None, "--iterations", "Iterations", "Take exactly this many batch steps.",
@@ -129,8 +132,8 @@ class Solver:
         choices={name: rule.label for name, rule in RULES.items()}, methods=_DESCENT)
     start: str | tuple[float, ...] = setting(
         "zeros", "--start", "Start θ", "zeros, random, or one number for each θ in the units of descent.",
-        parse=start_point, suggestions=("zeros", "random"), metavar="zeros|random|V0,V1,...",
-        methods=_DESCENT)
+        parse=start_point, suggestions={"zeros": phrase("zeros"), "random": phrase("random")},
+        metavar="zeros|random|V0,V1,...", methods=_DESCENT)
     seed: int = setting(
         0, "--seed", "Seed", "Repeats the shuffle, the random start and the held-out rows.",
         parse=whole(0, 2**32 - 1), metavar="S")

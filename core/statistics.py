@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Mask
+from core.language import tr
 from core.objective import Objective
 
 CONFIDENCE = 0.95
@@ -120,13 +121,15 @@ def _notes(objective: Objective, freedom: int) -> tuple[str, ...]:
     notes = []
     if objective.options.ridge:
         notes.append(
-            "Ridge biases θ on purpose, so standard errors, p-values, intervals, F, AIC and BIC "
-            "do not apply and are left out."
+            tr(
+                "Ridge biases θ on purpose, so standard errors, p-values, intervals, F, AIC and BIC do "
+                "not apply and are left out."
+            )
         )
     elif freedom <= 0:
-        notes.append("No rows are left over to measure the noise, so there are no standard errors.")
+        notes.append(tr("No rows are left over to measure the noise, so there are no standard errors."))
     if not objective.problem.design.intercept:
         notes.append(
-            "Without an intercept, R² is uncentred: it measures variation about 0, not about the mean."
+            tr("Without an intercept, R² is uncentred: it measures variation about 0, not about the mean.")
         )
     return tuple(notes)

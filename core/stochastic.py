@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Floats, Ints, frozen
+from core.language import tr
 from core.objective import Objective
 from core.progress import Progress
 
@@ -24,7 +25,7 @@ def pack_rows(objective: Objective, progress: Progress) -> PackedRows:
     values = np.empty((len(problem.rows), problem.size + 1))
     largest = 0.0
     for span, block in problem.design.blocks(problem.rows):
-        progress.report("Laying out the rows", span.start / len(values))
+        progress.report(tr("Laying out the rows"), span.start / len(values))
         columns = problem.design.columns(block)
         x = problem.design.in_model(columns)
         x -= scaling.centre[:, None]

@@ -2,18 +2,21 @@
 
 from dataclasses import dataclass, replace
 
+from core.editing import with_edits
 from core.errors import InputError
+from core.language import phrase, tr
 from core.objective import Objective, build_objective
 from core.plan import Plan, make_plan
 from core.problem import Problem, build_problem
 from core.progress import Progress
+from core.project import Project
 from core.run import Run
 from core.selection import Selection, check_fittable, select
 from core.settings import Settings
 from core.statistics import Statistics, summarise
 from core.stochastic import PackedRows, pack_rows
-from core.table import Source, Table
-from core.wording import count
+from core.table import Table
+from core.wording import clauses, count
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,29 +41,32 @@ class Study:
         if not self.problem:
             return count(self.table.rows, "row")
         used, held = len(self.problem.rows), len(self.problem.held_rows)
-        others = {"left out": self.table.rows - used - held, "held out": held}
-        parts = [f"{used:,} of {count(self.table.rows, 'row')} used"]
-        return ", ".join(parts + [f"{amount:,} {fate}" for fate, amount in others.items() if amount])
+        others = {phrase("{:,} left out"): self.table.rows - used - held, phrase("{:,} held out"): held}
+        parts = [tr("{:,} of {} used", used, count(self.table.rows, "row"))]
+        return clauses(parts + [tr(fate, amount) for fate, amount in others.items() if amount])
 
     def notes(self, run: Run | None = None) -> list[str]:
         notes = [*self.table.notes, *(self.problem.notes if self.problem else ())]
-        notes += ["Points have been edited here. The file itself is unchanged."] * self.table.edited
+        notes += [tr("Points have been edited here. The file itself is unchanged.")] * bool(self.table.edits)
         notes += self.objective.exact.notes if self.objective else ()
         notes += self.statistics.notes if self.statistics else ()
         if run and run.history.thinned:
             notes.append(
-                f"The history holds every iteration up to {run.history.dense:,}, and is thinned after that."
+                tr(
+                    "The history holds every iteration up to {:,}, and is thinned after that.",
+                    run.history.dense,
+                )
             )
         return notes
 
 
-def load(source: Source, settings: Settings, progress: Progress | None = None) -> Study:
+def load(project: Project, progress: Progress | None = None) -> Study:
     """Raises InputError if the file holds no table that could be fitted."""
-    progress = progress or Progress()
-    progress.report(f"Opening {source.name}")
+    progress, source, settings = progress or Progress(), project.source, project.settings
+    progress.report(tr("Opening {}", source.name))
     from core.reading import read_table  # polars is slow to import
 
-    table = read_table(source, settings.reading, progress)
+    table = with_edits(read_table(source, settings.reading, progress), project.edits, progress)
     check_fittable(table)
     return revise(Study(settings, table), settings, progress)
 
@@ -90,9 +96,9 @@ def revise(old: Study, settings: Settings, progress: Progress | None = None) -> 
         return replace(study, refusal=refusal.with_traceback(None))
 
 
-def fit(source: Source, settings: Settings | None = None) -> tuple[Study, Run]:
+def fit(project: Project) -> tuple[Study, Run]:
     """Reads, prepares and runs to the end. Raises InputError."""
-    study = load(source, settings or Settings())
+    study = load(project)
     if study.refusal:
         raise study.refusal
     assert study.plan

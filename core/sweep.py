@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.convergence import steps_needed
+from core.language import tr
 from core.objective import Objective
 from core.progress import Progress
 
@@ -26,7 +27,7 @@ def sweep(objective: Objective, start: Floats, progress: Progress) -> Sweep:
     shares = np.concatenate([np.logspace(-_DECADES, np.log10(0.45), 30), near_the_limit])
     alphas, steps = [], []
     for alpha in np.unique(np.append(limit * shares, objective.fastest_alpha)).tolist():
-        progress.report("Sweeping α")
+        progress.report(tr("Sweeping α"))
         if needed := steps_needed(objective, start, alpha):
             alphas.append(alpha)
             steps.append(needed)

@@ -2,40 +2,30 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import Enum
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.arrays import Ints
 from core.errors import Fix, InputError
+from core.language import phrase, tr
 from core.options import as_text
+from core.source import Source
 from core.wording import listing, loosely, quoted
 
 if TYPE_CHECKING:
     import polars as pl
 
 
-@dataclass(frozen=True)
-class Source:
-    """A file on disk or, for pasted cells and samples, its bytes."""
-
-    name: str
-    content: Path | bytes = field(repr=False)
-
-    @classmethod
-    def file(cls, path: str | Path) -> Source:
-        return cls(Path(path).name or str(path), Path(path).absolute())
-
-
 class Kind(Enum):
-    NUMBER = "number"
-    DATE = "date"
-    TIME = "time"
-    TEXT = "text"
+    NUMBER = phrase("number")
+    DATE = phrase("date")
+    TIME = phrase("time")
+    TEXT = phrase("text")
 
 
-UNITS = {Kind.DATE: "days since 1970-01-01", Kind.TIME: "hours"}
+UNITS = {Kind.DATE: phrase("days since 1970-01-01"), Kind.TIME: phrase("hours")}
 
 
 @dataclass(frozen=True)
@@ -48,6 +38,7 @@ class Question:
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    key: str  # its name in settings and projects, which is the same in every language
     name: str
     kind: Kind
     values: pl.Series  # strings for text, else finite floats; null where missing
@@ -58,7 +49,7 @@ class Column:
 
     @property
     def label(self) -> str:
-        return f"{self.name} ({UNITS[self.kind]})" if self.kind in UNITS else self.name
+        return f"{self.name} ({tr(UNITS[self.kind])})" if self.kind in UNITS else self.name
 
     def check_settled(self) -> None:
         if self.question:
@@ -66,6 +57,14 @@ class Column:
 
     def cell(self, row: int) -> str:
         return as_text(self.cells[row])
+
+
+@dataclass(frozen=True)
+class Edit:
+    """New values for a row, by column. None removes the row, and the row past the last is a new one."""
+
+    row: int
+    values: Mapping[str, float] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,21 +76,19 @@ class Table:
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     origins: Ints | None = None  # once points are edited, each row's index as read; −1 for an added one
-
-    @property
-    def edited(self) -> bool:
-        return self.origins is not None
+    edits: tuple[Edit, ...] = ()
+    unedited: Table | None = None
 
     @property
     def rows(self) -> int:
         return len(self.lines)
 
     def line_text(self, row: int) -> str:
-        return str(self.lines[row] or "new")
+        return str(self.lines[row] or tr("new"))
 
     def named(self, name: str) -> Column | None:
         """The column of that name; case and spacing are forgiven where that leaves one match."""
-        matches = [column for column in self.columns if column.name == name] or [
+        matches = [column for column in self.columns if column.key == name] or [
             column for column in self.columns if loosely(column.name) == loosely(name)
         ]
         return matches[0] if len(matches) == 1 else None
@@ -103,4 +100,4 @@ class Table:
         if key.isdecimal() and len(key) < 10 and 1 <= int(key) <= len(self.columns):
             return self.columns[int(key) - 1]
         names = listing([quoted(column.name) for column in self.columns], most=20)
-        raise InputError(f"{self.source.name} has no column {quoted(key)}. Its columns are {names}.")
+        raise InputError(tr("{} has no column {}. Its columns are {}.", self.source.name, quoted(key), names))

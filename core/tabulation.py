@@ -1,15 +1,59 @@
 """Results as rows of text, for the window and the command alike."""
 
 import math
+from collections.abc import Sequence
 
+from core.language import tr
 from core.objective import Objective, costs
 from core.prediction import Prediction
+from core.run import Run
 from core.statistics import CONFIDENCE, Statistics
 from core.wording import MISSING, number
 
 _LEVEL = f"{CONFIDENCE:.0%}"
-COEFFICIENT_HEADINGS = ["Term", "Exact θ", "Std. error", "t", "p", f"{_LEVEL} low", f"{_LEVEL} high", "VIF"]
-PREDICTION_HEADINGS = ["Prediction", f"{_LEVEL} low", f"{_LEVEL} high", "Range"]
+
+
+def theta_rows(run: Run) -> list[list[str]]:
+    """Under their headings, θ at the end of the run beside the exact θ."""
+    objective = run.plan.objective
+    columns = run.theta(), objective.exact.theta, run.history.thetas[-1]
+    rows = [[tr("Term"), "θ", tr("Exact θ"), tr("Scaled θ")]] + [
+        [name, *(number(column[j], 8) for column in columns)]
+        for j, name in enumerate(objective.problem.design.names)
+    ]
+    return [row if objective.is_scaled else row[:-1] for row in rows]
+
+
+def run_rows(names: Sequence[str], runs: Sequence[Run]) -> list[list[str]]:
+    """Under their headings, how finished runs ended."""
+    return [[tr("Run"), tr("Outcome"), tr("Iterations"), tr("Cost"), tr("Minimum cost")]] + [
+        [
+            name,
+            run.verdict.word,
+            f"{run.history.last_iteration:,}",
+            number(run.history.costs[-1], 8),
+            number(run.plan.objective.minimum, 8),
+        ]
+        for name, run in zip(names, runs, strict=True)
+        if run.verdict
+    ]
+
+
+def coefficient_headings() -> list[str]:
+    return [
+        tr("Term"),
+        tr("Exact θ"),
+        tr("Std. error"),
+        "t",
+        "p",
+        tr("{} low", _LEVEL),
+        tr("{} high", _LEVEL),
+        "VIF",
+    ]
+
+
+def prediction_headings() -> list[str]:
+    return [tr("Prediction"), tr("{} low", _LEVEL), tr("{} high", _LEVEL), tr("Range")]
 
 
 def coefficient_row(objective: Objective, statistics: Statistics, j: int) -> list[str]:
@@ -26,29 +70,29 @@ def coefficient_row(objective: Objective, statistics: Statistics, j: int) -> lis
 
 
 def summary_rows(objective: Objective, statistics: Statistics) -> list[tuple[str, str]]:
-    kind = "" if statistics.centred else " (uncentred)"
+    kind = "" if statistics.centred else tr(" (uncentred)")
     rows = [
         (f"R²{kind}", share_text(statistics.r_squared)),
-        (f"Adjusted R²{kind}", share_text(statistics.adjusted_r_squared)),
-        ("Residual SD", number(statistics.residual_sd)),
+        (tr("Adjusted R²{}", kind), share_text(statistics.adjusted_r_squared)),
+        (tr("Residual SD"), number(statistics.residual_sd)),
         ("F", number(statistics.f, 4)),
-        ("p of F", _probability(statistics.f_p_value)),
+        (tr("p of F"), _probability(statistics.f_p_value)),
         ("AIC", number(statistics.aic, 6)),
         ("BIC", number(statistics.bic, 6)),
     ]
     if objective.held_system is not None:
-        rows.append(("Hold-out cost", number(float(costs(objective.held_system, objective.minimiser)))))
+        rows.append((tr("Hold-out cost"), number(float(costs(objective.held_system, objective.minimiser)))))
     return rows
 
 
 def prediction_row(prediction: Prediction, row: int) -> list[str]:
     value, margin = prediction.value[row], prediction.margin[row]
     place = (
-        "no usable input"
+        tr("no usable input")
         if math.isnan(value)
-        else "extrapolated"
+        else tr("extrapolated")
         if prediction.extrapolated[row]
-        else "inside"
+        else tr("inside")
     )
     return [number(value, 7), number(value - margin), number(value + margin), place]
 

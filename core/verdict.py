@@ -10,19 +10,25 @@ from core.arrays import Floats
 from core.convergence import drift, steps_needed
 from core.errors import Fix
 from core.history import History
+from core.language import phrase, tr
 from core.plan import Plan, batch_budget
 from core.wording import count, number, roughly
 
 _DWARFS = 10  # times the starting cost
+_STATUSES = phrase("converged"), phrase("stopped"), phrase("hovering"), phrase("diverged")
 
 
 @dataclass(frozen=True)
 class Verdict:
-    status: str  # converged, stopped, hovering or diverged
+    status: str  # one of _STATUSES
     headline: str
     explanation: str
     fixes: tuple[Fix, ...] = ()  # the most promising first
     steps_left: int | None = None  # for a batch run that stopped
+
+    @property
+    def word(self) -> str:
+        return tr(self.status)
 
     @property
     def text(self) -> str:
@@ -33,22 +39,24 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
     if plan.solver.method == "normal":
         return Verdict(
             "converged",
-            "Converged at once.",
-            "The normal equation solves for θ directly, with no α and no iterations.",
+            tr("Converged at once."),
+            tr("The normal equation solves for θ directly, with no α and no iterations."),
         )
     theta, cost, steps = history.thetas[-1], float(history.costs[-1]), history.last_iteration
 
     def verdict(status: str, *sentences: str, fixes: list[Fix], left: int | None = None) -> Verdict:
         span = count(steps, "iteration")
         if plan.batches and steps % plan.steps_per_epoch == 0:
-            span += f" ({count(steps // plan.steps_per_epoch, 'epoch')})"
+            span = tr("{} ({})", span, count(steps // plan.steps_per_epoch, "epoch"))
         explanation = " ".join(filter(None, sentences))
-        return Verdict(status, f"{status.capitalize()} after {span}.", explanation, tuple(fixes), left)
+        return Verdict(
+            status, tr("{} after {}.", tr(status).capitalize(), span), explanation, tuple(fixes), left
+        )
 
     if not blown_up and plan.arrived(theta):
-        near = f"θ is within {number(plan.tolerance)} of the exact answer, in standardised units."
+        near = tr("θ is within {} of the exact answer, in standardised units.", number(plan.tolerance))
         on_valley = (
-            "It lies on a valley of equally good answers."
+            tr("It lies on a valley of equally good answers.")
             if plan.objective.exact.dependence.valley.size
             else ""
         )
@@ -65,38 +73,38 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
         shrinks = not plan.pace.constant or (plan.rule.adaptive and not plan.rule.needs_fading)
         stalled = not shrinks and _no_longer_improves(plan, history)
         why, fixes = advice.for_other_rules(plan, theta, stalled)
-        return verdict("hovering" if stalled else "stopped", f"{gap}.", *why, fixes=fixes)
+        return verdict("hovering" if stalled else "stopped", tr("{}.", gap), *why, fixes=fixes)
     if not plan.batches:
         left = steps_needed(plan.objective, theta, plan.alpha)
         why, fixes = advice.for_slow_batch(plan)
         if left and steps + left < 100 * batch_budget(plan.objective) and not _is_stuck(plan, history):
             enough = None if steps + left < batch_budget(plan.objective) else math.ceil(1.02 * (steps + left))
-            fixes.append(Fix("Keep going", {"iterations": enough}))
+            fixes.append(Fix(tr("Keep going"), {"iterations": enough}))
         if _is_stuck(plan, history):
             return verdict(
                 "stopped",
-                f"{gap}, and rounding keeps it from getting closer.",
+                tr("{}, and rounding keeps it from getting closer.", gap),
                 *why,
                 fixes=fixes,
                 left=left,
             )
         needs = (
-            f"about {roughly(left)} more {'step' if left == 1 else 'steps'}"
+            (tr("about 1 more step") if left == 1 else tr("about {} more steps", roughly(left)))
             if left
-            else "more steps than can be counted"
+            else tr("more steps than can be counted")
         )
-        return verdict("stopped", f"{gap}, and needs {needs}.", *why, fixes=fixes, left=left)
+        return verdict("stopped", tr("{}, and needs {}.", gap, needs), *why, fixes=fixes, left=left)
 
     noisy = steps > 0 and _is_mostly_noise(plan, theta, steps)
     if noisy and (lopsided := advice.for_lopsided_batches(plan)):
         return verdict(
-            "stopped" if plan.pace.decay else "hovering", f"{gap}.", *lopsided[0], fixes=lopsided[1]
+            "stopped" if plan.pace.decay else "hovering", tr("{}.", gap), *lopsided[0], fixes=lopsided[1]
         )
     if noisy and not plan.pace.decay:
         why, fixes = advice.for_hovering(plan)
-        return verdict("hovering", f"{gap}.", *why, fixes=fixes)
+        return verdict("hovering", tr("{}.", gap), *why, fixes=fixes)
     why, fixes = advice.for_slow_stochastic(plan, noisy)
-    return verdict("stopped", f"{gap}.", *why, fixes=fixes)
+    return verdict("stopped", tr("{}.", gap), *why, fixes=fixes)
 
 
 def _is_diverging(plan: Plan, history: History) -> bool:
@@ -140,11 +148,11 @@ def _is_mostly_noise(plan: Plan, theta: Floats, steps: int) -> bool:
 
 def _gap(plan: Plan, theta: Floats, cost: float) -> str:
     objective = plan.objective
-    gap = f"θ is {number(objective.distance(theta), 2)} from the exact answer in standardised units"
+    gap = tr("θ is {} from the exact answer in standardised units", number(objective.distance(theta), 2))
     if not objective.minimum:
         return gap
     excess = cost / objective.minimum - 1
     if excess >= 1:
-        return f"{gap} (cost {number(excess + 1, 2)} times the minimum)"
-    share = f"{number(100 * excess, 2)}%" if excess > 1e-6 else "under 0.0001%"
-    return f"{gap} (cost {share} above the minimum)"
+        return tr("{} (cost {} times the minimum)", gap, number(excess + 1, 2))
+    share = f"{number(100 * excess, 2)}%" if excess > 1e-6 else tr("under 0.0001%")
+    return tr("{} (cost {} above the minimum)", gap, share)

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
+from core.project import Project
 from core.run import Run
 from core.settings import Settings
+from core.source import Source
 from core.study import load, revise
-from core.table import Source
 
 
 def warm_up() -> Iterator[None]:
     """Fits three rows in each way, yielding in between so that real work can go first."""
-    study = load(Source("warm-up", b"x,y\n1,2\n2,3\n4,4\n"), Settings())
+    study = load(Project(Source("warm-up", b"x,y\n1,2\n2,3\n4,4\n")))
     for method in ("batch", "sgd"):
         yield
         plan = revise(study, Settings().changed(method=method, iterations=1, epochs=1)).plan

@@ -1,12 +1,16 @@
 """Numbers, counts and lists as people read them."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import partial, reduce
 
 from core.arrays import Ints
+from core.language import phrase, tr, translated
 
 MISSING = "–"
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")  # nor can XML hold them
 
 
 def number(value: float | None, digits: int = 5) -> str:
@@ -24,25 +28,32 @@ def number(value: float | None, digits: int = 5) -> str:
 
 
 def vector(values: Iterable[float], digits: int = 6, most: int = 8) -> str:
-    texts = [number(value, digits) if math.isfinite(value) else "overflow" for value in values]
+    texts = [number(value, digits) if math.isfinite(value) else tr("overflow") for value in values]
     return f"({', '.join(texts[:most])}{', …' * (len(texts) > most)})"
 
 
 def roughly(amount: float) -> str:
     """Three significant digits: 1,230 or 4.56 million."""
     rounded = float(f"{amount:.3g}")
-    for size, word in ((1e15, ""), (1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
+    words = "", phrase("{:g} trillion"), phrase("{:g} billion"), phrase("{:g} million")
+    for size, word in zip((1e15, 1e12, 1e9, 1e6), words, strict=True):
         if rounded >= size:
-            return f"{rounded / size:g} {word}" if word else number(rounded, 3)
+            return tr(word, rounded / size) if word else number(rounded, 3)
     return f"{rounded:,g}"
 
 
-def count(amount: int, noun: str, plural: str = "") -> str:
-    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+def count(amount: int, noun: str) -> str:
+    """A catalogue has one entry for each noun, such as `{:,} row`, whatever the amount."""
+    message = "{:,} " + noun
+    return tr(message, amount) + "s" * (amount != 1 and translated(message) == message)
+
+
+def clauses(parts: Iterable[str]) -> str:
+    return tr(", ").join(parts)
 
 
 def one_line(text: str, longest: int = 60) -> str:
-    text = " ".join(text.split())
+    text = " ".join(_UNPRINTABLE.sub(" ", text).split())
     return text if len(text) <= longest else f"{text[: longest // 2]}…{text[1 - (longest + 1) // 2 :]}"
 
 
@@ -60,17 +71,23 @@ def listing(items: Sequence[str], most: int = 6, total: int | None = None) -> st
     shown = list(items[:most])
     hidden = (len(items) if total is None else total) - len(shown)
     if hidden:
-        shown.append(f"{hidden:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+        shown.append(tr("{:,} more", hidden))
+    if len(shown) < 2:
+        return "".join(shown)
+    return tr("{} and {}", reduce(partial(tr, phrase("{}, {}")), shown[:-1]), shown[-1])
 
 
 def lines_text(lines: Ints) -> str:
     shown = listing([str(line) for line in lines[:6]], total=len(lines))
-    return f"line {shown}" if len(lines) == 1 else f"lines {shown}"
+    return tr("line {}", shown) if len(lines) == 1 else tr("lines {}", shown)
 
 
 def subscript(index: int) -> str:
     return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def theta_name(scaled: bool, symbol: str = "θ") -> str:
+    return tr("scaled {}", symbol) if scaled else symbol
 
 
 def equation(

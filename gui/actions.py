@@ -1,164 +1,233 @@
-"""The commands of the menus and the toolbar, and when each is available."""
+"""The commands, their shortcuts, and when each is available."""
 
 from collections.abc import Callable
 from functools import partial
-from importlib.metadata import metadata, version
-from pathlib import Path
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMessageBox
+from PySide6.QtWidgets import QWidget
 
+from core.language import tr
 from gui import theme
-from gui.controller import Controller
-from gui.files import Files
 from gui.panels.fields import commit_typing
 from gui.panels.import_dialog import ImportDialog
-from gui.panels.transport import SpeedControl
-from gui.point_editor import PointEditor
-from resources import Lesson, lessons, samples
+from gui.services import Services
+from gui.widgets import without_mnemonic
+from resources import lessons, samples
 
 
 class Actions(QObject):
-    def __init__(
-        self,
-        window: QMainWindow,
-        controller: Controller,
-        files: Files,
-        editor: PointEditor,
-        open_lesson: Callable[[Lesson], None],
-        release_ring: Callable[[], None],
-    ) -> None:
+    """Those without a command here act on the plots, and the workspace connects them."""
+
+    def __init__(self, services: Services, window: QWidget) -> None:
         super().__init__(window)
-        self._window, self._controller, self._editor = window, controller, editor
-        make, seek = self._make, controller.playback.seek
-        self.open = make("open", "&Open…", files.open, "Ctrl+O", icon="open")
-        self.paste = make("paste", "&Paste cells", files.paste, "Ctrl+V")
-        self.reload = make("reload", "Re&load", controller.reload, "Ctrl+L")
-        self.import_options = make("import_options", "&Import options…", self._ask_import_options, "Ctrl+I")
-        self.import_options.setIconText("Import options…")
-        self.run = make(
-            "run", "&Run", partial(self._after_typing, controller.run), "F5", "Ctrl+R", icon="run"
-        )
-        self.run.setIconVisibleInMenu(False)  # it is white
-        self.pause = make("pause", "&Pause", controller.pause, "F6", icon="pause")
-        self.step = make("step", "&Step", partial(self._after_typing, controller.step), "F8", icon="step")
-        self.step_back = make("step_back", "Step &back", partial(controller.step, -1), "F7")
-        self.reset = make("reset", "Rese&t", controller.reset, "Shift+F5", icon="reset")
-        self.to_start = make("to_start", "To the st&art", partial(seek, 0), "Ctrl+Home", icon="rewind")
-        self.to_end = make("to_end", "To the &end", partial(seek, 1), "Ctrl+End", icon="end")
-        self.undo = make("undo", "&Undo the edit of a point", editor.undo, "Ctrl+Z")
-        self.redo = make("redo", "&Redo the edit of a point", editor.redo, "Ctrl+Shift+Z", "Ctrl+Y")
-        self.pin = make("pin", "&Pin", self._pin, "Ctrl+D")
-        self.race = make("race", "&Race", partial(self._after_typing, controller.race))
-        self.race.setToolTip("Batch, stochastic, mini-batch and the normal equation, from the same start")
-        self.ring = make("many_starts", "&Many starts", release_ring)
-        self.ring.setToolTip("Release descent from a ring of starts")
-        self.unpin_all = make("unpin_all", "&Clear", partial(controller.comparison.replace, []))
-        self.lessons = [
-            make(f"lesson:{lesson.key}", lesson.title, partial(open_lesson, lesson)) for lesson in lessons()
-        ]
-        self._fill_menus(files)
-        self._fill_toolbar()
+        self._window, self._controller, self._undo = window, services.controller, services.undo
+        self._add_for_files(services)
+        self._add_for_exports(services)
+        self._add_for_runs()
+        self._add_for_views(services)
+        controller = self._controller
         for signal in (
             controller.activity_changed,
             controller.refusal_changed,
             controller.playback.changed,
-            editor.changed,
+            self._undo.changed,
         ):
             signal.connect(self._enable)
-        self._enable()
+
+    def _add_for_files(self, services: Services) -> None:
+        make, files, document, typed = self._make, services.files, services.document, self._after_typing
+        self.open = make(
+            "open", tr("&Open…"), files.open, "Ctrl+O", icon="open", tip=tr("Open a table or a project")
+        )
+        self.save = make(
+            "save",
+            tr("&Save project"),
+            typed(document.save),
+            "Ctrl+S",
+            icon="save",
+            tip=tr("Keep the data, the settings, the pinned runs and any edited points in one file"),
+        )
+        self.save.setIconText(tr("Save"))
+        self.save_as = make("save_as", tr("Save project &as…"), typed(document.save_as), "Ctrl+Shift+S")
+        self.paste = make("paste", tr("&Paste cells"), files.paste, "Ctrl+V")
+        self.reload = make("reload", tr("Re&load"), self._controller.reload, "Ctrl+L")
+        self.import_options = make(
+            "import_options",
+            tr("&Import options…"),
+            self._ask_import_options,
+            "Ctrl+I",
+            tip=tr("Override the encoding, the separator, the header or the number format"),
+        )
+        self.import_options.setIconText(tr("Import options…"))
+        self.quit = make("quit", tr("&Quit"), self._window.close, "Ctrl+Q")
+        self.undo = make("undo", tr("&Undo"), self._undo.undo, "Ctrl+Z")
+        self.redo = make("redo", tr("&Redo"), self._undo.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        self.samples = [
+            make(
+                f"sample:{sample.file}",
+                tr("{}: {}", tr(sample.title), tr(sample.summary)),
+                partial(files.open_sample, sample),
+            )
+            for sample in samples()
+        ]
+        self.lessons = [
+            make(f"lesson:{lesson.key}", tr(lesson.title), partial(files.open_lesson, lesson))
+            for lesson in lessons()
+        ]
+
+    def _add_for_exports(self, services: Services) -> None:
+        make, exports, typed = self._make, services.exports, self._after_typing
+        self.copy_plots = make("copy_plots", tr("&Copy the plots"), None, "Ctrl+Shift+C")
+        self.export_png = make("export_png", tr("Plots as &PNG…"), None, "Ctrl+E")
+        self.export_svg = make("export_svg", tr("Plots as &SVG…"), None)
+        self.export_gif = make("export_gif", tr("Run as an animated &GIF…"), None)
+        self.copy_equations = [
+            make("copy_equation", tr("Copy the &equation"), typed(partial(exports.equation, latex=False))),
+            make(
+                "copy_latex", tr("Copy the equation as &LaTeX"), typed(partial(exports.equation, latex=True))
+            ),
+        ]
+        self.export_tables = [
+            make(f"export_{subject}", text, typed(partial(exports.table, subject)))
+            for subject, text in (
+                ("history", tr("&History as CSV…")),
+                ("coefficients", tr("&Coefficients as CSV…")),
+                ("residuals", tr("Predictions and &residuals as CSV…")),
+            )
+        ]
+        self.export_script = make("export_script", tr("&NumPy script…"), typed(exports.script))
+        self.export_report = make("export_report", tr("HT&ML report…"), typed(exports.report))
+
+    def _add_for_runs(self) -> None:
+        make, controller, typed = self._make, self._controller, self._after_typing
+        run_icon = "run" if theme.now().surface == theme.LIGHT.surface else "run-dark"
+        self.run = make(
+            "run",
+            tr("&Run"),
+            typed(controller.run),
+            "F5",
+            "Ctrl+R",
+            icon=run_icon,
+            tip=tr("Fit, and play the descent back"),
+        )
+        self.run.setIconVisibleInMenu(False)  # it is drawn for the button's colour
+        self.pause = make("pause", tr("&Pause"), controller.pause, "F6", icon="pause")
+        self.step = make(
+            "step",
+            tr("&Step"),
+            typed(controller.step),
+            "F8",
+            icon="step",
+            tip=tr("Update θ once. The Explain view shows the arithmetic"),
+        )
+        self.step_back = make("step_back", tr("Step &back"), partial(controller.step, -1), "F7")
+        self.reset = make(
+            "reset",
+            tr("Rese&t"),
+            controller.reset,
+            "Shift+F5",
+            icon="reset",
+            tip=tr("Put θ back at its start"),
+        )
+        self.to_start = make(
+            "to_start", tr("To the st&art"), partial(controller.playback.seek, 0), "Ctrl+Home", icon="rewind"
+        )
+        self.to_end = make(
+            "to_end", tr("To the &end"), partial(controller.playback.seek, 1), "Ctrl+End", icon="end"
+        )
+        self.cancel = make("cancel_work", tr("&Cancel the computation"), controller.cancel, "Ctrl+.")
+        self.pin = make(
+            "pin", tr("&Pin"), self._pin, "Ctrl+D", tip=tr("Keep this run, to play it beside the next one")
+        )
+        self.race = make(
+            "race",
+            tr("&Race"),
+            typed(controller.race),
+            tip=tr("Batch, stochastic, mini-batch and the normal equation, from the same start"),
+        )
+        self.ring = make(
+            "many_starts",
+            tr("&Many starts"),
+            None,
+            tip=tr("Release descent from a ring of starts. J is convex, so they all end at one minimum"),
+        )
+        self.unpin_all = make(
+            "unpin_all", tr("&Clear"), controller.comparison.clear, tip=tr("Remove every pinned run")
+        )
+
+    def _add_for_views(self, services: Services) -> None:
+        make, appearance = self._make, services.appearance
+        self.pages = [
+            make(f"page:{index}", text, None, f"Ctrl+{index}")
+            for index, text in enumerate(
+                [tr("&Descent"), tr("&Statistics"), tr("&Predict"), tr("&Check my numbers")], start=1
+            )
+        ]
+        self.maximise = make("maximise", tr("&Maximise or restore the plot"), None, "Ctrl+Shift+M")
+        self.present = make(
+            "present", tr("Pr&esentation mode"), lambda: appearance.present(not appearance.presenting), "F11"
+        )
+        self.present.setCheckable(True)
+        self.present.setChecked(appearance.presenting)
+        self.back = make("back", "", None, "Esc")
+        self._window.addAction(self.back)
+        self.reset_layout = make("reset_layout", tr("&Reset the layout"), None)
 
     def _make(
-        self, name: str, text: str, command: Callable[[], object], *keys: str, icon: str = ""
+        self,
+        name: str,
+        text: str,
+        command: Callable[[], object] | None,
+        *keys: str,
+        icon: str = "",
+        tip: str = "",
     ) -> QAction:
-        action = QAction(text, self._window)
+        action = QAction(text, self)
         action.setObjectName(name)
         action.setShortcuts([QKeySequence(key) for key in keys])
-        if keys:
-            action.setToolTip(
-                f"{action.iconText()} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
-            )
+        action.setIconText(without_mnemonic(text).removesuffix("…"))
+        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip((tip or action.iconText()) + f" ({shortcut})" * bool(keys))
         if icon:
             action.setIcon(theme.icon(icon))
-        action.triggered.connect(lambda: command())
+        if command:
+            action.triggered.connect(lambda: command())
         return action
-
-    def _fill_menus(self, files: Files) -> None:
-        bar = self._window.menuBar()
-        menu = bar.addMenu("&File")
-        menu.addAction(self.open)
-        menu.addMenu(files.recent_menu)
-        sample_menu = menu.addMenu("Open a synthetic &sample")
-        for sample in samples():
-            text = f"{sample.title}: {sample.summary.lower()}"
-            sample_menu.addAction(
-                self._make(f"sample:{sample.file}", text, partial(files.open_sample, sample))
-            )
-        menu.addAction(self.paste)
-        menu.addSeparator()
-        menu.addActions([self.reload, self.import_options])
-        menu.addSeparator()
-        menu.addAction(self._make("quit", "&Quit", self._window.close, "Ctrl+Q"))
-        bar.addMenu("&Edit").addActions([self.undo, self.redo])
-        menu = bar.addMenu("&Run")
-        menu.addActions([self.run, self.pause, self.step, self.step_back, self.reset])
-        menu.addSeparator()
-        menu.addActions([self.to_start, self.to_end])
-        bar.addMenu("&Compare").addActions([self.pin, self.race, self.ring, self.unpin_all])
-        menu = bar.addMenu("&Help")
-        menu.addMenu("&Lessons").addActions(self.lessons)
-        menu.addAction(self._make("about", "&About Thetascope", self._about))
-
-    def _fill_toolbar(self) -> None:
-        toolbar = self._window.addToolBar("Run")
-        toolbar.setMovable(False)
-        toolbar.toggleViewAction().setVisible(False)
-        toolbar.setIconSize(QSize(16, 16))
-        toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        toolbar.addAction(self.open)
-        toolbar.addSeparator()
-        toolbar.addActions([self.run, self.pause, self.step, self.reset])
-        toolbar.addSeparator()
-        toolbar.addWidget(SpeedControl(self._controller.playback))
-        run_button = toolbar.widgetForAction(self.run)
-        run_button.setProperty("role", "primary")
-        run_button.style().polish(run_button)
 
     def _enable(self) -> None:
         controller = self._controller
-        study, refusal = controller.study, controller.refusal
-        for action in (self.run, self.step, self.race):
-            action.setEnabled(controller.can_run)
-        self.pin.setEnabled(controller.can_run and controller.comparison.has_room)
-        self.ring.setEnabled(controller.can_run and controller.settings.applies("start"))
-        self.unpin_all.setEnabled(
-            bool(controller.playback.frame and len(controller.playback.frame.places) > 1)
-        )
-        self.undo.setEnabled(bool(self._editor.undoable))
-        self.redo.setEnabled(bool(self._editor.redoable))
-        for action in (self.step_back, self.reset, self.to_start, self.to_end):
-            action.setEnabled(controller.started)
-        self.pause.setEnabled(controller.playback.playing)
-        self.reload.setEnabled(bool(study and isinstance(study.table.source.content, Path)))
-        self.import_options.setEnabled(bool(study or (refusal and refusal.source)))
+        study, refusal, frame = controller.study, controller.refusal, controller.playback.frame
+        pictures = self.copy_plots, self.export_png, self.export_svg, self.export_gif
+        results = *self.copy_equations, *self.export_tables, self.export_script, self.export_report
+        for actions, enabled in (
+            ((self.run, self.step, self.race, *pictures, *results), controller.can_run),
+            ((self.step_back, self.reset, self.to_start, self.to_end), controller.started),
+            ((self.save, self.save_as, self.maximise, *self.pages), study),
+            ((self.pin,), controller.can_run and controller.comparison.has_room),
+            ((self.ring,), controller.can_run and controller.settings.applies("start")),
+            ((self.unpin_all,), frame and len(frame.places) > 1),
+            ((self.undo,), self._undo.undoable),
+            ((self.redo,), self._undo.redoable),
+            ((self.pause,), controller.playback.playing),
+            ((self.cancel,), controller.progress),
+            ((self.reload,), study and study.table.source.path),
+            ((self.import_options,), study or (refusal and refusal.source)),
+        ):
+            for action in actions:
+                action.setEnabled(bool(enabled))
 
     def _pin(self) -> None:
-        if frame := self._controller.playback.frame:
+        if (frame := self._controller.playback.frame) and self._controller.comparison.has_room:
             self._controller.comparison.pin(frame.run)
 
-    def _after_typing(self, command: Callable[[], None]) -> None:
-        if commit_typing(self._window):
-            command()
+    def _after_typing(self, command: Callable[[], None]) -> Callable[[], None]:
+        return lambda: command() if commit_typing(self._window) else None
 
     def _ask_import_options(self) -> None:
         """For the file that was just refused, if there is one."""
-        controller, refusal = self._controller, self._controller.refusal
+        controller, refusal, project = self._controller, self._controller.refusal, self._controller.project
         if refusal and refusal.source and refusal.settings:
             ImportDialog(controller, refusal.source, refusal.settings, self._window).open()
-        elif controller.study:
-            ImportDialog(controller, controller.study.table.source, controller.settings, self._window).open()
-
-    def _about(self) -> None:
-        text = f"Thetascope {version('thetascope')}\n\n{metadata('thetascope')['Summary']}"
-        QMessageBox.about(self._window, "About Thetascope", text)
+        elif project:
+            ImportDialog(controller, project.source.afresh(), project.settings, self._window).open()

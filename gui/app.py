@@ -3,23 +3,26 @@
 import signal
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from core.arguments import make_parser, parse
+from core.settings import Settings
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = make_parser("thetascope", "Fit a linear regression and watch gradient descent converge.")
-    parser.add_argument("file", metavar="FILE", nargs="?", help="A table to open: delimited text or .xlsx.")
-    arguments, settings = parse(parser, argv)
+    parser.add_argument(
+        "file", metavar="FILE", nargs="?", type=Path, help="A table (delimited text or .xlsx) or a project."
+    )
+    arguments, changes = parse(parser, argv)
 
     # Imported late, so that --help and wrong usage need neither Qt nor a screen.
     import shiboken6
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
-    from core.table import Source
     from core.warm_up import warm_up
-    from gui import theme
+    from gui.error_dialog import ErrorReporter
     from gui.main_window import MainWindow
 
     sys.setswitchinterval(0.0005)  # keeps frames coming while the worker runs Python
@@ -27,14 +30,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     assert isinstance(application, QApplication)
     application.setOrganizationName("Thetascope")
     application.setApplicationName("Thetascope")
-    theme.apply(application)
-    window = MainWindow(settings)
+    window = MainWindow(Settings().changed(**changes))
+    sys.excepthook = ErrorReporter(window).report
     window.show()
     if arguments.file:
-        window.controller.open(Source.file(arguments.file))
+        window.services.files.open_path(arguments.file, changes)
     QTimer.singleShot(0, window, lambda: window.controller.worker.when_idle(warm_up()))
     application.aboutToQuit.connect(window.controller.close)
     signal.signal(signal.SIGINT, lambda *_: application.quit())
     status = application.exec()
+    sys.excepthook = sys.__excepthook__
     shiboken6.delete(window)  # plots that outlive the interpreter crash it
     return status

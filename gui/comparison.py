@@ -5,12 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from core.comparison import on_the_model_of, run_names
+from core import limits
+from core.comparison import pinned_runs, run_names
 from core.errors import InputError
-from core.progress import Progress
+from core.language import tr
+from core.project import as_pins
 from core.run import Run
 from core.settings import Settings
-from core.study import Study, revise
+from core.study import Study
 from gui import theme
 from gui.playback import Track
 from gui.worker import Task, Worker
@@ -30,6 +32,7 @@ class _Pin:
 
 
 class Comparison(QObject):
+    about_to_change = Signal()  # at the user's own request
     changed = Signal()
     failed = Signal(object)  # an InputError
 
@@ -46,7 +49,11 @@ class Comparison(QObject):
 
     @property
     def has_room(self) -> bool:
-        return len(self._pins) < len(theme.PINS)
+        return len(self._pins) < limits.PINS
+
+    @property
+    def pins(self) -> tuple[Settings, ...]:
+        return as_pins(pin.settings for pin in self._pins)
 
     def tracks(self) -> tuple[list[Track], str]:
         """The pinned runs that are ready, and the current run's name among them."""
@@ -57,8 +64,11 @@ class Comparison(QObject):
             Track(pin.run, name, pin.colour) for pin, name in zip(self._pins, names, strict=True) if pin.run
         ], current
 
-    def follow(self, study: Study) -> None:
+    def follow(self, study: Study, pins: tuple[Settings, ...] | None) -> None:
+        """`pins` are those of a project that has just been read."""
         old, self._study = self._study, study
+        if pins is not None:
+            self._keep_only(pins)
         if old is None or study.problem is not old.problem:
             for pin in self._pins:
                 pin.let_go()
@@ -66,19 +76,24 @@ class Comparison(QObject):
 
     def pin(self, run: Run) -> None:
         assert self._study and self.has_room
-        colour = next(colour for colour in theme.PINS if all(pin.colour != colour for pin in self._pins))
-        self._pins.append(_Pin(self._study.settings, colour, run if run.verdict else None))
+        self.about_to_change.emit()
+        self._pins.append(
+            _Pin(as_pins([self._study.settings])[0], self._free_colour(), run if run.verdict else None)
+        )
         self._prepare()
         self.changed.emit()
 
-    def replace(self, runs: list[Settings]) -> None:
-        for pin in self._pins:
-            pin.let_go()
-        self._pins = list(map(_Pin, runs, theme.PINS))
+    def restore(self, pins: tuple[Settings, ...]) -> None:
+        self._keep_only(pins)
         self._prepare()
         self.changed.emit()
+
+    def clear(self) -> None:
+        self.about_to_change.emit()
+        self.restore(())
 
     def remove(self, colour: str) -> None:
+        self.about_to_change.emit()
         for pin in [pin for pin in self._pins if pin.colour == colour]:
             pin.let_go()
             self._pins.remove(pin)
@@ -93,13 +108,27 @@ class Comparison(QObject):
         self._prepare()
         self.changed.emit()
 
+    def _free_colour(self) -> str:
+        return next(colour for colour in theme.PINS if all(pin.colour != colour for pin in self._pins))
+
+    def _keep_only(self, pins: tuple[Settings, ...]) -> None:
+        """Runs that are already pinned, from the first on, keep their colours and their results."""
+        same = 0
+        while same < min(len(pins), len(self._pins)) and pins[same] == self._pins[same].settings:
+            same += 1
+        for pin in self._pins[same:]:
+            pin.let_go()
+        del self._pins[same:]
+        for settings in pins[same:]:
+            self._pins.append(_Pin(settings, self._free_colour()))
+
     def _prepare(self) -> None:
         if self._preparing:
             self._preparing.cancel()
         self._preparing = None
         waiting = [pin for pin in self._pins if not pin.run]
         if waiting and self._study and self._study.problem:
-            work = partial(_plan_runs, self._study, [pin.settings for pin in waiting])
+            work = partial(pinned_runs, self._study, [pin.settings for pin in waiting])
             self._preparing = self._worker.submit(work, partial(self._solve, waiting), self._fail)
 
     def _solve(self, pins: list[_Pin], runs: list[Run]) -> None:
@@ -115,17 +144,5 @@ class Comparison(QObject):
         self.changed.emit()
 
     def _fail(self, error: InputError) -> None:
-        self.replace([])
-        self.failed.emit(InputError(f"The pinned runs were dropped. {error}"))
-
-
-def _plan_runs(study: Study, pinned: list[Settings], progress: Progress) -> list[Run]:
-    assert study.problem
-    current, size, runs = study.settings, study.problem.size, []
-    for settings in pinned:  # each starts from the one before, so that they share what they can
-        study = revise(study, on_the_model_of(settings, current, size), progress)
-        if study.refusal:
-            raise study.refusal
-        assert study.plan
-        runs.append(Run(study.plan))
-    return runs
+        self.clear()
+        self.failed.emit(InputError(tr("The pinned runs were dropped. {}", error)))

@@ -1,66 +1,69 @@
 """The one route from what the user asks for to what the window shows."""
 
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from core.comparison import racers
+from core.editing import with_edit
 from core.errors import Fix, InputError
+from core.language import tr
 from core.progress import Progress
+from core.project import Project, as_pins
 from core.run import Run
 from core.settings import GROUP_OF, Settings
-from core.study import Study, load, revise
-from core.table import Source, Table
+from core.source import Source
+from core.study import Study
+from core.table import Edit
 from gui.comparison import Comparison
+from gui.jobs import Jobs
+from gui.loading import Opening, Prepared, Refusal, opened, revised
 from gui.playback import Playback
 from gui.worker import Task, Worker
 
-_FIRST_LOOK_SECONDS = 0.004
-
-
-@dataclass(frozen=True)
-class Refusal:
-    error: InputError
-    source: Source | None = None  # set, with the settings tried, when a file could not be opened
-    settings: Settings | None = None
-
-
-@dataclass(frozen=True)
-class _Prepared:
-    study: Study
-    run: Run | None = None  # already under way
-    rest: Iterator[None] | None = None
-
 
 class Controller(QObject):
-    """`settings` and `table` are what was last asked for. `study` follows once the worker has caught up."""
+    """`settings` and `edits` are what was last asked for. `study` follows once the worker has caught up."""
 
+    about_to_change = Signal()  # once for each step that can be undone
     settings_changed = Signal()
     study_changed = Signal()
     refusal_changed = Signal()
     activity_changed = Signal()
-    opened = Signal(object)  # the Source
+    begun = Signal(object)  # the Opening of other work than was open
 
     def __init__(self, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
         self.settings = settings
-        self.table: Table | None = None
+        self.edits: tuple[Edit, ...] = ()
         self.study: Study | None = None
         self.refusal: Refusal | None = None
-        self.loading: Source | None = None
+        self.loading: Opening | None = None
         self.started = False  # whether the run in playback has been sent to the worker
         self.worker = Worker(self)
         self.playback = Playback(self)
         self.comparison = Comparison(self.worker, self)
+        self.jobs = Jobs(self.worker, self)
         self._preparing: Task | None = None
         self._solving: Task | None = None
         self._exploring: bool | None = None  # during a drag, whether the whole run is wanted
+        self._gesture: object = None  # what the last step of undo has been dragging
         self._when_ready: Callable[[], None] | None = None
+        self._when_solved: Callable[[], None] | None = None
+        self.comparison.about_to_change.connect(self._begin_step)
         self.comparison.changed.connect(self._show_runs)
-        self.comparison.failed.connect(lambda error: self._refuse(Refusal(error)))
+        self.jobs.changed.connect(self.activity_changed)
+        for signal in (self.comparison.failed, self.jobs.failed):
+            signal.connect(lambda error: self._refuse(Refusal(error)))
+
+    @property
+    def project(self) -> Project | None:
+        """The open work. What is still being read is not part of it."""
+        if not (study := self.study):
+            return None
+        settings, edits = (study.settings, study.table.edits) if self.loading else (self.settings, self.edits)
+        return Project(study.table.source, settings, self.comparison.pins, edits)
 
     @property
     def can_run(self) -> bool:
@@ -69,28 +72,64 @@ class Controller(QObject):
     @property
     def progress(self) -> Progress | None:
         """What the worker is doing for the user, if anything."""
+        if self.jobs.progress:
+            return self.jobs.progress
         if self._preparing:
             return self._preparing.progress
         if self._solving and self.playback.frame:
             plan, steps = self.playback.frame.run.plan, self.playback.frame.run.history.last_iteration
             if not steps:
-                return Progress("Preparing the solver")
-            return Progress(f"Computing iteration {steps:,}", None if plan.open_ended else steps / plan.steps)
-        return Progress("Computing the pinned runs") if self.comparison.busy else None
+                return Progress(tr("Preparing the solver"))
+            return Progress(
+                tr("Computing iteration {:,}", steps), None if plan.open_ended else steps / plan.steps
+            )
+        return Progress(tr("Computing the pinned runs")) if self.comparison.busy else None
 
     def open(self, source: Source, **changes: object) -> None:
         """Choices that belong to the previous file do not carry over, but those of the solver do."""
         settings = self.settings.for_another_table() if self.study or self.loading else self.settings
-        self.open_with(source, settings.changed(**changes))
+        self.begin(Opening(Project(source, settings.changed(**changes))))
+
+    def begin(self, opening: Opening) -> None:
+        self.loading = opening
+        self.playback.pause()
+        self._prepare(opening.project.settings if isinstance(opening.project, Project) else self.settings)
 
     def open_with(self, source: Source, settings: Settings) -> None:
-        self.loading = source
-        self.playback.pause()
-        self._prepare(settings)
+        """Reads a table with these settings. If it is the open one, its pins stay."""
+        if self.study and source.shares_origin_with(self.study.table.source):
+            self._begin_step()
+            self.begin(Opening(Project(source.afresh(), settings, self.comparison.pins), is_new=False))
+        else:
+            self.begin(Opening(Project(source, settings)))
 
     def reload(self) -> None:
-        if self.study:
-            self.open_with(self.study.table.source, self.settings)
+        if project := self.project:
+            self.open_with(project.source, project.settings)
+
+    def restore(self, project: Project) -> None:
+        """Goes to another state of the open work."""
+        assert self.study
+        self._gesture = None
+        if (project.source, project.settings.reading) != (
+            self.study.table.source,
+            self.study.settings.reading,
+        ):
+            self.begin(Opening(project, is_new=False))
+            return
+        was_shown, self.edits = self.started or self._when_ready, project.edits
+        self._prepare(project.settings)
+        self.comparison.restore(project.pins)
+        if was_shown:
+            self.finish()
+
+    def reword(self) -> None:
+        """Works everything out again, as its messages are in the language of the time."""
+        if (project := self.project) and not self.loading:
+            was_shown = self.started
+            self.begin(Opening(project, is_new=False))
+            if was_shown:
+                self.finish()
 
     def change(self, **changes: object) -> None:
         settings = self.settings.changed(**changes)
@@ -98,22 +137,27 @@ class Controller(QObject):
             return
         if self.study and not self.loading:
             if settings.reading != self.study.settings.reading:
-                self.loading = self.study.table.source
+                self.open_with(self.study.table.source, settings)
+                return
+            self._begin_step()
             new_meaning = "scale" in changes or any(GROUP_OF[name] == "model" for name in changes)
             if new_meaning and "start" not in changes:
                 settings = settings.changed(start=settings.solver.portable_start)
         self._prepare(settings)
 
-    def explore(self, whole_run: bool, table: Table | None = None, **changes: object) -> None:
+    def end_gesture(self) -> None:
+        """What is dragged next is another step to undo."""
+        self._gesture = None
+
+    def explore(self, whole_run: bool, edit: Edit | None = None, **changes: object) -> None:
         """A change made by dragging. Each picture stays until the next is ready, and none is cancelled."""
         if self.loading or not self.study:  # what was dragged still shows the previous table
             return
+        if self._gesture != list(changes):
+            self._begin_step()
         under_way, before = self._exploring is not None, self.settings
-        self.settings, self.table, self._exploring = (
-            self.settings.changed(**changes),
-            table or self.table,
-            whole_run,
-        )
+        self.settings, self._exploring, self._gesture = before.changed(**changes), whole_run, list(changes)
+        self.edits = with_edit(self.edits, edit) if edit else self.edits
         if not under_way:
             self._stop_solving()
             if self.playback.playing:
@@ -126,12 +170,14 @@ class Controller(QObject):
         if self.study and self.study.problem:
             first, *others = racers(self.settings, len(self.study.problem.rows))
             self.playback.count_passes(True)
-            self._prepare(first)
-            self.compare_with(others)
+            self.compare_with(others, first)
 
-    def compare_with(self, runs: list[Settings]) -> None:
+    def compare_with(self, runs: Sequence[Settings], current: Settings | None = None) -> None:
         """Pins these in place of the pinned runs, and plays everything from the start."""
-        self.comparison.replace(runs)
+        self._begin_step()
+        if current:
+            self._prepare(current)
+        self.comparison.restore(as_pins(runs))
         self.reset()
         self.run()
 
@@ -157,6 +203,16 @@ class Controller(QObject):
     def step(self, rows: int = 1) -> None:
         self._solve_and(partial(self.playback.step, rows))
 
+    def finish(self, then: Callable[[], None] | None = None) -> None:
+        """Goes to the end. `then` follows once every run has its verdict, unless a change comes first."""
+
+        def wait() -> None:
+            self.playback.seek(1)
+            self._when_solved = then or self._when_solved
+            self._show_runs()
+
+        self._solve_and(wait)
+
     def pause(self) -> None:
         self._when_ready = None
         self.playback.pause()
@@ -168,18 +224,32 @@ class Controller(QObject):
         self.activity_changed.emit()
 
     def cancel(self) -> None:
-        """Gives up a load or a change, and keeps what was open. Or ends the runs where they are."""
-        if self._preparing:
+        """Gives up a job, a load or a change, and keeps what was open. Or ends the runs where they are."""
+        if self.jobs.progress:
+            self.jobs.cancel()
+        elif self._preparing:
             self._preparing.cancel()
             self._fall_back()
-            return
-        if self._solving and self.playback.frame:
-            self.playback.frame.run.stop()
-        self.comparison.stop()
+        else:
+            self._when_solved = None
+            if self._solving and self.playback.frame:
+                self.playback.frame.run.stop()
+            self.comparison.stop()
+
+    def announce(self) -> None:
+        """For widgets that have just been made."""
+        self.settings_changed.emit()
+        self.study_changed.emit()
+        self.refusal_changed.emit()
+        self._show_runs()
 
     def close(self) -> None:
         self.playback.stop()
         self.worker.stop()
+
+    def _begin_step(self) -> None:
+        self._gesture = None
+        self.about_to_change.emit()
 
     def _refuse(self, refusal: Refusal | None) -> None:
         self.refusal = refusal
@@ -198,25 +268,23 @@ class Controller(QObject):
         if self._preparing:
             self._preparing.cancel()
         if self.loading:
-            work = partial(_load, self.loading, self.settings)
+            self.loading = self.loading.with_settings(self.settings)
+            work = partial(opened, self.loading)
         else:
-            assert self.study and self.table
-            base = self.study if self.study.table is self.table else Study(self.settings, self.table)
-            work = partial(_revise, base, self.settings, bool(self._exploring))
+            assert self.study and self.project
+            work = partial(revised, self.study, self.project, bool(self._exploring))
         self._preparing = self.worker.submit(work, self._accept, self._reject)
         self.activity_changed.emit()
 
-    def _accept(self, prepared: _Prepared) -> None:
-        study, source, when_ready = prepared.study, self.loading, self._when_ready
-        another_file = source and self.study and source != self.study.table.source
+    def _accept(self, prepared: Prepared) -> None:
+        study, opening, when_ready = prepared.study, self.loading, self._when_ready
         self.study, self.loading, self._preparing = study, None, None
-        self.table = study.table if source else self.table
-        if another_file:
-            self.comparison.replace([])
-        self.comparison.follow(study)
+        if opening:
+            self.settings, self.edits, self._gesture = study.settings, study.table.edits, None
+        self.comparison.follow(study, prepared.pins if opening else None)
         self.playback.compare(*self.comparison.tracks(), redraw=False)
         self.dismiss_refusal()
-        dragged_on = (self.settings, self.table) != (study.settings, study.table)
+        dragged_on = (self.settings, self.edits) != (study.settings, study.table.edits)
         if prepared.run and prepared.rest:
             self._stop_solving()
             self._start_solving(prepared.rest)
@@ -229,20 +297,20 @@ class Controller(QObject):
             self._submit()
             return
         self._exploring = self._when_ready = None
-        if source:
-            self.opened.emit(source)
+        if opening and opening.is_new:
+            self.begun.emit(opening)
         if when_ready:
             self._solve_and(when_ready)
 
     def _reject(self, error: InputError) -> None:
-        self._refuse(Refusal(error, self.loading, self.settings))
+        self._refuse(self.loading.refused(error) if self.loading else Refusal(error))
         self._fall_back()
 
     def _fall_back(self) -> None:
         abandons_a_drag = self._exploring is not None
         self.loading = self._preparing = self._when_ready = self._exploring = None
         self.settings = self.study.settings if self.study else self.settings.for_another_table()
-        self.table = self.study.table if self.study else None
+        self.edits = self.study.table.edits if self.study else ()
         if abandons_a_drag:
             self.reset()
         self.settings_changed.emit()
@@ -252,6 +320,9 @@ class Controller(QObject):
     def _show_runs(self) -> None:
         self.playback.compare(*self.comparison.tracks())
         self.activity_changed.emit()
+        if self._when_solved and not (self._solving or self.comparison.busy):
+            then, self._when_solved = self._when_solved, None
+            then()
 
     def _solve_and(self, move_cursor: Callable[[], None]) -> None:
         if self._preparing:
@@ -268,7 +339,7 @@ class Controller(QObject):
     def _stop_solving(self) -> None:
         if self._solving:
             self._solving.cancel()
-        self._solving = None
+        self._solving = self._when_solved = None
 
     def _solved(self, _: None) -> None:
         self._solving = None
@@ -277,20 +348,3 @@ class Controller(QObject):
     def _failed(self, error: InputError) -> None:
         self._refuse(Refusal(error))
         self.reset()
-
-
-def _load(source: Source, settings: Settings, progress: Progress) -> _Prepared:
-    return _Prepared(load(source, settings, progress))
-
-
-def _revise(old: Study, settings: Settings, with_run: bool, progress: Progress) -> _Prepared:
-    """A run gets a head start, so that a short one arrives whole and a drag never shows an empty plot."""
-    study = revise(old, settings, progress)
-    if not (with_run and study.plan):
-        return _Prepared(study)
-    run = Run(study.plan)
-    rest, deadline = run.chunks(), time.perf_counter() + _FIRST_LOOK_SECONDS
-    for _ in rest:
-        if time.perf_counter() > deadline:
-            break
-    return _Prepared(study, run, rest)

@@ -1,40 +1,65 @@
 """The ways in which data reaches the window: the dialog, recent files, drops, pastes and samples."""
 
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, QSettings
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
+from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
 
-from core.table import Source
+from core.language import phrase, tr
+from core.project import Project, as_pins
+from core.project.file import is_project
+from core.settings import Settings
+from core.source import Source
+from gui import preferences
 from gui.controller import Controller
-from resources import Sample
+from gui.dialogs import ask_to_open
+from gui.document import Document
+from gui.loading import Opening
+from resources import Lesson, Sample
 
 _MOST_RECENT = 8
-_FILTERS = "Tables (*.csv *.tsv *.txt *.dat *.data *.xlsx);;All files (*)"
 
 
 class Files(QObject):
-    def __init__(self, controller: Controller, window: QWidget) -> None:
+    recent_changed = Signal()
+    lesson_begun = Signal()
+
+    def __init__(self, controller: Controller, document: Document, window: QWidget) -> None:
         super().__init__(window)
-        self._controller, self._window = controller, window
-        self.recent_menu = QMenu("Open &recent", window)
-        self.recent_menu.setObjectName("recent")
-        controller.opened.connect(self._remember)
-        self._list_recent()
+        self._controller, self._document, self._window = controller, document, window
+        self.lesson: Lesson | None = None  # that the open work began as
+        self._wanted: tuple[Lesson, Source] | None = None
+        document.filed.connect(self._remember)
+        controller.begun.connect(self._begin)
 
     def ask(self) -> Source | None:
-        recent = _recent()
-        folder = str(Path(recent[0]).parent) if recent else ""
-        path, _ = QFileDialog.getOpenFileName(self._window, "Open a table", folder, _FILTERS)
+        """For a second table, beside the open one."""
+        path = ask_to_open(self._window, tr("Open a table"))
         return Source.file(path) if path else None
 
     def open(self) -> None:
-        if source := self.ask():
-            self._controller.open(source)
+        if path := ask_to_open(self._window, tr("Open a table or a project"), projects=True):
+            self.open_path(path)
+
+    def open_path(self, path: Path, changes: Mapping[str, object] | None = None) -> None:
+        if is_project(path):
+            self._document.before_opening(
+                partial(self._controller.begin, Opening.of_file(path, changes or {}))
+            )
+        else:
+            self._open(Source.file(path), **changes or {})
 
     def open_sample(self, sample: Sample) -> None:
-        self._controller.open(Source(*sample.data), **sample.settings)
+        self._open(Source(*sample.data), **sample.settings)
+
+    def open_lesson(self, lesson: Lesson) -> None:
+        settings = Settings().changed(**lesson.settings)
+        pins = as_pins(settings.changed(**changes) for changes in lesson.pins)
+        project = Project(Source(*lesson.data), settings, pins)
+        self._wanted = lesson, project.source
+        self._document.before_opening(partial(self._controller.begin, Opening(project)))
 
     def paste(self) -> None:
         self.take(QApplication.clipboard().mimeData())
@@ -42,32 +67,30 @@ class Files(QObject):
     def take(self, data: QMimeData | None) -> None:
         """A file, or else cells as text."""
         if data and (path := dropped_path(data)):
-            self._controller.open(Source.file(path))
+            self.open_path(Path(path))
         else:
             cells = data.text().encode(errors="replace") if data else b""
-            self._controller.open(Source("the pasted cells", cells), encoding="utf-8")
+            self._open(Source(phrase("the pasted cells"), cells), encoding="utf-8")
 
-    def _remember(self, source: Source) -> None:
-        if isinstance(source.content, Path):
-            paths = dict.fromkeys([str(source.content), *_recent()])
-            QSettings().setValue("recent", list(paths)[:_MOST_RECENT])
-            self._list_recent()
+    def forget_recent(self) -> None:
+        preferences.forget("recent", "folder")
+        self.recent_changed.emit()
 
-    def _list_recent(self) -> None:
-        self.recent_menu.clear()
-        for path in _recent():
-            action = self.recent_menu.addAction(path.replace("&", "&&"))
-            action.triggered.connect(partial(self._open_path, path))
-        self.recent_menu.setEnabled(not self.recent_menu.isEmpty())
+    def _open(self, source: Source, **changes: object) -> None:
+        self._document.before_opening(partial(self._controller.open, source, **changes))
 
-    def _open_path(self, path: str) -> None:
-        self._controller.open(Source.file(path))
+    def _begin(self) -> None:
+        wanted, project = self._wanted, self._controller.project
+        self.lesson = wanted[0] if wanted and project and wanted[1] is project.source else None
+        if self.lesson:
+            self.lesson_begun.emit()
+
+    def _remember(self, path: Path) -> None:
+        paths = dict.fromkeys([str(path), *preferences.texts("recent")])
+        preferences.remember("recent", list(paths)[:_MOST_RECENT])
+        preferences.remember("folder", str(path.parent))
+        self.recent_changed.emit()
 
 
 def dropped_path(data: QMimeData) -> str | None:
     return next((url.toLocalFile() for url in data.urls() if url.isLocalFile()), None)
-
-
-def _recent() -> list[str]:
-    stored = QSettings().value("recent")
-    return [stored] if isinstance(stored, str) else list(map(str, stored)) if isinstance(stored, list) else []

@@ -1,29 +1,21 @@
-"""The main window: it places the panels and plots around one controller."""
+"""The main window: its title, its size, its closing, and the widgets that fill it."""
 
-from PySide6.QtCore import QSize, Qt
+import shiboken6
+from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from core.settings import Settings
+from gui import preferences, theme, view_state
 from gui.actions import Actions
-from gui.controller import Controller
-from gui.files import Files, dropped_path
-from gui.panels.check_page import CheckPage
-from gui.panels.data_panel import DataPanel
-from gui.panels.lesson_banner import LessonBanner
-from gui.panels.messages import RefusalBanner, StatusBar, VerdictBanner
-from gui.panels.predict_page import PredictPage
-from gui.panels.result_panel import ResultPanel
-from gui.panels.runs_panel import RunsPanel
-from gui.panels.solver_panel import SolverPanel
-from gui.panels.transport import Transport
-from gui.panels.welcome import Welcome
-from gui.plots.grid import PlotGrid
-from gui.point_editor import PointEditor
-from gui.statistics_page import StatisticsPage
-from gui.widgets import scrolling, stack
+from gui.files import dropped_path
+from gui.menus import Menus, Toolbar
+from gui.panels.fields import commit_typing
+from gui.panels.messages import StatusBar
+from gui.plots.grid import CORNERS
+from gui.services import Services
+from gui.workspace import Workspace
 
-_SIDE_EMS = 29
 _FRAME_ALLOWANCE = QSize(16, 48)  # the title bar and borders, whose size is not known before showing
 _LARGEST_FIRST_SIZE = QSize(1500, 900)
 
@@ -31,76 +23,133 @@ _LARGEST_FIRST_SIZE = QSize(1500, 900)
 class MainWindow(QMainWindow):
     def __init__(self, settings: Settings | None = None) -> None:
         super().__init__()
-        self.setWindowTitle("Thetascope")
         self.setAcceptDrops(True)
-        controller = self.controller = Controller(settings or Settings(), self)
-        self._files = Files(controller, self)
-        editor, lesson = PointEditor(controller, self), LessonBanner(controller)
-        plots = PlotGrid(controller, editor)
-        actions = Actions(self, controller, self._files, editor, lesson.open_lesson, plots.release_ring)
-        lesson.begun.connect(plots.arrange)
-        lesson.begun.connect(self._show_descent)
-
-        data, statistics = DataPanel(controller, actions.import_options), StatisticsPage(controller)
-        statistics.row_chosen.connect(data.reveal)
-        self._pages = QTabWidget(documentMode=True)
-        self._pages.setObjectName("pages")
-        self._pages.tabBar().setDrawBase(False)
-        transport = Transport(controller, actions.to_start, actions.to_end)
-        self._pages.addTab(stack(plots, transport, spacing=4, stretch=0), "Descent")
-        self._pages.addTab(statistics, "Statistics")
-        self._pages.addTab(PredictPage(controller, self._files.ask), "Predict")
-        self._pages.addTab(CheckPage(controller, self._files.ask), "Check my numbers")
-        self._middle = QStackedWidget()
-        self._middle.addWidget(Welcome(actions.open, self._files.open_sample, actions.lessons))
-        self._middle.addWidget(self._pages)
-
-        side = _SIDE_EMS * self.fontMetrics().horizontalAdvance("M")
-        left = scrolling(stack(data, SolverPanel(controller), stretch=0))
-        left.setMinimumWidth(round(0.9 * side))
-        runs = RunsPanel(controller, [actions.pin, actions.race, actions.ring], actions.unpin_all)
-        self._result, self._verdict = (
-            scrolling(stack(ResultPanel(controller), runs, stretch=0)),
-            VerdictBanner(controller),
-        )
-        self._result.setMinimumWidth(round(0.95 * side))
-        self._middle.setMinimumWidth(round(1.5 * side))
-        splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=6)
-        for widget in (left, self._middle, self._result):
-            splitter.addWidget(widget)
-        splitter.setStretchFactor(1, 1)
-        splitter.setSizes([side, 2 * side, side])
-        central = stack(
-            RefusalBanner(controller, actions.import_options), lesson, splitter, self._verdict, stretch=2
-        )
-        central.setContentsMargins(6, 6, 6, 0)
-        self.setCentralWidget(central)
-        self.setStatusBar(StatusBar(controller))
-        self.resize((self.screen().availableSize() - _FRAME_ALLOWANCE).boundedTo(_LARGEST_FIRST_SIZE))
-
-        controller.study_changed.connect(self._show_study)
-        self._show_study()
+        self.services = Services(settings or Settings(), self)
+        self.controller = self.services.controller
+        self._parts: list[QObject] = []
+        self._language = ""
+        self._may_close = self._closes_after_jobs = False
+        self._restyling = QTimer(
+            self, interval=30, singleShot=True
+        )  # not from within the menu that asks for it
+        self._restyling.setObjectName("restyling")
+        self._restyling.timeout.connect(self._restyle)
+        self.services.appearance.changed.connect(self._restyling.start)
+        self.services.document.changed.connect(self._show_title)
+        self.controller.jobs.failed.connect(self._stay_open)
+        self.controller.jobs.changed.connect(self._close_if_waiting)
+        if not self.restoreGeometry(preferences.data("layout/window")):
+            self._take_first_size()
+        self._fill()
+        views = zip(CORNERS, preferences.texts("layout/views"), strict=False)
+        view_state.restore(self, {name: int(view) for name, view in views if view.isdecimal()})
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_path(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._files.take(event.mimeData())
+        self.services.files.take(event.mimeData())
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+        self._closes_after_jobs = self.controller.jobs.progress is not None
+        if self._closes_after_jobs or QApplication.activeModalWidget():
+            return
+        if self.services.document.modified and not self._may_close:
+            self.services.document.offer_to_save(self._close_without_asking)
+            return
+        self._remember_layout()
         self.hide()  # the worker may be in a step that cannot be interrupted
         self.controller.close()
-        super().closeEvent(event)
+        event.accept()
 
-    def _show_descent(self) -> None:
-        self._pages.setCurrentIndex(0)
+    @property
+    def _workspace(self) -> Workspace:
+        workspace = self.centralWidget()
+        assert isinstance(workspace, Workspace)
+        return workspace
 
-    def _show_study(self) -> None:
-        study = self.controller.study
-        self._middle.setCurrentIndex(int(study is not None))
-        for widget in (self._result, self._verdict):
-            widget.setVisible(study is not None)
-        if study:
-            self.setWindowTitle(f"{study.table.source.name.replace('[*]', '[*][*]')} – Thetascope")
+    def _fill(self) -> None:
+        services, controller = self.services, self.controller
+        services.appearance.apply()
+        actions = Actions(services, self)
+        actions.reset_layout.triggered.connect(self._reset_layout)
+        menus, toolbar, status = (
+            Menus(services, actions),
+            Toolbar(actions, controller.playback),
+            StatusBar(controller),
+        )
+        self.setMenuBar(menus)
+        self.addToolBar(toolbar)
+        self.setCentralWidget(Workspace(services, actions))
+        self.setStatusBar(status)
+        self._parts, self._language = [toolbar, menus, status, actions], services.appearance.language
+        if not services.appearance.presenting:
+            self._workspace.columns.restoreState(preferences.data("layout/columns"))
+        controller.announce()
+
+    def _restyle(self) -> None:
+        """Colours, sizes and words are built into the widgets, so they are made again."""
+        appearance, language = self.services.appearance, self._language
+        if (
+            QApplication.activeModalWidget()
+            or QApplication.activePopupWidget()
+            or QApplication.mouseButtons()
+        ):
+            self._restyling.start()
+            return
+        if (appearance.look, appearance.language) == (theme.now(), language):
+            return
+        commit_typing(self)
+        state, was_presenting = view_state.capture(self._workspace), theme.now().scale > 1
+        self._remember_layout()
+        for part in (self._workspace, *self._parts):
+            shiboken6.delete(part)
+        self._fill()
+        view_state.restore(self._workspace, state)
+        if appearance.presenting != was_presenting:
+            full = Qt.WindowState.WindowFullScreen
+            self.setWindowState(
+                self.windowState() | full if appearance.presenting else self.windowState() & ~full
+            )
+        if appearance.language != language:
+            self.controller.reword()
+
+    def _remember_layout(self) -> None:
+        workspace = self._workspace
+        workspace.restore_plots()
+        state = view_state.capture(workspace)
+        preferences.remember("layout/views", [str(state[name]) for name in CORNERS])
+        if theme.now().scale == 1:  # a presentation has a layout of its own
+            preferences.remember("layout/window", self.saveGeometry())
+            if self.controller.study:  # before that, the third column is hidden
+                preferences.remember("layout/columns", workspace.columns.saveState())
+
+    def _reset_layout(self) -> None:
+        preferences.forget("layout", "folder")
+        self.services.appearance.present(False)
+        self.showNormal()
+        self._take_first_size()
+        self._workspace.reset_layout()
+
+    def _take_first_size(self) -> None:
+        self.resize((self.screen().availableSize() - _FRAME_ALLOWANCE).boundedTo(_LARGEST_FIRST_SIZE))
+
+    def _show_title(self) -> None:
+        document = self.services.document
+        name = document.name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – Thetascope" if name else "Thetascope[*]")
+        self.setWindowModified(document.modified)
+
+    def _close_without_asking(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)
+
+    def _close_if_waiting(self) -> None:
+        if self._closes_after_jobs and not self.controller.jobs.progress:
+            self.close()
+
+    def _stay_open(self) -> None:
+        self._closes_after_jobs = self._may_close = False

@@ -4,57 +4,49 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout
 
 from core.errors import InputError
 from core.influence import Influence, measure_influence
+from core.language import tr
 from core.objective import Objective
 from core.study import Study
-from core.tabulation import COEFFICIENT_HEADINGS, coefficient_row, summary_rows
+from core.tabulation import coefficient_headings, coefficient_row, summary_rows
 from core.wording import number
 from gui.controller import Controller
+from gui.jobs import Errand
 from gui.plots.quantiles import QuantilePlot
 from gui.text_table import Contents, TextTable
-from gui.widgets import Card, label, stack
-from gui.worker import Task
+from gui.widgets import Card, Tiles, label, stack
 
 _MOST_FIGURES = 8
 
 
-class StatisticsPage(QWidget):
+class StatisticsPage(Tiles):
     row_chosen = Signal(int)  # in the table
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__()
         self._controller = controller
         self._objective: Objective | None = None
-        self._task: Task | None = None
         self._influence: Influence | None = None
 
-        exact = Card("The exact fit")
+        exact = Card(tr("The exact fit"))
         self._figures = [(label(role="muted"), label(role="figure")) for _ in range(_MOST_FIGURES)]
         figures = QHBoxLayout()
         figures.setSpacing(14)
         for caption, value in self._figures:
             figures.addWidget(stack(caption, value, spacing=0))
-        self._coefficients = TextTable("coefficients", "Coefficients", stretch=True)
+        self._coefficients = TextTable("coefficients", tr("Coefficients"), stretch=True)
         exact.body.addLayout(figures)
         exact.body.addWidget(self._coefficients, 1)
-        rows = Card("Most influential rows")
-        self._rows = TextTable("influential_rows", "Most influential rows", stretch=True)
+        rows = Card(tr("Most influential rows"))
+        self._rows = TextTable("influential_rows", tr("Most influential rows"), stretch=True)
         self._remark = label(role="muted", wrap=True)
         rows.body.addWidget(self._rows, 1)
         rows.body.addWidget(self._remark)
         self._quantiles = QuantilePlot()
-        layout = QGridLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(6)
-        layout.addWidget(exact, 0, 0, 1, 2)
-        for index, card in enumerate((self._quantiles, rows)):
-            layout.addWidget(card, 1, index)
-            layout.setRowStretch(index, 1)
-            layout.setColumnStretch(index, 1)
-
+        super().__init__(exact, Tiles(self._quantiles, rows, across=True), across=False)
+        self._errand = Errand(controller.worker, self)
         self._rows.selectionModel().currentRowChanged.connect(self._choose_row)
         controller.study_changed.connect(self._show)
 
@@ -79,17 +71,16 @@ class StatisticsPage(QWidget):
         row_text = partial(coefficient_row, objective, statistics)
         size = objective.problem.size
         self._coefficients.fill(
-            Contents(COEFFICIENT_HEADINGS, size, lambda row, column: row_text(row)[column], {0})
+            Contents(coefficient_headings(), size, lambda row, column: row_text(row)[column], {0})
         )
-        self._remark.setText("Measuring…")
-        self._task = self._controller.worker.submit(
+        self._remark.setText(tr("Measuring…"))
+        self._errand.start(
             partial(measure_influence, objective), partial(self._show_influence, study), self._show_refusal
         )
 
     def _clear(self) -> None:
-        if self._task:
-            self._task.cancel()
-        self._objective = self._influence = self._task = None
+        self._errand.cancel()
+        self._objective = self._influence = None
         for caption, value in self._figures:
             caption.clear()
             value.clear()
@@ -105,12 +96,14 @@ class StatisticsPage(QWidget):
         def cell(row: int, column: int) -> str:
             return number(figures[column - 1][row], 3) if column else lines[row]
 
-        self._rows.fill(Contents(["Line", "Cook's D", "Leverage", "Residual"], len(lines), cell))
+        self._rows.fill(
+            Contents([tr("Line"), tr("Cook's D"), tr("Leverage"), tr("Residual")], len(lines), cell)
+        )
         self._quantiles.show_influence(influence)
         self._remark.setText(
-            "Choose a row to see it in the data."
+            tr("Choose a row to see it in the data.")
             if len(lines)
-            else "Influence does not apply to a ridge or a perfect fit."
+            else tr("Influence does not apply to a ridge or a perfect fit.")
         )
 
     def _show_refusal(self, error: InputError) -> None:

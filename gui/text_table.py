@@ -12,11 +12,18 @@ from core.wording import one_line
 from gui import theme
 from gui.widgets import tooltip
 
+_Role = Qt.ItemDataRole
 _Index = QModelIndex | QPersistentModelIndex
 # As plain integers, because Qt asks for several roles of every cell in every repaint.
 _TEXT, _TIP, _ALIGNMENT, _BACKGROUND, _FOREGROUND = (
-    Qt.ItemDataRole[f"{name}Role"].value
-    for name in ("Display", "ToolTip", "TextAlignment", "Background", "Foreground")
+    role.value
+    for role in (
+        _Role.DisplayRole,
+        _Role.ToolTipRole,
+        _Role.TextAlignmentRole,
+        _Role.BackgroundRole,
+        _Role.ForegroundRole,
+    )
 )
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -53,9 +60,9 @@ class _Model(QAbstractTableModel):
         if role == _ALIGNMENT:
             return _LEFT if index.row() in self.contents.subheadings else self._alignment(index.column())
         if role == _FOREGROUND and index.row() in self.contents.subheadings:
-            return QColor(theme.MUTED)
+            return QColor(theme.now().muted)
         if role == _BACKGROUND and (tone := self.contents.tone(index.row(), index.column())):
-            return QColor(theme.TONES[tone][1])
+            return QColor(theme.now().tint[tone])
         if role == _TIP:
             return tooltip(self.data(index))
         return None

@@ -1,9 +1,10 @@
 """Small building blocks. Whatever shows a user's text shows it as plain text."""
 
 import html
+import re
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -49,6 +50,19 @@ def tool_button(text: str, role: str, tip: str = "", checkable: bool = False) ->
     return button
 
 
+def icon_button(icon: str, meaning: str) -> QToolButton:
+    button = tool_button("", "icon", meaning)
+    button.setAccessibleName(meaning)
+    button.setIcon(theme.icon(icon))
+    button.setIconSize(QSize(15, 15) * theme.now().scale)
+    return button
+
+
+def without_mnemonic(text: str) -> str:
+    """Chinese puts it after the words, as in 文件(&F)."""
+    return re.sub(r"\(&\w\)|&", "", text)
+
+
 class _ComboBox(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a panel must not change the settings that pass under the pointer
@@ -65,12 +79,13 @@ class Slider(QSlider):
         self.setAccessibleName(accessible_name)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        share = (event.position().x() - self.MARGIN) / (self.width() - 2 * self.MARGIN)
-        self.setValue(round(self.minimum() + share * (self.maximum() - self.minimum())))
+        self.sliderPressed.emit()
+        self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        share = (event.position().x() - self.MARGIN) / (self.width() - 2 * self.MARGIN)
         if event.buttons():
-            self.mousePressEvent(event)
+            self.setValue(round(self.minimum() + share * (self.maximum() - self.minimum())))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -98,16 +113,30 @@ def stack(*widgets: QWidget, spacing: int = 6, stretch: int | None = None) -> QW
     return container
 
 
+class Tiles(QWidget):
+    """Equal shares of a row or a column. Whichever are hidden leave their room to the others."""
+
+    def __init__(self, *tiles: QWidget, across: bool) -> None:
+        super().__init__()
+        self.tiles = tiles
+        layout = QHBoxLayout(self) if across else QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(6)
+        for tile in tiles:
+            layout.addWidget(tile, 1)
+
+
 def scrolling(contents: QWidget) -> QScrollArea:
     contents.setObjectName("contents")
     area = QScrollArea(widgetResizable=True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(contents)
     return area
 
 
 class Card(QFrame):
-    """A white panel with a heading, beside which `header` takes small controls."""
+    """A panel with a heading, beside which `header` takes small controls."""
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -127,8 +156,10 @@ class Choice(QWidget):
 
     chosen = Signal(int)
 
-    def __init__(self, *texts: str, role: str = "choice") -> None:
+    def __init__(self, name: str, *texts: str, role: str = "choice") -> None:
         super().__init__()
+        self.setObjectName(name)
+        self.picked = 0
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -138,16 +169,23 @@ class Choice(QWidget):
             button.setChecked(index == 0)
             self.group.addButton(button, index)
             layout.addWidget(button)
-        self.group.idClicked.connect(self.chosen)
+        self.group.idClicked.connect(self.pick)
+
+    def pick(self, index: int) -> None:
+        if button := self.group.button(index):
+            button.setChecked(True)
+            self.picked = index
+            self.chosen.emit(index)
 
 
 class Fold(QWidget):
     """Controls that stay out of sight until asked for."""
 
-    def __init__(self, title: str, contents: QWidget) -> None:
+    def __init__(self, name: str, title: str, contents: QWidget) -> None:
         super().__init__()
         self.button = tool_button(title, "link", checkable=True)
         self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.button.setObjectName(name)
         self.button.toggled.connect(self._show)
         self._contents = contents
         layout = QVBoxLayout(self)

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
-from core.errors import OUT_OF_MEMORY, InputError
+from core.errors import InputError, out_of_memory
+from core.language import tr
 from core.progress import Cancelled, Progress
 
 _Result = TypeVar("_Result")
@@ -46,6 +47,10 @@ class Worker(QThread):
         self._collector.timeout.connect(_collect_garbage)
         self._collector.start()
         self.start()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._tasks)
 
     def submit(
         self,
@@ -128,9 +133,9 @@ class Worker(QThread):
         if isinstance(outcome, InputError):
             task.on_refused(outcome.with_traceback(None))
         elif isinstance(outcome, MemoryError):
-            task.on_refused(InputError(OUT_OF_MEMORY))
+            task.on_refused(out_of_memory())
         elif isinstance(outcome, BaseException):
-            task.on_refused(InputError(f"Something unexpected went wrong: {outcome!r}"))
+            task.on_refused(InputError(tr("Something unexpected went wrong: {!r}", outcome)))
             raise outcome
         else:
             task.on_done(outcome)

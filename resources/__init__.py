@@ -1,9 +1,11 @@
-"""Samples, lessons and icons."""
+"""Samples, lessons, icons and translations."""
 
 import tomllib
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
+
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,11 @@ def samples() -> list[Sample]:
 
 def lessons() -> list[Lesson]:
     return [Lesson(**entry) for entry in _index("lessons.toml")["lesson"]]
+
+
+def catalogue(language: str) -> dict[str, str]:
+    """Each English message with its translation."""
+    return {} if language == "en" else _index(f"translations/{language}.toml")
 
 
 def icon_path(name: str) -> str:

@@ -1,5 +1,6 @@
 """Data and independent answers shared by the tests."""
 
+import csv
 import io
 from pathlib import Path
 
@@ -7,12 +8,25 @@ import numpy as np
 import openpyxl
 import pytest
 
+from core.project import Project
 from core.settings import Settings
+from core.source import Source
 from core.study import fit
-from core.table import Source
 
 ROOT = Path(__file__).parent.parent
 REFERENCE_DATA = ROOT.parent / "shared" / "data"
+
+
+AWKWARD_NAMES = "=1+1", "<b>x<y", "R&D", 'say "hi"\nit\'s', "面积", "-2\\{x}", '@"""'
+_cells = io.StringIO()
+csv.writer(_cells).writerows(
+    [[*AWKWARD_NAMES, "kind", "y"]]
+    + [
+        [*row[:-1], ("=A1", "b")[row[0] % 2], row[-1]]
+        for row in np.random.default_rng(0).integers(0, 50, (30, 8))
+    ]
+)
+AWKWARD = _cells.getvalue()
 
 
 def reference(name):
@@ -36,7 +50,7 @@ def source(content, name="data.csv"):
 
 
 def fitted(content, **settings):
-    return fit(source(content), Settings().changed(**settings))
+    return fit(Project(source(content), Settings().changed(**settings)))
 
 
 def random_problem(seed, rows=40, features=3, noise=1.0):

@@ -12,10 +12,11 @@ from core.checking.attempt import Attempt
 from core.checking.mistakes import EXPLANATIONS, Mistake, mistakes
 from core.checking.trial import Trial, TrialValues
 from core.errors import InputError
+from core.language import tr
 from core.plan import Plan
 from core.progress import Progress
 from core.study import Study
-from core.wording import count, vector
+from core.wording import count, theta_name, vector
 
 _DOUBLE, _SINGLE = 1e-8, 2e-6  # how far right programs drift apart in float64, and in float32
 _LONGEST_HISTORY = 10**8
@@ -70,7 +71,7 @@ def diagnose(study: Study, attempt: Attempt, progress: Progress | None = None) -
         else:
             sentences.append(_where_it_parts(attempt, right, [iterations] if match else numberings, match))
     elif unchecked := int((~found[names[0]][1].recorded).sum()):
-        sentences.append(f"{count(unchecked, 'row')} could not be checked, as the run is thinned there.")
+        sentences.append(tr("{} could not be checked, as the run is thinned there.", count(unchecked, "row")))
     return Diagnosis(names, tuple(sentences))
 
 
@@ -82,7 +83,7 @@ def _numberings(counts: Ints, plan: Plan) -> list[Ints]:
     ]
     numberings = [iterations for iterations in numberings if iterations[-1] <= _LONGEST_HISTORY]
     if not numberings:
-        raise InputError(f"A history can be checked up to iteration {_LONGEST_HISTORY:,}.")
+        raise InputError(tr("A history can be checked up to iteration {:,}.", _LONGEST_HISTORY))
     return numberings
 
 
@@ -120,10 +121,10 @@ def _near_misses(plan: Plan, progress: Progress) -> list[Trial]:
 
 def _without_a_length(attempt: Attempt, plan: Plan) -> Diagnosis:
     if _matches(attempt, [_at_the_minimum(plan, Progress(), "exact-answer")], None, _DOUBLE):
-        return Diagnosis(("exact-answer",), (EXPLANATIONS["exact-answer"],))
-    length = "epochs" if plan.batches else "iterations"
+        return Diagnosis(("exact-answer",), (tr(EXPLANATIONS["exact-answer"]),))
+    length = tr("epochs") if plan.batches else tr("iterations")
     return Diagnosis(
-        (), (f"These settings do not converge, so give the number of {length} that your program ran.",)
+        (), (tr("These settings do not converge, so give the number of {} that your program ran.", length),)
     )
 
 
@@ -132,34 +133,40 @@ def _verdicts(
 ) -> Iterator[str]:
     size, given = plan.objective.problem.size, attempt.values.shape[1]
     if not names:
-        yield "None of the usual mistakes gives these numbers."
+        yield tr("None of the usual mistakes gives these numbers.")
         if given != size:
-            yield f"There {'is' if given == 1 else 'are'} {count(given, 'number')}, but θ has {size:,}."
+            yield (
+                tr("There is 1 number, but θ has {:,}.", size)
+                if given == 1
+                else tr("There are {:,} numbers, but θ has {:,}.", given, size)
+            )
         if plan.batches and plan.solver.order == "shuffled":
-            yield "Another shuffle gives other numbers, so compare with the rows in file order."
+            yield tr("Another shuffle gives other numbers, so compare with the rows in file order.")
         if not plan.pace.constant:
-            yield "α decays with these settings. If yours is constant, give α."
+            yield tr("α decays with these settings. If yours is constant, give α.")
         return
     if not np.isfinite(attempt.values).all() and "correct" in names:
-        yield "With these settings even a right program overflows, so try a smaller α."
+        yield tr("With these settings even a right program overflows, so try a smaller α.")
     elif len(names) > 1 and settled and names[0] in _RIGHT:
-        yield EXPLANATIONS[names[0]]
-        yield "Check a run of a few steps too, because these mistakes would end at the same minimum:"
+        yield tr(EXPLANATIONS[names[0]])
+        yield tr("Check a run of a few steps too, because these mistakes would end at the same minimum:")
         names = names[1:]
     elif len(names) > 1:
-        yield f"{len(names)} explanations give these numbers. More digits or fewer steps would tell which."
+        yield tr(
+            "{} explanations give these numbers. More digits or fewer steps would tell which.", len(names)
+        )
     for name in names:
         yield (
             "• " * (len(found) > 1)
-            + EXPLANATIONS[name]
-            + " (Your θ is the scaled one.)" * (found[name][1].scaled and name not in _RIGHT)
+            + tr(EXPLANATIONS[name])
+            + tr(" (Your θ is the scaled one.)") * (found[name][1].scaled and name not in _RIGHT)
         )
 
 
 def _against_the_right_run(right: Trial, match: tuple[Trial, TrialValues] | None) -> Iterator[str]:
     last = {reading.scaled: reading.thetas[0] for reading in right.readings(np.array([right.run.plan.steps]))}
-    as_scaled = f", or {vector(last[True])} scaled" if True in last else ""
-    yield f"The right θ is {vector(last[False])} in the file's units{as_scaled}."
+    as_scaled = tr(", or {} scaled", vector(last[True])) if True in last else ""
+    yield tr("The right θ is {} in the file's units{}.", vector(last[False]), as_scaled)
     if not (match and match[0].run.plan.steps):
         return
     early = np.arange(1, min(right.run.plan.steps, match[0].run.plan.steps, 1000) + 1)
@@ -169,7 +176,7 @@ def _against_the_right_run(right: Trial, match: tuple[Trial, TrialValues] | None
     )
     for iteration, one, other in zip(early, ours, theirs, strict=True):
         if one.shape != other.shape or not np.allclose(one, other, 1e-9, 1e-12 * np.abs(one).max()):
-            yield _first_difference(int(iteration), one, "the mistake gives", other, match[1].scaled)
+            yield _first_difference(int(iteration), one, tr("the mistake gives"), other, match[1].scaled)
             return
 
 
@@ -184,13 +191,17 @@ def _where_it_parts(
                 row = int(reading.agrees(attempt, _DOUBLE).argmin())
                 ours, theirs = reading.thetas[row], attempt.values[row]
                 gap = np.nan_to_num(np.abs(ours[-len(theirs) :] - theirs).max(), nan=np.inf)
-                sentence = _first_difference(iterations[row], ours, "you have", theirs, reading.scaled)
+                sentence = _first_difference(iterations[row], ours, tr("you have"), theirs, reading.scaled)
                 candidates.append((-row, gap, sentence))
     return min(candidates)[2]
 
 
 def _first_difference(iteration: int, right: Floats, who: str, wrong: Floats, scaled: bool) -> str:
-    return (
-        f"The first step that differs is iteration {iteration:,}: "
-        f"{'scaled ' * scaled}θ should be {vector(right)}, and {who} {vector(wrong)}."
+    return tr(
+        "The first step that differs is iteration {:,}: {} should be {}, and {} {}.",
+        iteration,
+        theta_name(scaled),
+        vector(right),
+        who,
+        vector(wrong),
     )

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints, Mask
 from core.errors import InputError
+from core.language import tr
 from core.table import Column, Kind, Table
 from core.wording import count, quoted
 
@@ -52,7 +53,7 @@ def typed_attempt(text: str) -> Attempt:
     else:
         cells = _NUMBER.findall(plain)
     if not cells:
-        raise InputError(f"There are no numbers to check in {quoted(text)}.")
+        raise InputError(tr("There are no numbers to check in {}.", quoted(text)))
     units = [10.0 ** min(_exponent(Decimal(cell)), 300) for cell in cells]
     return Attempt(np.array([cells], np.float64), np.array([units]))
 
@@ -68,8 +69,12 @@ def history_attempt(table: Table, parameters: int) -> Attempt:
         columns.pop(0 if _falls(columns[0]) >= _falls(columns[-1]) else -1)
     if not max(parameters - 1, 1) <= len(columns) <= parameters:
         raise InputError(
-            f"{table.source.name} has {count(len(columns), 'column')} that could be θ, "
-            f"but θ has {parameters:,}."
+            tr(
+                "{} has {} that could be θ, but θ has {:,}.",
+                table.source.name,
+                count(len(columns), "column"),
+                parameters,
+            )
         )
     if _BIAS.fullmatch(columns[-1].name) and columns[0].name != "a":
         columns.insert(0, columns.pop())

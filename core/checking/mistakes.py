@@ -4,24 +4,37 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from core.arrays import frozen
+from core.language import phrase
 from core.plan import Plan
 from core.progress import Progress
 from core.study import Study, revise
 
 EXPLANATIONS = {
-    "correct": "They are right for these settings.",
-    "scaled-units": "The run is right, but this θ is for the scaled features, not in the file's units.",
-    "sequential-update": "Each θj was updated before the next one's gradient was found, not all together.",
-    "missing-1-over-m": "The gradient was added up over the rows but not divided by their number.",
-    "extra-1-over-m": "The gradient was divided by the number of rows, which the 1/2 cost does not do.",
-    "doubled-gradient": "The gradient is twice too large, as when the cost lacks its 1/2.",
-    "halved-gradient": "The gradient is half too small, as when the 1/2 is kept after differentiating.",
-    "wrong-sign": "The gradient was added instead of subtracted, or the error is y − h(x).",
-    "no-intercept": "There is no column of ones, so θ₀ was never learnt.",
-    "other-deviation": "The standard deviation is the other one: n in place of n − 1, or the reverse.",
-    "one-step-more": "The loop ran once too often.",
-    "one-step-fewer": "The loop ran once too few.",
-    "exact-answer": "This is the exact minimum, which descent has not yet reached with these settings.",
+    "correct": phrase("They are right for these settings."),
+    "scaled-units": phrase(
+        "The run is right, but this θ is for the scaled features, not in the file's units."
+    ),
+    "sequential-update": phrase(
+        "Each θj was updated before the next one's gradient was found, not all together."
+    ),
+    "missing-1-over-m": phrase("The gradient was added up over the rows but not divided by their number."),
+    "extra-1-over-m": phrase(
+        "The gradient was divided by the number of rows, which the 1/2 cost does not do."
+    ),
+    "doubled-gradient": phrase("The gradient is twice too large, as when the cost lacks its 1/2."),
+    "halved-gradient": phrase(
+        "The gradient is half too small, as when the 1/2 is kept after differentiating."
+    ),
+    "wrong-sign": phrase("The gradient was added instead of subtracted, or the error is y − h(x)."),
+    "no-intercept": phrase("There is no column of ones, so θ₀ was never learnt."),
+    "other-deviation": phrase(
+        "The standard deviation is the other one: n in place of n − 1, or the reverse."
+    ),
+    "one-step-more": phrase("The loop ran once too often."),
+    "one-step-fewer": phrase("The loop ran once too few."),
+    "exact-answer": phrase(
+        "This is the exact minimum, which descent has not yet reached with these settings."
+    ),
 }
 _OTHER_DEVIATION = {"standard": "standard-n", "standard-n": "standard"}
 

@@ -8,6 +8,7 @@ import numpy as np
 from core.arrays import Floats, Ints, Mask
 from core.checking.attempt import Attempt
 from core.checking.mistakes import Mistake
+from core.language import tr
 from core.progress import Progress
 from core.run import Run
 
@@ -33,7 +34,7 @@ class Trial:
         run = Run(mistake.plan)
         with np.errstate(all="ignore"):
             for _ in run.descend():
-                progress.report("Trying the usual mistakes")
+                progress.report(tr("Trying the usual mistakes"))
                 if np.isnan(run.history.thetas[-1]).any():  # and so it stays
                     break
         return cls(mistake, run)

@@ -7,8 +7,8 @@ from pathlib import Path
 import polars as pl
 
 from core import limits
-from core.errors import Fix, InputError
-from core.options import SEPARATORS
+from core.errors import Fix, InputError, system_reason
+from core.language import tr
 from core.progress import Progress
 from core.reading.body import Body, read_body
 from core.reading.columns import make_columns
@@ -18,8 +18,9 @@ from core.reading.records import SPACED
 from core.reading.summaries import summary_rows
 from core.reading.text import Buffer, decode
 from core.settings import Reading
-from core.table import Source, Table
-from core.wording import count, lines_text, one_line, quoted
+from core.source import Source
+from core.table import Table
+from core.wording import clauses, count, lines_text, one_line, quoted
 
 _ZIP = b"PK\x03\x04"
 _OLE = b"\xd0\xcf\x11\xe0"
@@ -33,27 +34,33 @@ def read_table(
 ) -> Table:
     """Reads the whole table or, for a preview, its first `most_rows`. Raises InputError."""
     try:
-        return _read(source, options or Reading(), progress or Progress(), most_rows)
+        return _read(source.captured(), options or Reading(), progress or Progress(), most_rows)
     except InputError as error:
         reason, fixes = str(error), error.fixes
     except OSError as error:
-        reason, fixes = f"{(error.strerror or str(error)).lower()}.", ()
+        reason, fixes = f"{system_reason(error).lower()}.", ()
     except pl.exceptions.PolarsError as error:
-        reason, fixes = f"its rows could not be split into cells ({one_line(str(error), 120)}).", ()
-    raise InputError(f"Cannot read {source.name}: {reason}", *fixes)
+        reason, fixes = tr("its rows could not be split into cells ({}).", one_line(str(error), 120)), ()
+    raise InputError(tr("Cannot read {}: {}", source.name, reason), *fixes)
+
+
+def as_text_table(
+    data: Buffer, options: Reading, progress: Progress
+) -> tuple[Buffer, Reading, str | None, tuple[str, ...]]:
+    """The text and how to read it. For a workbook, also its sheet and all its sheets."""
+    if data[:4] == _OLE:
+        raise InputError(tr("it is an old .xls or a password-protected workbook. Save it as CSV or .xlsx."))
+    if data[:4] != _ZIP:
+        return data, options, None, ()
+    from core.reading.workbook import read_sheet
+
+    text, sheet, sheets = read_sheet(data[:], options.sheet, progress)
+    return text, replace(options, encoding="utf-8", separator="tab", sheet=None), sheet, sheets
 
 
 def _read(source: Source, options: Reading, progress: Progress, most_rows: int | None) -> Table:
-    data = original = _bytes(source.content)
-    sheet = None
-    sheets: tuple[str, ...] = ()
-    if data[:4] == _OLE:
-        raise InputError("it is an old .xls or a password-protected workbook. Save it as CSV or .xlsx.")
-    if data[:4] == _ZIP:
-        from core.reading.workbook import read_sheet
-
-        data, sheet, sheets = read_sheet(data[:], options.sheet, progress)
-        options = replace(options, encoding="utf-8", separator="tab")
+    original = _bytes(source.content)
+    data, options, sheet, sheets = as_text_table(original, options, progress)
     text = decode(data, options.encoding, progress)
     layout = find_layout(text.data, options)
     path = source.content if isinstance(source.content, Path) and text.data is original else None
@@ -63,15 +70,15 @@ def _read(source: Source, options: Reading, progress: Progress, most_rows: int |
     body, notes = _without_long_rows(body, options, len(layout.names))
     notes += table_notes
     if not len(body.lines):
-        raise InputError("it has no rows of data.")
+        raise InputError(tr("it has no rows of data."))
     columns, decimal_commas = make_columns(body.cells, layout, options, progress)
     if (summaries := summary_rows(columns, body.lines)).any():
-        notes.append(f"The summary on {lines_text(body.lines[summaries])} is not counted as data.")
+        notes.append(tr("The summary on {} is not counted as data.", lines_text(body.lines[summaries])))
         body = body.keep(pl.Series(~summaries))
         columns, decimal_commas = make_columns(body.cells, layout, options, progress)
-    how = [f"sheet {quoted(sheet)}"] if sheet else [text.encoding, _separator_text(layout)]
-    how += ["decimal commas"] * decimal_commas + _layout_text(layout, footer)
-    how_read = ", ".join(how)
+    how = [tr("sheet {}", quoted(sheet))] if sheet else [text.encoding, _separator_text(layout)]
+    how += [tr("decimal commas")] * decimal_commas + _layout_text(layout, footer)
+    how_read = clauses(how)
     return Table(source, tuple(columns), body.lines, how_read[0].upper() + how_read[1:], tuple(notes), sheets)
 
 
@@ -80,9 +87,9 @@ def _bytes(content: Path | bytes) -> Buffer:
         return content
     size = content.stat().st_size
     if not content.is_file():
-        raise InputError("it is a folder." if content.is_dir() else "it is not an ordinary file.")
+        raise InputError(tr("it is a folder.") if content.is_dir() else tr("it is not an ordinary file."))
     if size > limits.FILE_BYTES:
-        raise InputError(f"it is larger than the limit of {limits.FILE_BYTES / 1e9:g} GB.")
+        raise InputError(tr("it is larger than the limit of {:g} GB.", limits.FILE_BYTES / 1000000000.0))
     with content.open("rb") as file:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size else b""
 
@@ -92,29 +99,37 @@ def _without_long_rows(body: Body, options: Reading, width: int) -> tuple[Body, 
         return body, []
     where = lines_text(body.lines[body.too_long.to_numpy()])
     if options.long_rows == "skip":
-        return body.keep(~body.too_long), [f"Skipped {where}, with more than the table's {width} cells."]
+        return body.keep(~body.too_long), [
+            tr("Skipped {}, with more than the table's {} cells.", where, width)
+        ]
     raise InputError(
-        f"there are more than the table's {count(width, 'cell')} on {where}. "
-        "A separator may be standing inside a cell without quotes.",
-        Fix("Skip the long rows", {"long_rows": "skip"}),
+        tr(
+            "there are more than the table's {} on {}. A separator may be standing inside a cell without "
+            "quotes.",
+            count(width, "cell"),
+            where,
+        ),
+        Fix(tr("Skip the long rows"), {"long_rows": "skip"}),
     )
 
 
 def _separator_text(layout: Layout) -> str:
     if layout.separator in SPACED:
-        return "spaces"
-    names = {character: f"{name}s" for name, character in SEPARATORS.items()}
-    return names.get(layout.separator, f"separator {layout.separator}")
+        return tr("spaces")
+    names = {",": tr("commas"), ";": tr("semicolons"), "\t": tr("tabs"), "|": tr("bars")}
+    return names.get(layout.separator, tr("separator {}", layout.separator))
 
 
 def _layout_text(layout: Layout, footer: int | None) -> list[str]:
     if layout.header_line is None:
-        parts, usual_first = ["no header"], 0
+        parts, usual_first = [tr("no header")], 0
     else:
-        parts = [f"header on line {layout.header_line + 1:,}"]
+        parts = [tr("header on line {:,}", layout.header_line + 1)]
         usual_first = layout.header_line + 1 + "".join(layout.names).count("\n")
     if layout.first_line != usual_first:
-        parts.append(f"data from line {layout.first_line + 1:,}")
+        parts.append(tr("data from line {:,}", layout.first_line + 1))
     return (
-        parts + ["row names first"] * layout.row_names + ([f"footer from line {footer:,}"] if footer else [])
+        parts
+        + [tr("row names first")] * layout.row_names
+        + ([tr("footer from line {:,}", footer)] if footer else [])
     )

@@ -13,6 +13,7 @@ import polars as pl
 from core import limits
 from core.arrays import Ints
 from core.errors import InputError
+from core.language import tr
 from core.progress import Progress
 from core.reading.layout import Layout
 from core.reading.records import SPACED, Record, split, unclosed_quote
@@ -65,7 +66,7 @@ def read_body(
             batches.append(batch)
             rows += batch.height
             _check_size(rows, width)
-            progress.report("Reading the rows", min(rows / expected, 1))
+            progress.report(tr("Reading the rows"), min(rows / expected, 1))
         return pl.concat(batches)
 
     try:
@@ -94,9 +95,9 @@ def _number_types(layout: Layout) -> dict[int, type[pl.DataType]]:
 
 def _check_size(rows: int, width: int) -> None:
     if rows > limits.ROWS:
-        raise InputError(f"it has more than the limit of {limits.ROWS:,} rows.")
+        raise InputError(tr("it has more than the limit of {:,} rows.", limits.ROWS))
     if rows * width > limits.CELLS:
-        raise InputError(f"it has more than the limit of {limits.CELLS:,} cells.")
+        raise InputError(tr("it has more than the limit of {:,} cells.", limits.CELLS))
 
 
 def _expected_rows(data: Buffer, width: int, progress: Progress) -> int:

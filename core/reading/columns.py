@@ -8,11 +8,12 @@ from dataclasses import replace
 import polars as pl
 
 from core.errors import Fix
+from core.language import phrase, tr
 from core.progress import Progress
 from core.reading.dates import are_dotted_months, read_dates, read_times
 from core.reading.layout import Layout
 from core.reading.numbers import MISSING_CODES, Numerals
-from core.settings import Reading
+from core.settings import OPTIONS, Reading
 from core.table import Column, Kind, Question
 from core.wording import quoted
 
@@ -27,7 +28,7 @@ def make_columns(
     known = [_without_codes(series, options.missing) for series in raw]
     numerals: dict[int, Numerals] = {}
     for j, series in enumerate(known):
-        progress.report("Reading the numbers", j / len(known))
+        progress.report(tr("Reading the numbers"), j / len(known))
         if series.dtype == pl.String and _outnumber_words(int(series.str.contains(r"\d").sum()), series):
             numerals[j] = Numerals.of(series)
     marks = {j: options.decimal or one.mark(layout.separator) for j, one in numerals.items()}
@@ -38,9 +39,10 @@ def make_columns(
     totals = cells.select(pl.col(pl.Float64).sum())  # all at once, to find any inf or NaN quickly
     finite = {total.name for total in totals if math.isfinite(total[0])}
     columns = []
-    for j, (name, series) in enumerate(zip(_distinct(layout.names[: len(raw)]), known, strict=True)):
-        progress.report("Working out each column's type", j / len(known))
-        column = Column(name, Kind.NUMBER if series.dtype == pl.Float64 else Kind.TEXT, series, raw[j])
+    for j, (key, series) in enumerate(zip(_distinct(layout.names[: len(raw)]), known, strict=True)):
+        progress.report(tr("Working out each column's type"), j / len(known))
+        name = tr("column {}", j + 1) if key == _unnamed(j) and not layout.names[j] else key
+        column = Column(key, name, Kind.NUMBER if series.dtype == pl.Float64 else Kind.TEXT, series, raw[j])
         if j in numerals and _outnumber_words(numerals[j].count, series) and not are_dotted_months(series):
             column, marks[j] = _as_numbers(column, numerals[j], marks[j], proven, layout.separator)
         elif j in numerals:
@@ -61,11 +63,15 @@ def typed_column(name: str, text: str, options: Reading) -> Column:
     return make_columns(cells, layout, replace(options, missing=()), Progress())[0][0]
 
 
+def _unnamed(j: int) -> str:
+    return phrase("column {}").format(j + 1)
+
+
 def _distinct(names: list[str]) -> list[str]:
     names = [name.replace("\r\n", "\n") for name in names]
     taken, seen, distinct = set(names), Counter[str](), []
     for j, given in enumerate(names):
-        name = base = given or f"column {j + 1}"
+        name = base = given or _unnamed(j)
         seen[base] += 1
         while name in taken and not (name == given and seen[base] == 1):
             seen[base] = max(seen[base], 2)
@@ -94,18 +100,29 @@ def _as_numbers(
 ) -> tuple[Column, str | None]:
     if not mark and (example := numerals.two_way_example):
         mark, doubtful = _settle(numerals, example, proven, separator)
-        about = f"{quoted(example)} in {quoted(column.name)}"
+        about = tr("{} in {}", quoted(example), quoted(column.name))
         as_decimal, as_thousands = example.replace(",", "."), re.sub("[.,]", "", example)
         if mark is None:
             question = Question(
-                f"{about} may mean {as_decimal} or {as_thousands}, and nothing in the file tells which.",
-                (Fix("Decimal point", {"decimal": "point"}), Fix("Decimal comma", {"decimal": "comma"})),
+                tr(
+                    "{} may mean {} or {}, and nothing in the file tells which.",
+                    about,
+                    as_decimal,
+                    as_thousands,
+                ),
+                (
+                    Fix(tr("Decimal point"), {"decimal": "point"}),
+                    Fix(tr("Decimal comma"), {"decimal": "comma"}),
+                ),
             )
             column = replace(column, question=question)
         elif doubtful:
-            other = "comma" if mark == "point" else "point"
-            note = (
-                f"{about} is read as a decimal. If it means {as_thousands}, set the decimal mark to {other}."
+            other = tr("comma") if mark == "point" else tr("point")
+            note = tr(
+                "{} is read as a decimal. If it means {}, set the decimal mark to {}.",
+                about,
+                as_thousands,
+                other,
             )
             column = replace(column, note=note)
     return replace(column, kind=Kind.NUMBER, values=numerals.read(mark or "point")), mark
@@ -134,11 +151,16 @@ def _as_dates_or_times(column: Column, order: str | None) -> Column:
     if dates and _outnumber_words(dates.days.count(), column.values):
         question = None
         if dates.two_way_example:
-            starts = [order.removesuffix("-first") for order in dates.orders]
+            parts = {"day-first": tr("day"), "month-first": tr("month"), "year-first": tr("year")}
+            starts = tr(" or with the ").join(parts[order] for order in dates.orders)
             question = Question(
-                f"{quoted(dates.two_way_example)} in {quoted(column.name)} may begin with the "
-                f"{' or with the '.join(starts)}, and no date in the column tells which.",
-                tuple(Fix(f"{start.capitalize()} first", {"dates": f"{start}-first"}) for start in starts),
+                tr(
+                    "{} in {} may begin with the {}, and no date in the column tells which.",
+                    quoted(dates.two_way_example),
+                    quoted(column.name),
+                    starts,
+                ),
+                tuple(Fix(OPTIONS["dates"].shown(order), {"dates": order}) for order in dates.orders),
             )
         return replace(column, kind=Kind.DATE, values=dates.days, question=question)
     hours = read_times(column.values)

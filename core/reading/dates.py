@@ -25,16 +25,16 @@ _TIME = rf"(?i)^{_CLOCK}$|^[0-5]?[0-9]:[0-5][0-9]\.[0-9]+$"
 _DATES = {
     order: f"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{date}(?:(?:t|,? +){_CLOCK})?$"
     for order, date in {
-        "long year first": rf"{_LONG_YEAR}[-/.年] ?{_MONTH}[-/.月] ?{_DAY}[.日]?",
+        "long-year-first": rf"{_LONG_YEAR}[-/.年] ?{_MONTH}[-/.月] ?{_DAY}[.日]?",
         "year-first": rf"(?P<year>[0-9]{{2}})[-/.]{_MONTH}[-/.]{_DAY}",
         "day-first": rf"{_DAY}[-/.]{_MONTH}[-/.]{_YEAR}",
         "month-first": rf"{_MONTH}[-/.]{_DAY}[-/.]{_YEAR}",
-        "day, named month": rf"{_DAY}\.?[-/ ]?{_NAMED}[-/ ,]*{_YEAR}",
-        "named month, day": rf"{_NAMED}[-/ ]{_DAY}[-/ ,]+{_YEAR}",
-        "year, month": rf"{_LONG_YEAR}[-/年m]{_MONTH}月?",
-        "year, quarter": rf"{_LONG_YEAR}[- ]?q(?P<quarter>[1-4])",
-        "month, year": rf"{_MONTH}[-/.]{_LONG_YEAR}",
-        "named month, year": rf"{_NAMED}[-/ ]{_YEAR}",
+        "day-named-month": rf"{_DAY}\.?[-/ ]?{_NAMED}[-/ ,]*{_YEAR}",
+        "named-month-day": rf"{_NAMED}[-/ ]{_DAY}[-/ ,]+{_YEAR}",
+        "year-month": rf"{_LONG_YEAR}[-/年m]{_MONTH}月?",
+        "year-quarter": rf"{_LONG_YEAR}[- ]?q(?P<quarter>[1-4])",
+        "month-year": rf"{_MONTH}[-/.]{_LONG_YEAR}",
+        "named-month-year": rf"{_NAMED}[-/ ]{_YEAR}",
     }.items()
 }
 _ORDERS = ("day-first", "month-first", "year-first")

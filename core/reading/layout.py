@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from core import limits
 from core.errors import InputError
+from core.language import tr
 from core.options import SEPARATORS
 from core.reading.dates import MONTH_DOT_YEAR
 from core.reading.header import Head, column_names, find_header
@@ -36,10 +37,10 @@ def find_layout(data: Buffer, options: Reading) -> Layout:
     elif options.header_row:
         header = next((record for record in head.records if record.line == options.header_row - 1), None)
         if header is None or not header.filled:
-            raise InputError(f"line {options.header_row:,} holds no column names.")
+            raise InputError(tr("line {:,} holds no column names.", options.header_row))
     rows = _rows_below(header, head)
     if not rows:
-        raise InputError("it has a header but no rows of data.")
+        raise InputError(tr("it has a header but no rows of data."))
     names, row_names = column_names(header, rows, head) if header else ([], False)
     names += [""] * (head.width - len(names))
     plain = _plain_columns(rows, head.valued) if options.decimal != "comma" else set()
@@ -52,7 +53,7 @@ def _read_head(data: Buffer, options: Reading) -> Head:
     lines = head_lines(data, options.header_row or 0)
     if not any(line.strip() for line in lines):
         raise InputError(
-            "it is empty." if len(data) == len("".join(lines).encode()) else "it begins with no text."
+            tr("it is empty.") if len(data) == len("".join(lines).encode()) else tr("it begins with no text.")
         )
     declared = declared_separator(lines)
     skipped = (options.header_row or 1) - 1 or int(bool(declared))
@@ -60,7 +61,7 @@ def _read_head(data: Buffer, options: Reading) -> Head:
     separator = choose_separator(lines, SEPARATORS.get(options.separator or "", declared))
     records = list(split(lines, separator))
     if max(len(record.raw) for record in records) > limits.COLUMNS:
-        raise InputError(f"it has more than the limit of {limits.COLUMNS:,} columns.")
+        raise InputError(tr("it has more than the limit of {:,} columns.", limits.COLUMNS))
     if options.header_row is None:
         records = _past_settings(records)
     # A header that was asked for may well be numbers, and says nothing of the rows.

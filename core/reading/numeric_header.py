@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from core.errors import Fix, InputError
+from core.language import tr
 from core.reading.numbers import PLAIN, is_number
 from core.reading.records import Record
 from core.wording import quoted
@@ -47,9 +48,13 @@ def numbers_are_names(first: Record, below: list[Record], valued: set[int]) -> b
         likely = several and all_apart and 0 in first.words and len(rows) > 3
     if likely and not certain:
         raise InputError(
-            f"line {first.line + 1}, {quoted(', '.join(first.cells))}, may be column names or a row of data.",
-            Fix("It is the names", {"header_row": first.line + 1}),
-            Fix("It is data", {"header_row": 0}),
+            tr(
+                "line {}, {}, may be column names or a row of data.",
+                first.line + 1,
+                quoted(", ".join(first.cells)),
+            ),
+            Fix(tr("It is the names"), {"header_row": first.line + 1}),
+            Fix(tr("It is data"), {"header_row": 0}),
         )
     return certain
 

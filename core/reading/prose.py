@@ -4,6 +4,7 @@ import re
 
 import polars as pl
 
+from core.language import tr
 from core.options import as_text
 from core.reading.body import Body
 from core.reading.layout import Layout
@@ -45,7 +46,7 @@ def first_table(body: Body, layout: Layout) -> tuple[Body, list[str]]:
         if record.cells == layout.names:
             repeats.append(row)
         elif after_a_blank and over_values and layout.valued <= record.words:
-            note = f"Another table begins on line {body.lines[row]:,}, and is not read."
+            note = tr("Another table begins on line {:,}, and is not read.", body.lines[row])
             return body.head(row).without(repeats), [note]
     return body.without(repeats), []
 

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from core import limits
 from core.errors import InputError
+from core.language import tr
 from core.reading.dates import is_date_or_time
 from core.reading.numbers import MISSING_CODES, is_number
 from core.reading.text import Buffer
@@ -106,14 +107,14 @@ def split(lines: Iterable[str], separator: str) -> Iterator[Record]:
 
 
 def unclosed_quote(line: int) -> InputError:
-    return InputError(f"a quote that opens on line {line + 1:,} is not closed there.")
+    return InputError(tr("a quote that opens on line {:,} is not closed there.", line + 1))
 
 
 def declared_separator(lines: list[str]) -> str | None:
     """Excel's `sep=;` line."""
     match = re.fullmatch(r'"?sep=([ -~\t])"?[,;\t ]*', lines[0].rstrip("\r\n"), re.IGNORECASE)
     if match and match[1] == '"':
-        raise InputError(f"its first line, {quoted(lines[0])}, names a quote as the separator.")
+        raise InputError(tr("its first line, {}, names a quote as the separator.", quoted(lines[0])))
     return match[1] if match else None
 
 

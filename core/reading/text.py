@@ -11,6 +11,7 @@ import numpy as np
 
 from core import limits
 from core.errors import InputError
+from core.language import tr
 from core.progress import Progress
 
 Buffer = bytes | mmap
@@ -54,11 +55,11 @@ def blocks(data: Buffer, progress: Progress) -> Iterator[bytes]:
     """Whole lines, few enough at a time to stay in the cache and to let other threads run."""
     start = 0
     while start < len(data):
-        progress.report("Looking through the file", start / len(data))
+        progress.report(tr("Looking through the file"), start / len(data))
         end = start + _BLOCK_BYTES
         line_end = _LINE_END.search(data, end, end + limits.LINE_BYTES)
         if not line_end and end + limits.LINE_BYTES < len(data):
-            raise InputError(f"it has a line longer than the limit of {limits.LINE_BYTES:,} bytes.")
+            raise InputError(tr("it has a line longer than the limit of {:,} bytes.", limits.LINE_BYTES))
         end = line_end.end() if line_end else len(data)
         yield data[start:end]
         start = end
@@ -85,9 +86,9 @@ def _has_lone_return(block: bytes) -> bool:
 
 def _to_utf8(data: Buffer, encoding: str | None, progress: Progress) -> bytes:
     if encoding is None:
-        raise InputError("it holds binary data, not text. Save the table as CSV or .xlsx.")
+        raise InputError(tr("it holds binary data, not text. Save the table as CSV or .xlsx."))
     try:
         text = b"".join(part.encode() for part in codecs.iterdecode(blocks(data, progress), encoding))
     except UnicodeError:
-        raise InputError(f"it is not valid {encoding} text. Choose its encoding.") from None
+        raise InputError(tr("it is not valid {} text. Choose its encoding.", encoding)) from None
     return text.removeprefix(codecs.BOM_UTF8)

@@ -14,6 +14,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from core import limits
 from core.errors import InputError
+from core.language import tr
 from core.options import as_text
 from core.progress import Progress
 from core.reading.numbers import TWO_WAYS
@@ -43,8 +44,8 @@ def read_sheet(data: bytes, wanted: str | None, progress: Progress) -> tuple[byt
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         candidates = [_sheet_name(wanted, names)] if wanted else visible or list(names)
         if not candidates:
-            raise InputError("the workbook has no sheet of cells.")
-        progress.report("Reading the workbook")
+            raise InputError(tr("the workbook has no sheet of cells."))
+        progress.report(tr("Reading the workbook"))
         name = next(
             (name for name in candidates if len(candidates) == 1 or _holds_a_table(book, name)), candidates[0]
         )
@@ -53,11 +54,11 @@ def read_sheet(data: bytes, wanted: str | None, progress: Progress) -> tuple[byt
         writer = csv.writer(output, delimiter="\t", lineterminator="\n")
         margin = [""] * (sheet.start[1] if sheet.start else 0)
         for number, row in enumerate(sheet.iter_rows() if sheet.start else ()):
-            progress.report("Reading the sheet", number / (sheet.total_height + 1))
+            progress.report(tr("Reading the sheet"), number / (sheet.total_height + 1))
             writer.writerow([*margin, *map(_cell, row)])
         return output.getvalue().encode(), name, names
     except _DAMAGED as error:
-        raise InputError(f"it is a damaged workbook ({error}).") from None
+        raise InputError(tr("it is a damaged workbook ({}).", error)) from None
 
 
 def _cell(value: object) -> str:
@@ -76,7 +77,9 @@ def _sheet_name(wanted: str, names: tuple[str, ...]) -> str:
         return wanted
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
         return names[int(wanted) - 1]
-    raise InputError(f"it has no sheet {quoted(wanted)}. Its sheets are {listing(list(map(quoted, names)))}.")
+    raise InputError(
+        tr("it has no sheet {}. Its sheets are {}.", quoted(wanted), listing(list(map(quoted, names))))
+    )
 
 
 def _holds_a_table(book: CalamineWorkbook, name: str) -> bool:
@@ -90,9 +93,13 @@ def _check_size(data: bytes, progress: Progress) -> None:
     """The reader holds each sheet as a full rectangle, so one far-off cell could exhaust the memory."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
-            raise InputError("it is an archive but not an .xlsx workbook. Save the table as CSV or .xlsx.")
+            raise InputError(
+                tr("it is an archive but not an .xlsx workbook. Save the table as CSV or .xlsx.")
+            )
         if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
-            raise InputError(f"it unpacks to more than the limit of {limits.WORKBOOK_BYTES / 1e9:g} GB.")
+            raise InputError(
+                tr("it unpacks to more than the limit of {:g} GB.", limits.WORKBOOK_BYTES / 1000000000.0)
+            )
         for member in archive.infolist():
             with archive.open(member) as part:
                 _check_extent(part, progress)
@@ -102,15 +109,19 @@ def _check_extent(part: IO[bytes], progress: Progress) -> None:
     rows = columns = 1
     tail = b""
     while chunk := part.read(_CHUNK_BYTES):
-        progress.report("Checking the workbook")
+        progress.report(tr("Checking the workbook"))
         text, tail = tail + chunk, chunk[-1000:]
         cells = _FILLED_CELL.findall(text)
         rows = max(rows, *map(int, {row for _, row in cells}), *map(int, _ROW.findall(text)), 1)
         columns = max(columns, *map(_column_number, {letters for letters, _ in cells}), 1)
         if rows * columns > limits.SHEET_CELLS:
             raise InputError(
-                f"a sheet reaches row {rows:,} and column {columns:,}, "
-                f"which is past the limit of {limits.SHEET_CELLS:,} cells."
+                tr(
+                    "a sheet reaches row {:,} and column {:,}, which is past the limit of {:,} cells.",
+                    rows,
+                    columns,
+                    limits.SHEET_CELLS,
+                )
             )
 
 

@@ -5,6 +5,7 @@ import math
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
+from core.language import tr
 from core.pace import AlphaGuide
 from gui import theme
 from gui.widgets import Slider
@@ -17,7 +18,7 @@ class AlphaSlider(Slider):
     chosen = Signal(float)
 
     def __init__(self) -> None:
-        super().__init__("alpha_slider", "Learning rate α, on a logarithmic scale")
+        super().__init__("alpha_slider", tr("Learning rate α, on a logarithmic scale"))
         self.setRange(0, _NOTCHES)
         self.setSingleStep(2)
         self.setPageStep(20)
@@ -45,24 +46,28 @@ class AlphaSlider(Slider):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if not guide:
-                self._paint_range(painter, 0, 1, "", theme.BORDER)
+                self._paint_range(painter, 0, 1, "", theme.now().border)
                 return
             self._paint_ranges(painter, guide)
             best = self._x(self._share(guide.best))
-            painter.setPen(QPen(QColor(theme.TONES["good"][0]), 2))
+            painter.setPen(QPen(QColor(theme.now().strong["good"]), 2))
             painter.drawLine(QPointF(best, _TRACK_Y - 6), QPointF(best, _TRACK_Y + 6))
-            painter.setPen(QPen(QColor(theme.ACCENT), 3 if self.hasFocus() else 2))
-            painter.setBrush(QColor(theme.SURFACE))
+            painter.setPen(QPen(QColor(theme.now().accent), 3 if self.hasFocus() else 2))
+            painter.setBrush(QColor(theme.now().surface))
             painter.drawEllipse(QPointF(self._x(self.value() / _NOTCHES), _TRACK_Y), 6, 6)
 
     def _paint_ranges(self, painter: QPainter, guide: AlphaGuide) -> None:
         if math.isinf(guide.limit):
-            self._paint_range(painter, 0, 1, "this rule has no exact ranges", theme.MUTED)
+            self._paint_range(painter, 0, 1, tr("this rule has no exact ranges"), theme.now().muted)
             return
         slow, limit = self._share(guide.slow_below), self._share(guide.limit)
-        self._paint_range(painter, 0, slow, "slow", theme.MUTED)
-        self._paint_range(painter, slow, limit, "good", theme.TONES["good"][0])
-        past = ("risky", theme.TONES["caution"][0]) if guide.is_bound else ("diverges", theme.TONES["bad"][0])
+        self._paint_range(painter, 0, slow, tr("slow"), theme.now().muted)
+        self._paint_range(painter, slow, limit, tr("good"), theme.now().strong["good"])
+        past = (
+            (tr("risky"), theme.now().strong["caution"])
+            if guide.is_bound
+            else (tr("diverges"), theme.now().strong["bad"])
+        )
         self._paint_range(painter, limit, 1, *past)
 
     def _paint_range(self, painter: QPainter, start: float, end: float, text: str, colour: str) -> None:

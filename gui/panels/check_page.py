@@ -9,33 +9,34 @@ from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton
 from core.checking import Diagnosis, diagnose
 from core.checking.attempt import history_attempt, typed_attempt
 from core.errors import InputError
+from core.language import tr
 from core.progress import Progress
+from core.source import Source
 from core.study import Study
-from core.table import Source
 from core.wording import count, number
 from gui.controller import Controller
+from gui.jobs import Errand
 from gui.panels.fields import commit_typing
 from gui.widgets import Banner, Card, label
-from gui.worker import Task
 
 
 class CheckPage(Card):
     """An answer is for one set of settings, so it is worked out again when they change."""
 
     def __init__(self, controller: Controller, ask_for_file: Callable[[], Source | None]) -> None:
-        super().__init__("Check my numbers")
+        super().__init__(tr("Check my numbers"))
         self._controller, self._ask_for_file = controller, ask_for_file
         self._attempt: str | Source | None = None
-        self._task: Task | None = None
+        self._errand = Errand(controller.worker, self)
         self._settings = label(role="muted", wrap=True)
         self._numbers = QPlainTextEdit(placeholderText="-3.6303, 1.1664", tabChangesFocus=True)
         self._numbers.setObjectName("my_numbers")
-        self._numbers.setAccessibleName("The θ that your code gave")
+        self._numbers.setAccessibleName(tr("The θ that your code gave"))
         self._numbers.setFixedHeight(4 * self.fontMetrics().lineSpacing())
-        check, history = QPushButton("Check"), QPushButton("Open a history…")
+        check, history = QPushButton(tr("Check")), QPushButton(tr("Open a history…"))
         check.setProperty("role", "primary")
         history.setObjectName("open_history")
-        history.setToolTip("A table with your θ after each iteration, one to a row")
+        history.setToolTip(tr("A table with your θ after each iteration, one to a row"))
         buttons = QHBoxLayout()
         for button in (check, history):
             buttons.addWidget(button)
@@ -45,7 +46,9 @@ class CheckPage(Card):
         self._outcome.message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._outcome.hide()
         self.body.setSpacing(8)
-        intro = "Set the panels as your own program is set, then enter the θ that it gave, intercept first."
+        intro = tr(
+            "Set the panels as your own program is set, then enter the θ that it gave, intercept first."
+        )
         for widget in (label(intro, wrap=True), self._settings, self._numbers):
             self.body.addWidget(widget)
         self.body.addLayout(buttons)
@@ -56,7 +59,7 @@ class CheckPage(Card):
         history.clicked.connect(lambda: self._check(self._ask_for_file()))
         controller.study_changed.connect(self._show)
         controller.settings_changed.connect(self._show)  # at once, or a long check would hold up the change
-        controller.opened.connect(self._forget)
+        controller.begun.connect(self._forget)
 
     def _check(self, attempt: str | Source | None) -> None:
         if attempt is not None and commit_typing(self.window()):
@@ -68,9 +71,8 @@ class CheckPage(Card):
         self._show()
 
     def _show(self) -> None:
-        if self._task:
-            self._task.cancel()
-        self._task, study = None, self._controller.study
+        self._errand.cancel()
+        study = self._controller.study
         self._settings.setText(_describe(study) if study else "")
         if not self.isVisible():
             self._attempt = None
@@ -81,29 +83,29 @@ class CheckPage(Card):
             and not self._controller.loading
         )
         self._outcome.setVisible(self._attempt is not None and bool(study and study.plan))
-        self._outcome.say("Checking…", "neutral")
+        self._outcome.say(tr("Checking…"), "neutral")
         if study and ready and self._attempt is not None:
-            self._task = self._controller.worker.submit(
+            self._errand.start(
                 partial(_diagnose, study, self._attempt), self._show_diagnosis, self._show_refusal
             )
 
     def _show_diagnosis(self, diagnosis: Diagnosis) -> None:
-        self._task = None
         self._outcome.say("\n\n".join(diagnosis.sentences), "good" if diagnosis.is_right else "caution")
 
     def _show_refusal(self, error: InputError) -> None:
-        self._task = None
         self._outcome.say(str(error), "bad")
 
 
 def _describe(study: Study) -> str:
     if not (plan := study.plan) or plan.solver.method == "normal":
-        return "Checking against the normal equation." if plan else ""
-    length = "until converged" if plan.open_ended else f"for {count(plan.steps, 'iteration')}"
-    length += "" if plan.pace.constant else ", decaying"
-    rule = "descent" if plan.solver.rule == "plain" else plan.rule.label
-    features = "scaled" if plan.objective.is_scaled else "unscaled"
-    return f"Checking against {rule} at α = {number(plan.alpha)} {length}, with {features} features."
+        return tr("Checking against the normal equation.") if plan else ""
+    length = tr("until converged") if plan.open_ended else tr("for {}", count(plan.steps, "iteration"))
+    length += "" if plan.pace.constant else tr(", decaying")
+    rule = tr("descent") if plan.solver.rule == "plain" else tr(plan.rule.label)
+    features = tr("scaled") if plan.objective.is_scaled else tr("unscaled")
+    return tr(
+        "Checking against {} at α = {} {}, with {} features.", rule, number(plan.alpha), length, features
+    )
 
 
 def _diagnose(study: Study, attempt: str | Source, progress: Progress) -> Diagnosis:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QTableView
 
+from core.language import tr
 from core.problem import Problem
 from core.study import Study
 from core.table import Kind, Table
@@ -20,39 +21,42 @@ _NAME = Qt.ItemDataRole.UserRole
 
 class DataPanel(Card):
     def __init__(self, controller: Controller, import_options: QAction) -> None:
-        super().__init__("Data")
+        super().__init__(tr("Data"))
         self._controller = controller
         self._outline: object = None  # what the lists were filled from
         self._problem: Problem | None = None
-        options = tool_button("Import options…", "link")
+        options = tool_button(tr("Import options…"), "link")
         options.setDefaultAction(import_options)
         self.header.addWidget(options)
-        self._file = label("No file is open.", wrap=True)
+        self._file = label(tr("No file is open."), wrap=True)
         self._file.setObjectName("file")
         self._how_read = label(role="muted", wrap=True)
         self._how_read.setObjectName("how_read")
         self._rows = label(role="muted", wrap=True)
         self._rows.setObjectName("rows")
-        self._preview = TextTable("preview", "The file's rows")
-        self._preview.setMinimumHeight(4 * self._preview.row_height)
+        self._preview = TextTable("preview", tr("The file's rows"))
+        self._preview.setMinimumHeight(3 * self._preview.row_height)
         self._preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._target = combo_box("target", "Target")
+        self._target = combo_box("target", tr("Target"))
+        self._target.setToolTip(tooltip(tr("y, the column to predict.")))
         self._features = QListWidget()
         self._features.setUniformItemSizes(True)
         self._features.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._features.setObjectName("features")
-        self._features.setAccessibleName("Features")
+        self._features.setAccessibleName(tr("Features"))
         self._features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._features.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._columns = Form()
-        self._columns.add_row("Target", self._target, 0)
-        self._all_or_none = tool_button("All / none", "link", "Tick every numeric column, or clear the ticks")
+        self._columns.add_row(tr("Target"), self._target, 0)
+        self._all_or_none = tool_button(
+            tr("All / none"), "link", tr("Tick every numeric column, or clear the ticks")
+        )
         self._all_or_none.clicked.connect(self._tick_all_or_none)
         self._columns.rows.insertRow(
-            1, stack(label("Features", "muted"), self._all_or_none, spacing=0), self._features
+            1, stack(label(tr("Features"), "muted"), self._all_or_none, spacing=0), self._features
         )
         self._model = Form(*_FOLDED)
-        self._fold = Fold("Model", self._model)
+        self._fold = Fold("model_fold", tr("Model"), self._model)
         for widget in (
             stack(self._file, self._how_read, self._rows, spacing=1),
             self._preview,
@@ -102,10 +106,10 @@ class DataPanel(Card):
         self._features.clear()
         for column in table.columns:
             if column.kind is not Kind.TEXT:
-                self._target.addItem(one_line(column.name), column.name)
-            kind = "" if column.kind is Kind.NUMBER else f"  ({column.kind.value})"
+                self._target.addItem(one_line(column.name), column.key)
+            kind = "" if column.kind is Kind.NUMBER else f"  ({tr(column.kind.value)})"
             item = QListWidgetItem(one_line(column.name) + kind, self._features)
-            item.setData(_NAME, column.name)
+            item.setData(_NAME, column.key)
             item.setToolTip(tooltip(column.label))
         self._fit_feature_list()
         self._fold.button.setChecked(self._controller.settings.departs_from_defaults(*_FOLDED))
@@ -116,20 +120,20 @@ class DataPanel(Card):
         self._features.setFixedHeight(round(rows * max(self._features.sizeHintForRow(0), 18)) + 4)
 
     def _show_selection(self, study: Study) -> None:
-        target = study.selection.target.name if study.selection else None
-        features = {column.name for column in study.selection.features} if study.selection else set()
+        target = study.selection.target.key if study.selection else None
+        features = {column.key for column in study.selection.features} if study.selection else set()
         self._target.setCurrentIndex(self._target.findData(target) if target else -1)
         for row, column in enumerate(study.table.columns):
             item = self._features.item(row)
-            item.setCheckState(Qt.CheckState.Checked if column.name in features else Qt.CheckState.Unchecked)
-            item.setHidden(column.name == target)
+            item.setCheckState(Qt.CheckState.Checked if column.key in features else Qt.CheckState.Unchecked)
+            item.setHidden(column.key == target)
 
     def _ticked(self) -> tuple[str, ...]:
         """In the file's order, unless the command line gave another."""
         items = map(self._features.item, range(self._features.count()))
         ticked = [item.data(_NAME) for item in items if item.checkState() == Qt.CheckState.Checked]
         study = self._controller.study
-        before = [column.name for column in study.selection.features] if study and study.selection else []
+        before = [column.key for column in study.selection.features] if study and study.selection else []
         kept = [name for name in before if name in ticked]
         in_file_order = kept == [name for name in ticked if name in before]
         return tuple(ticked if in_file_order else dict.fromkeys(kept + ticked))

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
-from core.options import Option, as_text
+from core.language import tr
+from core.options import Option
 from core.settings import OPTIONS, Settings
 from core.wording import quoted
 from gui.widgets import combo_box, label, tooltip
 
+_WINDOW_KEYS = Qt.Key.Key_Z, Qt.Key.Key_Y, Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_Home, Qt.Key.Key_End
 _WIDEST_LABEL = OPTIONS["alpha"].label  # so that the editors of all forms line up
 
 
@@ -18,13 +21,25 @@ class TextField(QLineEdit):
     """Typing takes effect on Enter, on leaving the field, or when a run starts."""
 
     def __init__(self, name: str, form: "Form") -> None:
-        super().__init__(placeholderText=OPTIONS[name].automatic, maxLength=1_000_000)
         self._name, self._form, self._shown = name, form, ""
+        super().__init__(placeholderText=tr(OPTIONS[name].automatic), maxLength=1_000_000)
         self.editingFinished.connect(self.commit)
+
+    def event(self, event: QEvent) -> bool:
+        """With nothing typed, keys such as Ctrl+Z are the window's and not the field's."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            for_window = (
+                event.key() in _WINDOW_KEYS and event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            )
+            if for_window and self.text().strip() == self._shown:
+                return False
+        return super().event(event)
 
     def show_value(self, value: object) -> None:
         text = (
-            "; ".join(value) if OPTIONS[self._name].repeated and isinstance(value, tuple) else as_text(value)
+            "; ".join(value)
+            if OPTIONS[self._name].repeated and isinstance(value, tuple)
+            else OPTIONS[self._name].shown(value)
         )
         if text != self._shown:
             self._shown = text
@@ -47,7 +62,7 @@ class TextField(QLineEdit):
             else:
                 value = option.value_of(text)
         except ValueError as error:
-            self._form.complain(self._name, f"{option.label} {error}, not {quoted(text)}.")
+            self._form.complain(self._name, tr("{} {}, not {}.", tr(option.label), error, quoted(text)))
             return False
         self._form.complain(self._name, "")
         if text != self._shown:
@@ -74,9 +89,9 @@ class Form(QWidget):
             option = OPTIONS[name]
             editor = self.editors[name] = self._editor(name, option)
             editor.setObjectName(name)
-            editor.setAccessibleName(option.label)
-            editor.setToolTip(tooltip(option.help))
-            self.add_row(option.label, editor)
+            editor.setAccessibleName(tr(option.label))
+            editor.setToolTip(tooltip(tr(option.help)))
+            self.add_row(tr(option.label), editor)
         self.complaint = label(role="error", wrap=True)
         self.complaint.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.complaint.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -85,7 +100,7 @@ class Form(QWidget):
 
     def add_row(self, text: str, editor: QWidget, position: int = -1) -> None:
         caption = label(text, "muted")
-        caption.setMinimumWidth(self.fontMetrics().horizontalAdvance(_WIDEST_LABEL) + 2)
+        caption.setMinimumWidth(self.fontMetrics().horizontalAdvance(tr(_WIDEST_LABEL)) + 2)
         self.rows.insertRow(position, caption, editor)
 
     def show_settings(self, settings: Settings) -> None:
@@ -122,20 +137,20 @@ class Form(QWidget):
         self._show_value[name] = field.show_value
         if option.suggestions is None:
             return field
-        box = combo_box(name, option.label)
-        box.addItems(option.suggestions)
+        box = combo_box(name, tr(option.label))
+        box.addItems(list(map(tr, option.suggestions.values())))
         box.setLineEdit(field)
         box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         box.activated.connect(lambda: field.commit())
         return box
 
     def _choice_box(self, name: str, option: Option) -> QComboBox:
-        box = combo_box(name, option.label)
+        box = combo_box(name, tr(option.label))
         if option.automatic:
-            box.addItem("Automatic", None)
-            box.setItemData(0, option.automatic, Qt.ItemDataRole.ToolTipRole)
+            box.addItem(tr("Automatic"), None)
+            box.setItemData(0, tr(option.automatic), Qt.ItemDataRole.ToolTipRole)
         for value, text in (option.choices or {}).items():
-            box.addItem(text, value)
+            box.addItem(tr(text), value)
 
         def show_value(value: object) -> None:
             if value is not None and box.findData(value) < 0:  # given on the command line

@@ -6,16 +6,18 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
 
 from core.errors import Fix, InputError
+from core.language import tr
 from core.progress import Progress
 from core.settings import Reading, Settings
-from core.table import Source, Table
+from core.source import Source
+from core.table import Table
 from core.wording import count
 from gui.controller import Controller
+from gui.jobs import Errand
 from gui.panels.fields import Form, commit_typing
 from gui.panels.preview import preview_contents
 from gui.text_table import Contents, TextTable
 from gui.widgets import Banner, label
-from gui.worker import Task
 
 _PREVIEW_ROWS = 500
 
@@ -23,14 +25,14 @@ _PREVIEW_ROWS = 500
 class ImportDialog(QDialog):
     def __init__(self, controller: Controller, source: Source, settings: Settings, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle(f"Import options – {source.name}")
+        self.setWindowTitle(tr("Import options – {}", source.name))
         self._controller, self._source, self._settings = controller, source, settings
-        self._task: Task | None = None
+        self._errand = Errand(controller.worker, self)
         self._table: Table | None = None
         self._form = Form(*(item.name for item in fields(Reading)))
         self._form.setFixedWidth(300)
         self._outcome = Banner("import_outcome", self._apply_fix)
-        self._preview = TextTable("import_preview", "The first rows")
+        self._preview = TextTable("import_preview", tr("The first rows"))
         buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
         )
@@ -39,7 +41,7 @@ class ImportDialog(QDialog):
         layout.addWidget(self._form, 0, 0, 2, 1)
         layout.addWidget(self._outcome, 0, 1)
         layout.addWidget(self._preview, 1, 1)
-        layout.addWidget(label(f"The preview reads the first {_PREVIEW_ROWS} rows.", "muted"), 2, 0)
+        layout.addWidget(label(tr("The preview reads the first {} rows.", _PREVIEW_ROWS), "muted"), 2, 0)
         layout.addWidget(buttons, 2, 1)
         layout.setRowStretch(1, 1)
         layout.setColumnStretch(1, 1)
@@ -49,7 +51,7 @@ class ImportDialog(QDialog):
         buttons.accepted.connect(self._apply)
         buttons.rejected.connect(self.reject)
         self.finished.connect(self._let_go)
-        self._outcome.say("Reading…", "neutral")
+        self._outcome.say(tr("Reading…"), "neutral")
         self._change()
 
     def _apply_fix(self, fix: Fix) -> None:
@@ -58,23 +60,23 @@ class ImportDialog(QDialog):
     def _change(self, **changes: object) -> None:
         self._settings = self._settings.changed(**changes)
         self._form.show_settings(self._settings)
-        if self._task:
-            self._task.cancel()
+        self._errand.cancel()
         self._table = None
         work = partial(_read_first_rows, self._source, self._settings.reading)
-        self._task = self._controller.worker.submit(work, self._show_table, self._show_refusal)
+        self._errand.start(work, self._show_table, self._show_refusal)
 
     def _show_table(self, table: Table) -> None:
         self._table = table
         gaps = sum(column.values.null_count() for column in table.columns)
         self._outcome.say(
-            " ".join([f"{table.how_read}.", *table.notes, f"{count(gaps, 'cell')} missing."]), "good"
+            " ".join([tr("{}.", table.how_read), *table.notes, tr("{} missing.", count(gaps, "cell"))]),
+            "good",
         )
         self._form.suggest("sheet", table.sheets)
         self._form.editors["sheet"].setEnabled(bool(table.sheets))
         for name in ("encoding", "separator"):
             self._form.editors[name].setEnabled(not table.sheets)
-        headings = [f"{column.name} ({column.kind.value})" for column in table.columns]
+        headings = [f"{column.name} ({tr(column.kind.value)})" for column in table.columns]
         self._preview.fill(replace(preview_contents(table), headings=headings))
 
     def _show_refusal(self, error: InputError) -> None:
@@ -93,8 +95,7 @@ class ImportDialog(QDialog):
 
     def _let_go(self) -> None:
         self._form.blockSignals(True)  # a field that loses the focus would ask for another preview
-        if self._task:
-            self._task.cancel()
+        self._errand.cancel()
         self.deleteLater()
 
 

@@ -4,9 +4,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
 
-from gui import theme
+from core.language import tr
+from core.project.data import DataNotFound
+from core.wording import one_line
 from gui.controller import Controller
-from gui.widgets import Banner, label, tool_button
+from gui.document import Document
+from gui.widgets import Banner, icon_button, label, tool_button
 
 _TONES = {"converged": "good", "stopped": "caution", "hovering": "caution", "diverged": "bad"}
 
@@ -26,28 +29,31 @@ class VerdictBanner(Banner):
         if verdict and playback.ended:
             self.say(verdict.text, _TONES[verdict.status], verdict.fixes)
         elif not playback.frame:
-            self.say("Nothing to run yet.", "neutral")
+            self.say(tr("Nothing to run yet."), "neutral")
         elif playback.frame.run.plan.solver.method == "normal" and not self._controller.started:
             self.say(
-                "The normal equation needs no iterations, so this is already the exact answer.", "neutral"
+                tr("The normal equation needs no iterations, so this is already the exact answer."), "neutral"
             )
         elif not self._controller.started:
-            self.say("Ready. Press Run to fit, or Step to go one iteration at a time.", "neutral")
+            self.say(tr("Ready. Press Run to fit, or Step to go one iteration at a time."), "neutral")
         else:
-            self.say("Running…" if playback.playing else "Paused.", "neutral")
+            self.say(tr("Running…") if playback.playing else tr("Paused."), "neutral")
 
 
 class RefusalBanner(Banner):
-    def __init__(self, controller: Controller, import_options: QAction) -> None:
+    def __init__(self, controller: Controller, import_options: QAction, document: Document) -> None:
         super().__init__("refusal", controller.mend_refusal)
         self._controller = controller
-        self._options = QPushButton("Import options…")
+        self._options = QPushButton(tr("Import options…"))
         self._options.clicked.connect(import_options.trigger)
-        self._dismiss = tool_button("Dismiss", "", "Dismiss")
-        self._dismiss.setIcon(theme.icon("close"))
+        self._find, self._accept = QPushButton(tr("Find the data…")), QPushButton(tr("Use it as it is now"))
+        self._find.setProperty("role", "primary")
+        self._find.clicked.connect(document.find_data)
+        self._accept.clicked.connect(document.accept_changed_data)
+        self._dismiss = icon_button("close", tr("Dismiss"))
         self._dismiss.clicked.connect(controller.dismiss_refusal)
-        self.row.addWidget(self._options)
-        self.row.addWidget(self._dismiss)
+        for button in (self._options, self._find, self._accept, self._dismiss):
+            self.row.addWidget(button)
         controller.refusal_changed.connect(self._show)
         self.hide()
 
@@ -57,6 +63,9 @@ class RefusalBanner(Banner):
         fixes = refusal.error.fixes if refusal else ()
         self.say(str(refusal.error) if refusal else "", "caution" if fixes else "bad", fixes)
         if refusal:
+            lost = refusal.error if isinstance(refusal.error, DataNotFound) else None
+            self._find.setVisible(lost is not None)
+            self._accept.setVisible(bool(lost and lost.changed))
             self._options.setVisible(refusal.source is not None)
             self._dismiss.setVisible(not (study and refusal.error is study.refusal))
 
@@ -69,7 +78,7 @@ class StatusBar(QStatusBar):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setObjectName("progress")
         self._bar.setFixedWidth(160)
-        self._cancel = tool_button("Cancel", "link")
+        self._cancel = tool_button(tr("Cancel"), "link")
         self._cancel.setObjectName("cancel")
         self._cancel.clicked.connect(controller.cancel)
         self.setContentsMargins(8, 0, 8, 0)
@@ -79,8 +88,19 @@ class StatusBar(QStatusBar):
         # Polled, so that work which ends within a moment never flashes a progress bar.
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show_progress)
+        self.success = label(role="muted")
+        self.success.setObjectName("success")
+        self.addPermanentWidget(self.success)
+        self._fading = QTimer(self, interval=8_000, singleShot=True)
+        self._fading.timeout.connect(self.success.clear)
+        controller.jobs.succeeded.connect(self._show_success)
+        controller.jobs.failed.connect(self.success.clear)
         controller.activity_changed.connect(self._watch)
         self._show_progress()
+
+    def _show_success(self, text: str) -> None:
+        self.success.setText(one_line(text, 80))
+        self._fading.start()
 
     def _watch(self) -> None:
         if not self._controller.progress:
@@ -96,6 +116,6 @@ class StatusBar(QStatusBar):
             self._timer.stop()
             return
         fraction = progress.fraction
-        self._stage.setText(f"{progress.stage or 'Getting ready'}…")
+        self._stage.setText((progress.stage or tr("Getting ready")) + "…")
         self._bar.setMaximum(0 if fraction is None else 100)
         self._bar.setValue(round(100 * (fraction or 0)))

@@ -17,36 +17,44 @@ from PySide6.QtWidgets import (
 
 from core.errors import InputError
 from core.features import Feature
+from core.language import tr
 from core.objective import Objective
 from core.prediction import Prediction, example_inputs, predict, predict_file, predict_with, typed_inputs
-from core.table import Source, Table
-from core.tabulation import PREDICTION_HEADINGS, prediction_row
+from core.source import Source
+from core.table import Table
+from core.tabulation import prediction_headings, prediction_row
 from core.wording import MISSING, count, number, one_line
 from gui.controller import Controller
+from gui.jobs import Errand
 from gui.text_table import Contents, TextTable
 from gui.widgets import Card, label, stack
-from gui.worker import Task
 
 
 class PredictPage(QWidget):
-    def __init__(self, controller: Controller, ask_for_file: Callable[[], Source | None]) -> None:
+    def __init__(
+        self,
+        controller: Controller,
+        ask_for_file: Callable[[], Source | None],
+        export: Callable[[Table, Prediction], None],
+    ) -> None:
         super().__init__()
         self._controller, self._ask_for_file = controller, ask_for_file
         self._objective: Objective | None = None
         self._features: tuple[Feature, ...] = ()
         self._typed: Prediction | None = None
         self._source: Source | None = None
-        self._task: Task | None = None
+        self._errand = Errand(controller.worker, self)
 
-        typed = Card("For typed values")
+        typed = Card(tr("For typed values"))
         self._inputs = QTableWidget(0, 2)
         self._inputs.setObjectName("prediction_inputs")
-        self._inputs.setAccessibleName("The value of each feature")
-        self._inputs.setHorizontalHeaderLabels(["Feature", "Value"])
+        self._inputs.setAccessibleName(tr("The value of each feature"))
+        self._inputs.setHorizontalHeaderLabels([tr("Feature"), tr("Value")])
         self._inputs.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
         self._inputs.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self._inputs.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self._inputs.verticalHeader().hide()
+        self._inputs.setTabKeyNavigation(False)
         self._answer, self._interval = label(role="figure", wrap=True), label(wrap=True)
         self._warning, self._at_cursor = label(role="error", wrap=True), label(role="muted", wrap=True)
         labels = self._answer, self._interval, self._warning, self._at_cursor
@@ -58,13 +66,19 @@ class PredictPage(QWidget):
         row.addWidget(stack(*labels), 1, Qt.AlignmentFlag.AlignTop)
         typed.body.addLayout(row)
 
-        from_file = Card("For another file")
-        choose = QPushButton("Choose a file…")
+        from_file = Card(tr("For another file"))
+        choose = QPushButton(tr("Choose a file…"))
         choose.setObjectName("predict_file")
+        self._result: tuple[Table, Prediction] | None = None
+        self._export = QPushButton(tr("Save as CSV…"))
+        self._export.setEnabled(False)
+        self._export.setObjectName("export_predictions")
+        self._export.clicked.connect(lambda: self._result and export(*self._result))
         from_file.header.addWidget(choose)
+        from_file.header.addWidget(self._export)
         self._about_file = label(role="muted", wrap=True)
         self._about_file.setObjectName("predictions_summary")
-        self._results = TextTable("predictions", "Predictions")
+        self._results = TextTable("predictions", tr("Predictions"))
         from_file.body.addWidget(self._about_file)
         from_file.body.addWidget(self._results, 1)
         layout = QVBoxLayout(self)
@@ -121,12 +135,14 @@ class PredictPage(QWidget):
         value, low, high, _ = prediction_row(self._typed, 0)
         self._answer.setText(f"{one_line(objective.problem.target)} = {value}")
         self._interval.setText(
-            "From the exact θ. This fit has no prediction interval."
+            tr("From the exact θ. This fit has no prediction interval.")
             if low == MISSING
-            else f"From the exact θ. A new observation lies between {low} and {high}, with 95% probability."
+            else tr(
+                "From the exact θ. A new observation lies between {} and {}, with 95% probability.", low, high
+            )
         )
         if self._typed.extrapolated[0]:
-            self._warning.setText("Extrapolated: these values lie outside the data that was fitted.")
+            self._warning.setText(tr("Extrapolated: these values lie outside the data that was fitted."))
         self._show_at_cursor()
 
     def _show_at_cursor(self) -> None:
@@ -135,7 +151,7 @@ class PredictPage(QWidget):
             return
         value = predict_with(frame.run.plan.objective, frame.theta, self._typed.rows)[0]
         self._at_cursor.setText(
-            f"θ at iteration {frame.iteration:,} gives {number(value, 7)}." if frame.iteration else ""
+            tr("θ at iteration {:,} gives {}.", frame.iteration, number(value, 7)) if frame.iteration else ""
         )
 
     def _choose_file(self) -> None:
@@ -144,19 +160,21 @@ class PredictPage(QWidget):
             self._predict_file()
 
     def _predict_file(self) -> None:
-        if self._task:
-            self._task.cancel()
+        self._errand.cancel()
         self._results.fill(Contents())
+        self._result = None
+        self._export.setEnabled(False)
         if not (self._objective and self._source):
-            self._about_file.setText("The file needs a column for each feature, with the same name.")
+            self._about_file.setText(tr("The file needs a column for each feature, with the same name."))
             return
-        self._about_file.setText(f"Reading {self._source.name}…")
+        self._about_file.setText(tr("Reading {}…", self._source.name))
         work = partial(predict_file, self._objective, self._source, self._controller.settings.reading)
-        self._task = self._controller.worker.submit(work, self._show_file, self._show_refusal)
+        self._errand.start(work, self._show_file, self._show_refusal)
 
     def _show_file(self, result: tuple[Table, Prediction]) -> None:
-        table, prediction = result
-        first = len(PREDICTION_HEADINGS)
+        table, prediction = self._result = result
+        self._export.setEnabled(True)
+        first = len(prediction_headings())
 
         def cell(row: int, column: int) -> str:
             return (
@@ -167,7 +185,7 @@ class PredictPage(QWidget):
 
         self._results.fill(
             Contents(
-                [*PREDICTION_HEADINGS, *(column.name for column in table.columns)],
+                [*prediction_headings(), *(column.name for column in table.columns)],
                 table.rows,
                 cell,
                 row_heading=table.line_text,
@@ -176,7 +194,7 @@ class PredictPage(QWidget):
         )
         outside = int(prediction.extrapolated.sum())
         self._about_file.setText(
-            f"{table.source.name}: {count(table.rows, 'row')}, {outside:,} extrapolated."
+            tr("{}: {}, {:,} extrapolated.", table.source.name, count(table.rows, "row"), outside)
         )
 
     def _show_refusal(self, error: InputError) -> None:

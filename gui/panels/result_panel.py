@@ -1,8 +1,9 @@
 """The equation and θ at the cursor, beside the exact answer."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
+from core.language import tr
 from core.objective import costs
 from core.tabulation import share_text
 from core.wording import equation, number
@@ -17,32 +18,35 @@ _EQUATION_TERMS = 5
 
 class ResultPanel(Card):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Result")
+        super().__init__(tr("Result"))
         self._controller = controller
         self._frame: Frame | None = None
         self._equation = label(wrap=True)
         self._equation.setObjectName("equation")
         self._equation.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._thetas = TextTable("thetas", "θ now, exact and scaled", stretch=True)
-        self._thetas.setToolTip("θ and exact θ are in the file's units. Scaled θ is what descent sees.")
+        self._thetas = TextTable("thetas", tr("θ now, exact and scaled"), stretch=True)
+        self._thetas.setToolTip(tr("θ and exact θ are in the file's units. Scaled θ is what descent sees."))
         figures = QWidget()
         rows = QFormLayout(figures)
         rows.setContentsMargins(0, 4, 0, 4)
         self._cost, self._minimum, self._r_squared = label(), label(), label()
         for caption, figure in (
-            ("Cost now", self._cost),
-            ("Minimum cost", self._minimum),
-            ("R² of the exact fit", self._r_squared),
+            (tr("Cost now"), self._cost),
+            (tr("Minimum cost"), self._minimum),
+            (tr("R² of the exact fit"), self._r_squared),
         ):
             figure.setAlignment(Qt.AlignmentFlag.AlignRight)
             rows.addRow(label(caption, "muted"), figure)
         self._figures, self._held_out = rows, label()
         self._held_out.setAlignment(Qt.AlignmentFlag.AlignRight)
-        rows.insertRow(1, label("Hold-out cost now", "muted"), self._held_out)
+        rows.insertRow(1, label(tr("Hold-out cost now"), "muted"), self._held_out)
         self._notes = label(role="muted", wrap=True)
         self._notes.setObjectName("notes")
         self._notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._notes_area = scrolling(stack(self._notes))
+        self._notes_area.setMinimumHeight(2 * self.fontMetrics().height())
+        for area in (self._thetas, self._notes_area):  # they scroll, so that the column need not
+            area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         for widget in (self._equation, self._thetas, figures):
             self.body.addWidget(widget, 9 * (widget is self._thetas))
         self.body.addWidget(self._notes_area, 1)
@@ -92,5 +96,5 @@ class ResultPanel(Card):
             j, is_values = divmod(row, 2)
             return number(columns[column][j]) if is_values else f"{design.symbol(j)} {design.names[j]}"
 
-        headings = ["θ", "Exact θ", "Scaled θ"][: 3 if objective.is_scaled else 2]
+        headings = ["θ", tr("Exact θ"), tr("Scaled θ")][: 3 if objective.is_scaled else 2]
         self._thetas.fill(Contents(headings, 2 * len(theta), cell, subheadings=range(0, 2 * len(theta), 2)))

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
+from core.language import tr
 from gui import theme
 from gui.controller import Controller
 from gui.widgets import Card, Choice, stack, tool_button, tooltip
@@ -16,7 +17,7 @@ _COLOUR = Qt.ItemDataRole.UserRole
 
 class RunsPanel(Card):
     def __init__(self, controller: Controller, actions: Sequence[QAction], clear: QAction) -> None:
-        super().__init__("Runs")
+        super().__init__(tr("Runs"))
         self._controller = controller
         self._shown: list[tuple[str, str]] = []
         for action in actions:
@@ -26,13 +27,13 @@ class RunsPanel(Card):
         self._list = QListWidget()
         self._list.setObjectName("runs")
         self._list.setIconSize(QSize(12, 12))
-        self._list.setAccessibleName("The current and the pinned runs")
+        self._list.setAccessibleName(tr("The current and the pinned runs"))
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._axis = Choice("Iterations", "Passes")
-        self._axis.setToolTip("A pass over the data is one batch step, or one stochastic epoch.")
+        self._axis = Choice("", tr("Iterations"), tr("Passes"))
+        self._axis.setToolTip(tr("A pass over the data is one batch step, or one stochastic epoch."))
         self._unpin, clear_button = (
-            tool_button("Unpin", "link", "Remove the chosen run"),
+            tool_button(tr("Unpin"), "link", tr("Remove the chosen run")),
             tool_button("", "link"),
         )
         clear_button.setDefaultAction(clear)
@@ -66,10 +67,10 @@ class RunsPanel(Card):
         rows = []
         for place in places[-1:] + places[:-1] if len(places) > 1 else ():
             over = place.run.verdict and place.index == place.run.history.count - 1
-            outcome = f" · {place.run.verdict.status}" if place.run.verdict and over else ""
+            outcome = f" · {place.run.verdict.word}" if place.run.verdict and over else ""
             rows.append(
                 (
-                    f"{'Now: ' * (place.track.colour == theme.RUN)}{place.track.name}{outcome}",
+                    tr("Now: ") * (place.track.colour == theme.RUN) + place.track.name + outcome,
                     place.track.colour,
                 )
             )

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit
 
+from core.language import tr
 from core.settings import OPTIONS
 from core.wording import number
 from gui.controller import Controller
@@ -14,24 +15,30 @@ _FOLDED = ("rule", "batch_size", "order", "schedule", "start", "cost", "seed")
 
 class SolverPanel(Card):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Solver")
+        super().__init__(tr("Solver"))
         self._controller = controller
         self._forms = main, more = Form("method", "scale", "iterations", "epochs", "alpha"), Form(*_FOLDED)
         self._slider = AlphaSlider()
         self._guidance = label(role="muted", wrap=True)
         self._guidance.setObjectName("alpha_guidance")
         self._alpha_help = stack(self._slider, self._guidance, spacing=0)
-        self._fold = Fold("More", more)
+        self._fold = Fold("solver_fold", tr("More"), more)
         for widget in (main, self._alpha_help, self._fold):
             self.body.addWidget(widget)
 
         for form in self._forms:
             form.edited.connect(lambda name, value: controller.change(**{name: value}))
         self._slider.chosen.connect(lambda alpha: controller.explore(whole_run=True, alpha=alpha))
+        self._slider.sliderPressed.connect(controller.end_gesture)
+        controller.begun.connect(self._unfold)
         controller.settings_changed.connect(self._show)
         controller.study_changed.connect(self._show)
         self._show()
-        self._fold.button.setChecked(controller.settings.departs_from_defaults(*_FOLDED))
+        self._unfold()
+
+    def _unfold(self) -> None:
+        if self._controller.settings.departs_from_defaults(*_FOLDED):
+            self._fold.button.setChecked(True)
 
     def _show(self) -> None:
         settings, study = self._controller.settings, self._controller.study
@@ -45,14 +52,17 @@ class SolverPanel(Card):
         field = self._forms[0].editors["alpha"]
         assert isinstance(field, QLineEdit)
         if not plan:
-            field.setPlaceholderText(OPTIONS["alpha"].automatic)
+            field.setPlaceholderText(tr(OPTIONS["alpha"].automatic))
             self._guidance.clear()
             return
-        field.setPlaceholderText(f"{number(plan.alpha)} (automatic)" if plan.solver.alpha is None else "")
+        field.setPlaceholderText(
+            tr("{} (automatic)", number(plan.alpha)) if plan.solver.alpha is None else ""
+        )
         best, limit = number(plan.pace.guide.best, 4), number(plan.pace.guide.limit, 4)
-        kind = "safe bound" if plan.pace.guide.is_bound else "limit"
+        kind = tr("safe bound") if plan.pace.guide.is_bound else tr("limit")
         is_fastest = plan.solver.rule == "plain" and not plan.batches
         has_limit = not plan.rule.adaptive
         self._guidance.setText(
-            f"{'Fastest' if is_fastest else 'Suggested'} {best}" + f" · {kind} {limit}" * has_limit
+            (tr("Fastest {}", best) if is_fastest else tr("Suggested {}", best))
+            + f" · {kind} {limit}" * has_limit
         )

@@ -1,9 +1,12 @@
 """The slider that scrubs through a run, and the speed control."""
 
+import math
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
+from core.language import tr
 from core.wording import number
 from gui.controller import Controller
 from gui.playback import Playback
@@ -16,7 +19,7 @@ class Transport(QWidget):
     def __init__(self, controller: Controller, to_start: QAction, to_end: QAction) -> None:
         super().__init__()
         self._controller = controller
-        self._slider = Slider("scrub", "Position in the run")
+        self._slider = Slider("scrub", tr("Position in the run"))
         self._slider.setRange(0, _NOTCHES)
         self._slider.setSingleStep(10)
         self._slider.setPageStep(100)
@@ -24,7 +27,9 @@ class Transport(QWidget):
         self._position.setObjectName("position")
         self._position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._position.setFixedWidth(
-            self.fontMetrics().horizontalAdvance("Iteration 88,888,888 / 88,888,888   cost 8.8888e888")
+            self.fontMetrics().horizontalAdvance(
+                tr("Iteration {:,}{}   cost {}", 88_888_888, " / 88,888,888", "8.8888e888")
+            )
         )
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 4, 0)
@@ -45,7 +50,7 @@ class Transport(QWidget):
             self._position.clear()
             return
         total = f" / {frame.run.history.last_iteration:,}" if started else ""
-        self._position.setText(f"Iteration {frame.iteration:,}{total}   cost {number(frame.cost)}")
+        self._position.setText(tr("Iteration {:,}{}   cost {}", frame.iteration, total, number(frame.cost)))
 
 
 class SpeedControl(QWidget):
@@ -53,14 +58,15 @@ class SpeedControl(QWidget):
         super().__init__()
         self._playback = playback
         self._factor = label("1×", "muted")
-        slider = Slider("speed", "Playback speed")
+        slider = Slider("speed", tr("Playback speed"))
         slider.setRange(-3, 3)
         slider.setPageStep(1)
         slider.setFixedWidth(110)
         slider.valueChanged.connect(self._set_speed)
+        slider.setValue(round(math.log2(playback.speed)))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(4, 0, 0, 0)
-        for widget in (label("Speed", "muted"), slider, self._factor):
+        for widget in (label(tr("Speed"), "muted"), slider, self._factor):
             layout.addWidget(widget)
         layout.addStretch()
 

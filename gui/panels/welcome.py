@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QToolButton, QWidget
 
+from core.language import tr
 from gui import theme
 from gui.widgets import Card, label, tool_button
 from resources import Sample, samples
@@ -23,7 +24,7 @@ class Welcome(Card):
         super().__init__("")
         logo = label()
         logo.setPixmap(theme.icon("thetascope").pixmap(64, 64))
-        button = QPushButton("Open a file…")
+        button = QPushButton(tr("Open a file…"))
         button.setProperty("role", "primary")
         button.setMinimumSize(180, 38)
         button.clicked.connect(open_file.trigger)
@@ -31,10 +32,10 @@ class Welcome(Card):
         for widget, gap in (
             (logo, 0),
             (label("Thetascope", "title"), 0),
-            (label("Fit a line to your data, and watch gradient descent find it.", "muted"), 22),
+            (label(tr("Fit a line to your data, and watch gradient descent find it."), "muted"), 22),
             (button, 4),
-            (label("or drop a CSV or Excel file here, or paste cells from a spreadsheet", "muted"), 30),
-            (label("Or try a synthetic sample", "heading"), 6),
+            (label(tr("or drop a CSV or Excel file here, or paste cells from a spreadsheet"), "muted"), 30),
+            (label(tr("Or try a synthetic sample"), "heading"), 6),
         ):
             self.body.addWidget(widget, 0, _CENTRE)
             self.body.addSpacing(gap)
@@ -45,7 +46,7 @@ class Welcome(Card):
         row.addStretch()
         self.body.addLayout(row)
         self.body.addSpacing(18)
-        self.body.addWidget(label("Or take a lesson", "heading"), 0, _CENTRE)
+        self.body.addWidget(label(tr("Or take a lesson"), "heading"), 0, _CENTRE)
         links = QWidget()
         grid = QGridLayout(links)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -62,8 +63,8 @@ def _sample_button(sample: Sample, open_sample: Callable[[Sample], None]) -> QTo
     button = QToolButton()
     button.setObjectName(sample.file)
     button.setProperty("role", "sample")
-    button.setText(sample.title)
-    button.setToolTip(sample.summary)
+    button.setText(tr(sample.title))
+    button.setToolTip(tr(sample.summary))
     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
     button.setIcon(QIcon(_thumbnail(sample)))
     button.setIconSize(_THUMBNAIL * 0.72)

@@ -6,70 +6,64 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from core.arrays import Floats
 from core.landscape import Plane
+from core.language import tr
 from core.plan import Plan
 from core.wording import one_line
 from gui import theme
 from gui.playback import Frame
-from gui.plots.chart import CROSS, DOT, pen
-from gui.plots.items import Pool
+from gui.plots.items import Item, Pool
 from gui.plots.plane_choice import PlaneChoice, bowl_reach
 from gui.plots.run_plot import RunPlot
 from gui.plots.thinning import path_rows
+from gui.plots.view import CROSS, DOT
 
 _RINGS, _SPOKES = 8, 28
 _DEPTH = 1.3  # of the bowl, whose radius is 1
 _FLOOR = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0], [-1, -1, 0]], np.float64)
-_TURNS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
-class _Surface(pg.GraphicsObject):
-    """Facets from the back to the front. Its picture is kept until it turns."""
+class _Surface(Item):
+    """Facets of four corners, from the back to the front. Its picture is kept until it turns."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.facets: list[tuple[QPolygonF, QColor]] = []
+    def __init__(self, view: pg.ViewBox) -> None:
+        super().__init__(view)
+        self.colours: list[QColor] = []
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
-    def boundingRect(self) -> QRectF:
-        return QRectF(-2, -2, 4, 4)
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen(theme.CONTOUR, 1))
-        for polygon, colour in self.facets:
+    def paint_pixels(self, painter: QPainter, pixels: Floats, low: Floats, high: Floats) -> None:
+        painter.setPen(QColor(theme.now().contour))
+        for corners, colour in zip(pixels.reshape(-1, 4, 2).tolist(), self.colours, strict=True):
             painter.setBrush(colour)
-            painter.drawPolygon(polygon)
+            painter.drawPolygon([QPointF(x, y) for x, y in corners])
 
 
 class BowlPlot(RunPlot):
     def __init__(self, choice: PlaneChoice) -> None:
         super().__init__("bowl_plot", "3D")
         self._choice = choice
-        for side in ("left", "bottom"):
-            self.canvas.hideAxis(side)
+        for axis in (self.x_axis, self.y_axis):
+            axis.put_away()
         self.view.setAspectLocked(True)
         self.set_home((-1.5, 1.5), (-1.35, 1.2))
-        self._floor = self.add_curve(theme.DISABLED, 1)
-        self._surface = _Surface()
-        self.view.addItem(self._surface, ignoreBounds=True)
+        self._floor = self.add_curve(theme.now().disabled, 1)
+        self._surface = _Surface(self.view)
         self._minimum = self.add_points(theme.EXACT, 15, 1, "+")
         self.paths = Pool(partial(self.add_curve, width=2))
         self._cursors = Pool(partial(self.add_points, size=10, opacity=1))
-        self._labels = [pg.TextItem(color=theme.MUTED, anchor=(0.5, 0.5)) for _ in range(2)]
+        self._labels = [pg.TextItem(color=theme.now().muted, anchor=(0.5, 0.5)) for _ in range(2)]
         for text in self._labels:
             self.view.addItem(text, ignoreBounds=True)
-        self.header.addWidget(choice.button())
+        self.add_control(choice.button())
         self._angles = np.array([0.6, 0.6])  # around the vertical, and above the horizon
         self._held_at = np.zeros(2)
         self._plane: Plane | None = None
         self._reach, self._top, self._mesh = np.ones(2), 1.0, np.zeros(0)
         self.canvas.setCursor(Qt.CursorShape.OpenHandCursor)
-        self.canvas.key_pressed = self._turn_by_key
         choice.changed.connect(self.start_over)
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
@@ -77,13 +71,16 @@ class BowlPlot(RunPlot):
             self._plane = self._choice.plane(plan.objective)
         self.view.childGroup.setVisible(self._plane is not None)
         if not self._plane:
-            self.explain([], "A bowl needs two parameters.")
+            self.explain([], tr("A bowl needs two parameters."))
             return
         self._reach = self._plane.evened(bowl_reach(self._plane, plan))
         if new_objective:
             self._mesh = np.zeros(0)
-        remark = self._choice.remark(plan.objective) or "drag to turn"
-        self.explain([(DOT, theme.RUN, "θ"), (CROSS, theme.EXACT, "minimum"), ("↑", theme.TEXT, "J")], remark)
+        self.explain(
+            [(DOT, theme.RUN, "θ"), (CROSS, theme.EXACT, tr("minimum")), ("↑", theme.now().text, "J")],
+            self._choice.remark(plan.objective),
+            tr("drag to turn"),
+        )
 
     def draw(self, frame: Frame) -> None:
         if not self._plane:
@@ -105,6 +102,11 @@ class BowlPlot(RunPlot):
             path.setData(*on_screen[:, :2].T)
             cursor.setData(pos=on_screen[-1:, :2])
 
+    def paint_surface(self, painter: QPainter, target: QRectF) -> None:
+        self._surface.setCacheMode(QGraphicsItem.CacheMode.NoCache)  # or it would be a coarse bitmap
+        super().paint_surface(painter, target)
+        self._surface.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
     def grab_at(self, point: Floats, button: Qt.MouseButton) -> bool:
         self._held_at = point
         return button == Qt.MouseButton.LeftButton
@@ -113,10 +115,9 @@ class BowlPlot(RunPlot):
         self._turn(1.5 * (point - self._held_at) * (1, -1))
         self._held_at = point
 
-    def _turn_by_key(self, event: QKeyEvent) -> bool:
-        if turn := _TURNS.get(Qt.Key(event.key())):
-            self._turn(0.15 * np.array(turn))
-        return bool(turn)
+    def turn(self, direction: Floats) -> bool:
+        self._turn(0.15 * direction * (1, -1))
+        return True
 
     def _turn(self, by: Floats) -> None:
         self._angles = np.clip(self._angles + by, (-np.inf, 0), (np.inf, np.pi / 2))
@@ -147,19 +148,15 @@ class BowlPlot(RunPlot):
             -1, 4, 3
         )
         facets = self._project(corners)
-        self._surface.facets = [
-            (
-                QPolygonF([QPointF(x, y) for x, y, _ in facets[i].tolist()]),
-                theme.translucent(theme.DATA, 0.04 + 0.16 * corners[i, :, 2].mean() / _DEPTH),
-            )
-            for i in np.argsort(-facets[:, :, 2].mean(axis=1))
-        ]
-        self._surface.update()
+        order = np.argsort(-facets[:, :, 2].mean(axis=1))
+        heights = corners[order, :, 2].mean(axis=1) / _DEPTH
+        self._surface.colours = [theme.translucent(theme.DATA, 0.04 + 0.16 * height) for height in heights]
+        self._surface.setData(pos=facets[order, :, :2])
         self._floor.setData(*self._project(_FLOOR)[:, :2].T)
         self._minimum.setData(pos=self._project(np.zeros((1, 3)))[:, :2])
         for text, name, edge in zip(
             self._labels, self._plane.names, ([0, 1.25, 0], [1.25, 0, 0]), strict=True
         ):
             sides = self._project(np.array([edge, np.negative(edge)]))
-            text.setHtml(f'<span style="color:{theme.MUTED}">{html.escape(one_line(name, 24))}</span>')
+            text.setHtml(f'<span style="color:{theme.now().muted}">{html.escape(one_line(name, 24))}</span>')
             text.setPos(*sides[sides[:, 2].argmin(), :2])

@@ -1,81 +1,62 @@
 """What all plots share: the card, the axes, the legend and the mouse."""
 
-import html
-from collections.abc import Iterable
-
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPen
-from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QLabel, QSizePolicy
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QSizePolicy
 
 from core.arrays import Floats
+from core.language import tr
 from core.wording import one_line
 from gui import theme
-from gui.plots.axis import Axis
 from gui.plots.canvas import Canvas
 from gui.plots.items import Curve, Points
-from gui.widgets import Card, label, tool_button, tooltip
+from gui.plots.view import View
+from gui.widgets import label, tool_button
 
 Span = tuple[float, float]
 
-SOLID, DASHED, DOT, CROSS = "━", "╍", "●", "✚"
 _REACH_PIXELS = 9
-_OFF_SCREEN = 30  # views; Qt is slow or wrong on coordinates far outside
+OFF_SCREEN = 1e6  # views; further out, a line would lose its direction to rounding or overflow
 
 
-class Chart(Card):
+class Chart(View):
     """A card around one pair of axes. Its items are made once and reused."""
 
+    pressed = Signal()
     dragging = Signal(bool)
 
     def __init__(self, name: str, title: str) -> None:
-        super().__init__(title)
-        self.setObjectName(name)
-        self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
-        self.canvas = Canvas(
-            self,
-            background=theme.SURFACE,
-            enableMenu=False,
-            axisItems={"bottom": self.x_axis, "left": self.y_axis},
-        )
+        super().__init__(name, title)
+        self.surface = self.canvas = Canvas(self)
+        self.x_axis, self.y_axis = self.canvas.x_axis, self.canvas.y_axis
         self.canvas.setAccessibleName(title)
         self.canvas.setAcceptDrops(False)  # so that a dropped file reaches the window
         self.canvas.setMinimumSize(150, 110)
         self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.canvas.hideButtons()
         self.canvas.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.canvas.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self.canvas.getPlotItem().layout.setContentsMargins(0, 6, 14, 4)
-        self.view = self.canvas.getViewBox()
+        self.view = self.canvas.view
         self.view.disableAutoRange()
-        self.legend = QLabel(textFormat=Qt.TextFormat.RichText)
-        self.legend.setProperty("role", "muted")
-        font = self.legend.font()
-        font.setPointSizeF(0.9 * font.pointSizeF())
-        self.legend.setFont(font)
-        self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._home: tuple[Span, Span] = (0, 1), (0, 1)
-        self._go_home = tool_button("Reset view", "overlay")
-        self._go_home.setParent(self.canvas)
-        self._go_home.move(80, 10)
-        self._go_home.hide()
+        self.go_home = tool_button(tr("Reset view"), "overlay")
+        self.go_home.setParent(self.canvas)
+        self.go_home.move(80, 10)
+        self.go_home.hide()
         self.body.setSpacing(2)
         self.body.addWidget(self.canvas, 1)
         self.body.addWidget(self.legend)
-        self._axis_names = "", ""
         self.holds_view = False  # so that what is dragged stays under the pointer
         self.readout = label(role="readout")
         self.readout.setParent(self.canvas)
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.readout.hide()
-        self.view.sigResized.connect(self._fit_axis_names)
-        self.view.sigRangeChangedManually.connect(self._go_home.show)
-        self._go_home.clicked.connect(self.reset_view)
+        self.view.sigRangeChangedManually.connect(self.go_home.show)
+        self.go_home.clicked.connect(self.reset_view)
 
     @property
     def zoomed(self) -> bool:
-        return not self._go_home.isHidden()
+        return not self.go_home.isHidden()
 
     def set_home(self, x: Span, y: Span) -> None:
         """The view, unless the user has moved it."""
@@ -84,7 +65,7 @@ class Chart(Card):
             self.view.setRange(xRange=x, yRange=y, padding=0)
 
     def reset_view(self) -> None:
-        self._go_home.hide()
+        self.go_home.hide()
         self.keep_home()
 
     def keep_home(self) -> None:
@@ -96,6 +77,13 @@ class Chart(Card):
 
     def grab_at(self, point: Floats, button: Qt.MouseButton) -> bool:
         """Whether the chart takes this press, and the drag that follows."""
+        return False
+
+    def click_at(self, point: Floats) -> None:
+        """A click that was neither taken nor the start of a drag."""
+
+    def turn(self, direction: Floats) -> bool:
+        """Whether the chart takes the arrow keys for itself."""
         return False
 
     def drag_to(self, point: Floats) -> None:
@@ -138,52 +126,31 @@ class Chart(Card):
         )
 
     def name_axes(self, x: str, y: str) -> None:
-        self._axis_names = one_line(x), one_line(y)
-        self._fit_axis_names()
+        for axis, name in ((self.x_axis, x), (self.y_axis, y)):
+            axis.name = one_line(name)
+            axis.refresh()
 
-    def _fit_axis_names(self) -> None:
-        rooms = self.view.width(), self.view.height()
-        for axis, name, room in zip((self.x_axis, self.y_axis), self._axis_names, rooms, strict=True):
-            text = html.escape(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(room)))
-            if text != axis.labelText:
-                axis.setLabel(text, color=theme.TEXT)
+    def settle(self) -> None:
+        """The axes take their widths from their labels, and the view then moves to make room."""
+        for _ in range(2):
+            QApplication.sendPostedEvents(self.canvas.contents, QEvent.Type.LayoutRequest)
+            self.canvas.scene().prepareForPaint()
 
-    def explain(self, entries: Iterable[tuple[str, str, str]], remark: str = "") -> None:
-        """Each entry is a symbol, its colour and its meaning. With no symbol, the meaning is coloured."""
-        entries = list(entries)
-        parts = [
-            f'<b style="color:{colour}">{mark or html.escape(text)}</b> {html.escape(text) if mark else ""}'
-            for mark, colour, text in entries
-        ]
-        self.legend.setText(" &nbsp;".join([*parts, f"&nbsp;<i>{html.escape(remark)}</i>"]))
-        self.legend.setToolTip(tooltip("; ".join(filter(None, [*(text for *_, text in entries), remark]))))
+    def paint_surface(self, painter: QPainter, target: QRectF) -> None:
+        self.settle()
+        self.canvas.scene().render(painter, target, QRectF(self.canvas.rect()))
 
     def add_curve(self, colour: str, width: float = 2, dashed: bool = False) -> Curve:
-        curve = Curve(pen=pen(colour, width, dashed), antialias=True, skipFiniteCheck=True)
-        if width > 1 and not dashed:
-            curve.setSegmentedLineMode("on")  # one wide, jagged path takes twenty times as long
-        curve.view = self.view
-        self.view.addItem(curve, ignoreBounds=True)
-        return curve
+        return Curve(self.view, colour, width * theme.now().scale if width > 1 else width, dashed)
 
     def add_points(self, colour: str, size: int = 6, opacity: float = 0.55, symbol: str = "o") -> Points:
-        points = Points(symbol, size, theme.translucent(colour, opacity))
-        points.view = self.view
-        self.view.addItem(points, ignoreBounds=True)
-        return points
+        return Points(self.view, symbol, round(size * theme.now().scale), theme.translucent(colour, opacity))
 
     def near_view(self, values: Floats, axis: int = 1) -> Floats:
         low, high = self.view.viewRange()[axis]
-        margin = _OFF_SCREEN * (high - low)
+        margin = OFF_SCREEN * (high - low)
         near: Floats = np.fmax(np.fmin(values, high + margin), low - margin)  # and NaN goes off the top
         return near
-
-
-def pen(colour: str, width: float, dashed: bool = False) -> QPen:
-    result: QPen = pg.mkPen(
-        colour, width=width, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    )
-    return result
 
 
 def padded(*values: Floats | float, share: float = 0.06) -> Span:

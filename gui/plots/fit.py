@@ -3,11 +3,11 @@
 from functools import partial
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from core.arrays import Floats
 from core.design import Rows
+from core.language import tr
 from core.objective import Objective
 from core.plan import Plan
 from core.prediction import input_ranges, predict
@@ -15,10 +15,11 @@ from core.table import Kind
 from core.wording import number, one_line
 from gui import theme
 from gui.playback import Frame
-from gui.plots.chart import DASHED, DOT, SOLID, padded
-from gui.plots.items import Pool
+from gui.plots.chart import padded
+from gui.plots.items import Area, Pool
 from gui.plots.run_plot import RunPlot
 from gui.plots.shown_rows import ShownRows, point_stride
+from gui.plots.view import DASHED, DOT, SOLID
 from gui.point_editor import MOST_POINTS, PointEditor
 from gui.widgets import tool_button
 
@@ -29,14 +30,12 @@ _MOST_MARKED = 200
 class FitPlot(RunPlot):
     """The moving curve for one numeric feature; otherwise predicted against actual."""
 
-    def __init__(self, editor: PointEditor) -> None:
-        super().__init__("fit_plot", "Fit")
+    def __init__(self, editor: PointEditor | None) -> None:
+        super().__init__("fit_plot", tr("Fit"))
         self._editor = editor
         self.marks_rows = False  # those of the stochastic step at the cursor
-        edges = pg.PlotCurveItem(), pg.PlotCurveItem()
-        self._band = pg.FillBetweenItem(*edges, brush=theme.translucent(theme.EXACT, 0.18))
-        self.view.addItem(self._band, ignoreBounds=True)
-        self._bars = self.add_curve(theme.DISABLED, 1)
+        self._band = Area(self.view, theme.translucent(theme.EXACT, 0.18))
+        self._bars = self.add_curve(theme.now().disabled, 1)
         self.marked = self.add_points(theme.MARK, 18, 0.8)
         self._held = self.add_points(theme.HELD_OUT, 7, 0.8, "t1")
         self._still_points = self.add_points(theme.DATA)
@@ -44,21 +43,22 @@ class FitPlot(RunPlot):
         self._moving_points = Pool(partial(self.add_points, opacity=0.85))
         self.lines = Pool(partial(self.add_curve, width=2.5))
         self._edits = tool_button(
-            "Edit",
+            tr("Edit"),
             "choice",
-            "Click to add a point, drag to move it, right-click to remove it",
+            tr("Click to add a point, drag to move it, right-click to remove it"),
             checkable=True,
         )
-        self._show_bars = tool_button("Errors", "choice", "Draw each row's residual", checkable=True)
-        self._show_band = tool_button("95% band", "choice", "The exact fit's confidence band", checkable=True)
-        for button in (self._edits, self._show_bars, self._show_band):
-            self.header.addWidget(button)
+        self._show_bars = tool_button(tr("Errors"), "choice", tr("Draw each row's residual"), checkable=True)
+        self._show_band = tool_button(
+            tr("95% band"), "choice", tr("The exact fit's confidence band"), checkable=True
+        )
+        for name, button in (("edit", self._edits), ("errors", self._show_bars), ("band", self._show_band)):
+            button.setObjectName(f"fit_{name}")
+            self.add_control(button)
             button.toggled.connect(self.start_over)
-        editor.restarted.connect(self._stop_editing)
         self._shown: ShownRows | None = None
         self._grid: ShownRows | None = None
         self._dragged_row: int | None = None
-        self._has_moved = False
 
     def forget(self) -> None:
         super().forget()
@@ -75,7 +75,7 @@ class FitPlot(RunPlot):
         self._bars.setVisible(self._show_bars.isChecked())
         self._band.hide()
         self._show_band.setEnabled(False)
-        self._edits.setEnabled(self._editor.available)
+        self._edits.setEnabled(bool(self._editor and self._editor.available))
         self.canvas.setCursor(Qt.CursorShape.CrossCursor if self._editing else Qt.CursorShape.ArrowCursor)
         self._still_points.setBrush(
             theme.translucent(theme.DATA, 0.55) if as_curve else theme.translucent(theme.EXACT, 0.35)
@@ -103,9 +103,10 @@ class FitPlot(RunPlot):
                 clouds[index].setData(x[some], self.near_view(self._shown.at(place)[some]))
         low, high = self.view.viewRange()[1]
         lost = frame.iteration > 0 and not ((low < predicted) & (predicted < high)).any()
-        self.title.setText("Fit (off the chart)" if lost else "Fit")
+        self.title.setText(tr("Fit (off the chart)") if lost else tr("Fit"))
         if self._show_bars.isChecked():
-            self._bars.setData(np.repeat(x, 2), np.column_stack([rows.y, predicted]).ravel(), connect="pairs")
+            self._bars.joins = np.arange(2 * len(x)) % 2 == 0
+            self._bars.setData(np.repeat(x, 2), np.column_stack([rows.y, predicted]).ravel())
         self._mark_rows(frame)
 
     def describe(self, point: Floats) -> str:
@@ -116,33 +117,25 @@ class FitPlot(RunPlot):
             f"{one_line(place.track.name, 36) or 'h(x)'}: {number(here.at(place)[0])}"
             for place in self.frame.places
         )
-        return "\n".join([f"x = {number(point[0], 4)}", *values, f"exact: {number(here.exact[0])}"])
+        return "\n".join([f"x = {number(point[0], 4)}", *values, tr("exact: {}", number(here.exact[0]))])
 
     def grab_at(self, point: Floats, button: Qt.MouseButton) -> bool:
-        if not (self._editing and self._shown and self._editor.is_current(self._shown.objective)):
+        editor = self._editor
+        if not (editor and self._editing and self._shown and editor.is_current(self._shown.objective)):
             return False
         problem = self._shown.objective.problem
         parts = problem.rows, problem.held_rows
         near = self.nearest(np.vstack([np.column_stack([part.inputs[0], part.y]) for part in parts]), point)
         row = None if near is None else int(np.concatenate([part.index for part in parts])[near])
         if button == Qt.MouseButton.LeftButton:
-            self._has_moved = row is None
-            if row is None:
-                self._editor.begin()
-                row = self._editor.add(*self.rounded(point).tolist())
-            self._dragged_row = row
+            self._dragged_row = editor.add(*self.rounded(point).tolist()) if row is None else row
         elif button == Qt.MouseButton.RightButton and row is not None and len(problem.rows) > 1:
-            self._editor.begin()
-            self._editor.remove(row)
+            editor.remove(row)
         return True
 
     def drag_to(self, point: Floats) -> None:
-        if self._dragged_row is None:
-            return
-        if not self._has_moved:
-            self._has_moved = True
-            self._editor.begin()
-        self._editor.move(self._dragged_row, *self.rounded(point).tolist())
+        if self._editor and self._dragged_row is not None:
+            self._editor.move(self._dragged_row, *self.rounded(point).tolist())
 
     def let_go(self) -> None:
         self._dragged_row = None
@@ -151,7 +144,7 @@ class FitPlot(RunPlot):
     def _editing(self) -> bool:
         return self._edits.isChecked() and self._edits.isEnabled()
 
-    def _stop_editing(self) -> None:
+    def stop_editing(self) -> None:
         self._edits.setChecked(False)
 
     def _across(self, rows: Rows) -> Floats:
@@ -181,16 +174,16 @@ class FitPlot(RunPlot):
         band = predict(objective, [x])
         self._show_band.setEnabled(bool(np.isfinite(band.mean_margin).all()))
         if self._show_band.isEnabled() and self._show_band.isChecked():
-            for edge, sign in zip(self._band.curves, (-1, 1), strict=True):
-                edge.setData(x, self.near_view(band.value + sign * band.mean_margin))
+            edges = np.append(band.value - band.mean_margin, (band.value + band.mean_margin)[::-1])
+            self._band.setData(np.append(x, x[::-1]), self.near_view(edges))
             self._band.show()
         self.name_axes(problem.design.features[0].label, problem.target)
         entries = [
-            (DOT, theme.DATA, shown.remark or "data"),
-            (SOLID, theme.RUN, "h(x) now"),
-            (DASHED, theme.EXACT, "exact"),
+            (DOT, theme.DATA, shown.remark or tr("data")),
+            (SOLID, theme.RUN, tr("h(x) now")),
+            (DASHED, theme.EXACT, tr("exact")),
         ]
-        self.explain(entries + [("▲", theme.HELD_OUT, "held out")] * bool(len(held)))
+        self.explain(entries + [("▲", theme.HELD_OUT, tr("held out"))] * bool(len(held)))
 
     def _prepare_comparison(self, objective: Objective, shown: ShownRows) -> None:
         problem, rows, exact = objective.problem, shown.rows, shown.exact
@@ -199,6 +192,10 @@ class FitPlot(RunPlot):
         self.set_home(span, span)
         self._still_points.setData(rows.y, exact)
         self._exact.setData(np.array(span), np.array(span))
-        self.name_axes(f"actual {problem.target}", f"predicted {problem.target}")
-        entries = [(DOT, theme.RUN, "now"), (DOT, theme.EXACT, "exact"), (DASHED, theme.EXACT, "no error")]
+        self.name_axes(tr("actual {}", problem.target), tr("predicted {}", problem.target))
+        entries = [
+            (DOT, theme.RUN, tr("now")),
+            (DOT, theme.EXACT, tr("exact")),
+            (DASHED, theme.EXACT, tr("no error")),
+        ]
         self.explain(entries, shown.remark)

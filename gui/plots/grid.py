@@ -1,6 +1,6 @@
 """The four linked plots, three of which have other views behind them."""
 
-from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from gui.controller import Controller
 from gui.plots.bowl import BowlPlot
@@ -12,78 +12,71 @@ from gui.plots.run_plot import RunPlot
 from gui.plots.step_view import StepView
 from gui.plots.sweep import SweepPlot
 from gui.plots.traces import CostPlot, ParameterPlot
+from gui.plots.view import View
 from gui.point_editor import PointEditor
-from gui.widgets import Card, Choice
+from gui.widgets import Choice, Tiles
 
+CORNERS = "landscape_corner", "cost_corner", "parameter_corner"
 _RING_STARTS = 8
 
 
 class _Corner(QStackedWidget):
-    """Several cards in one place. Their titles become the buttons that switch between them."""
+    """Several views in one place. Their titles become the buttons that switch between them."""
 
-    def __init__(self, *cards: Card) -> None:
+    def __init__(self, name: str, *views: RunPlot | StepView) -> None:
         super().__init__()
-        self._cards = cards
-        self._switch = Choice(*(card.title.text() for card in cards), role="tab")
-        for card in cards:
-            card.title.hide()
-            self.addWidget(card)
-        self._switch.chosen.connect(self.choose)
-        self.choose(0)
+        self.views = views
+        self.switch = Choice(name, *(view.title.text() for view in views), role="tab")
+        for view in views:
+            view.title.hide()
+            self.addWidget(view)
+        self.switch.chosen.connect(self._choose)
+        self._choose(0)
 
-    def choose(self, index: int) -> None:
-        self._cards[index].header.insertWidget(0, self._switch)
-        self._switch.group.button(index).setChecked(True)
+    def _choose(self, index: int) -> None:
+        had_focus = any(button.hasFocus() for button in self.switch.group.buttons())
+        self.views[index].header.insertWidget(0, self.switch)
         self.setCurrentIndex(index)
+        if had_focus:
+            self.switch.group.button(index).setFocus()
 
 
-class PlotGrid(QWidget):
-    def __init__(self, controller: Controller, editor: PointEditor) -> None:
-        super().__init__()
-        self._controller = controller
-        self._planes = PlaneChoice(self)
-        fit, landscape, bowl = FitPlot(editor), LandscapePlot(self._planes), BowlPlot(self._planes)
-        cost, sweep = CostPlot(), SweepPlot(controller.worker)
-        parameters, residuals, step = ParameterPlot(), ResidualPlot(), StepView(controller)
+class PlotGrid(Tiles):
+    def __init__(self, controller: Controller) -> None:
+        planes, fit = PlaneChoice(), FitPlot(PointEditor(controller))
+        landscape, cost, sweep, step = (
+            LandscapePlot(planes),
+            CostPlot(),
+            SweepPlot(controller.worker),
+            StepView(controller),
+        )
+        groups = (landscape, BowlPlot(planes)), (cost, sweep), (ParameterPlot(), ResidualPlot(), step)
+        corners = [_Corner(name, *views) for name, views in zip(CORNERS, groups, strict=True)]
+        super().__init__(Tiles(fit, corners[0], across=True), Tiles(*corners[1:], across=True), across=False)
+        planes.setParent(self, planes.windowFlags())
+        self._controller, self._planes, self._corners = controller, planes, corners
         self._fit, self._landscape, self._cost, self._step = fit, landscape, cost, step
-        self._views: list[RunPlot | StepView] = [
-            fit,
-            landscape,
-            bowl,
-            cost,
-            sweep,
-            parameters,
-            residuals,
-            step,
-        ]
-        self._corners = _Corner(landscape, bowl), _Corner(cost, sweep), _Corner(parameters, residuals, step)
-        layout = QGridLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(6)
-        for index, widget in enumerate([fit, *self._corners]):
-            layout.addWidget(widget, *divmod(index, 2))
-        for index in (0, 1):
-            layout.setRowStretch(index, 1)
-            layout.setColumnStretch(index, 1)
-
-        self._corners[-1].currentChanged.connect(self._mark_rows)
+        self._views = [fit, *(view for corner in corners for view in corner.views)]
+        corners[-1].currentChanged.connect(self._mark_rows)
         fit.dragging.connect(self._hold_views)
+        for chart in (fit, landscape, sweep):
+            chart.pressed.connect(controller.end_gesture)
         landscape.start_chosen.connect(lambda start: controller.explore(whole_run=False, start=start))
         sweep.alpha_chosen.connect(lambda alpha: controller.explore(whole_run=True, alpha=alpha))
+        controller.begun.connect(fit.stop_editing)
         controller.playback.changed.connect(self._present)
 
-    def arrange(self, views: list[str]) -> None:
-        """Brings these views forward, by their titles, and otherwise the first of each corner."""
+    def on_display(self) -> list[View]:
+        return [view for view in self._views if view.isVisible()]
+
+    def arrange(self, names: list[str]) -> None:
+        """Brings these views forward, and otherwise the first of each corner."""
         for corner in self._corners:
-            cards = [corner.widget(index) for index in range(corner.count())]
-            named = (
-                index
-                for index, card in enumerate(cards)
-                if isinstance(card, Card) and card.title.text() in views
+            corner.switch.pick(
+                next((j for j, view in enumerate(corner.views) if view.objectName() in names), 0)
             )
-            corner.choose(next(named, 0))
-        self._cost.choose_log("Log" in views)
-        self._planes.restore(extremes="Slowest" in views)
+        self._cost.scale.pick(int("log" in names))
+        self._planes.restore(extremes="slowest" in names)
 
     def release_ring(self) -> None:
         """Pins runs from a ring of starts in the landscape's plane."""

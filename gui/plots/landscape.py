@@ -1,7 +1,6 @@
 """The cost's contours, with the paths of θ. A click sets the start, and θ can be dragged."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -9,21 +8,22 @@ from PySide6.QtCore import QRectF, Qt, Signal
 
 from core.arrays import Floats, Ints
 from core.landscape import Plane
+from core.language import tr
 from core.objective import Objective, costs
 from core.plan import Plan
 from core.run import Run
 from core.wording import number
 from gui import theme
 from gui.playback import Frame, Place
-from gui.plots.chart import CROSS, DOT, padded
+from gui.plots.chart import OFF_SCREEN, padded
 from gui.plots.items import Pool
 from gui.plots.plane_choice import PlaneChoice, bowl_reach, vantage
 from gui.plots.run_plot import RunPlot
 from gui.plots.thinning import path_rows
+from gui.plots.view import CROSS, DOT
 
 _SHADING_PIXELS = 100
 _DOTTED_STEPS = 60
-_OFF_SCREEN = 10  # views
 _ARROW_PIXELS = 34
 
 
@@ -31,27 +31,26 @@ class LandscapePlot(RunPlot):
     start_chosen = Signal(object)  # a tuple of floats
 
     def __init__(self, choice: PlaneChoice) -> None:
-        super().__init__("landscape_plot", "Landscape")
+        super().__init__("landscape_plot", tr("Landscape"))
         self._choice = choice
         self._shading = pg.ImageItem(axisOrder="row-major")
         self._shading.setLookupTable(
-            pg.ColorMap([0, 1], [theme.SURFACE, theme.BOWL]).getLookupTable(nPts=256)
+            pg.ColorMap([0, 1], [theme.now().surface, theme.now().bowl]).getLookupTable(nPts=256)
         )
         self.view.addItem(self._shading, ignoreBounds=True)
-        self._contours = self.add_curve(theme.CONTOUR, 1)
+        self._contours = self.add_curve(theme.now().contour, 1)
         self._minimum = self.add_points(theme.EXACT, 17, 1, "+")
         self.paths = Pool(partial(self.add_curve, width=1.5))
         self._steps = self.add_points(theme.RUN, 4, 1)
         self._cursors = Pool(partial(self.add_points, size=10, opacity=1))
-        self.arrow = self.add_curve(theme.TEXT, 1.5)
+        self.arrow = self.add_curve(theme.now().text, 1.5)
         self.arrow.setZValue(1)
-        self.header.addWidget(choice.button())
+        self.add_control(choice.button())
         self._objective: Objective | None = None
         self._plane: Plane | None = None
         self._framed: list[Run] = []
         self._dragged: Floats | None = None
         self.canvas.setCursor(Qt.CursorShape.CrossCursor)
-        self.canvas.scene().sigMouseClicked.connect(self._click)
         self.view.sigRangeChanged.connect(self._draw_bowl)
         self.view.sigResized.connect(self.keep_home)  # a locked aspect only ever widens the view
         choice.changed.connect(self.start_over)
@@ -66,8 +65,12 @@ class LandscapePlot(RunPlot):
             self.view.setAspectLocked(bool(plane and plane.same_units))
             self._minimum.setData(pos=self._points(objective.minimiser[None]))
             self.name_axes(*(plane.names if plane else (f"θ₁: {objective.problem.design.names[0]}", "J(θ)")))
-            entries = [(DOT, theme.RUN, "θ"), ("→", theme.TEXT, "−∇J"), (CROSS, theme.EXACT, "minimum")]
-            self.explain(entries, self._choice.remark(objective) or "click, or drag θ")
+            entries = [
+                (DOT, theme.RUN, "θ"),
+                ("→", theme.now().text, "−∇J"),
+                (CROSS, theme.EXACT, tr("minimum")),
+            ]
+            self.explain(entries, self._choice.remark(objective), tr("click, or drag θ"))
         start_in_view = self.view.viewRect().contains(*self._points(plan.start[None])[0])
         if new_objective or not (self.zoomed or start_in_view):
             self._frame_bowl(plan)
@@ -94,17 +97,22 @@ class LandscapePlot(RunPlot):
             return ""
         height = float(self._plane.height(point))
         cost = self._objective.minimum + height * height / 2  # a power would raise on overflow
-        return f"({number(point[0], 4)}, {number(point[1], 4)})\ncost {number(cost)}"
+        return tr("({}, {})\ncost {}", number(point[0], 4), number(point[1], 4), number(cost))
 
     def grab_at(self, point: Floats, button: Qt.MouseButton) -> bool:
         frame = self.frame
         if (
             frame
-            and self._can_start(button)
+            and self._can_start
+            and button == Qt.MouseButton.LeftButton
             and self.nearest(self._points(frame.theta[None]), point) is not None
         ):
             self._dragged = frame.theta
         return self._dragged is not None
+
+    def click_at(self, point: Floats) -> None:
+        if self.frame and self._can_start:
+            self._choose_start(self.frame.run.plan.start, point)
 
     def drag_to(self, point: Floats) -> None:
         if self._dragged is not None:
@@ -154,16 +162,15 @@ class LandscapePlot(RunPlot):
         low, high = np.array(self.view.viewRange()).T
         x, y = np.linspace(low, high, _SHADING_PIXELS).T
         if not self._plane:
-            self._contours.setData(
-                x, self.near_view(costs(self._objective.system, x[:, None])), connect="all"
-            )
+            self._contours.joins = None
+            self._contours.setData(x, self.near_view(costs(self._objective.system, x[:, None])))
             return
         heights = self._plane.height(np.stack(np.meshgrid(x, y), axis=-1))
         self._shading.setImage((255 * heights / (heights.max() or 1)).astype(np.uint8), levels=(0, 255))
         self._shading.setRect(QRectF(*low, *(high - low)))
         arcs = self._plane.contours(low, high) or [np.zeros((0, 2))]
-        joined = np.concatenate([np.arange(len(arc), 0, -1) > 1 for arc in arcs])
-        self._contours.setData(*self._toward_view(np.concatenate(arcs)).T, connect=joined)
+        self._contours.joins = np.concatenate([np.arange(len(arc), 0, -1) > 1 for arc in arcs])
+        self._contours.setData(*self._toward_view(np.concatenate(arcs)).T)
 
     def _draw_arrow(self, frame: Frame, tail: Floats) -> None:
         """The way that a batch step would go from this point of the plane. It stops short of the minimum."""
@@ -191,25 +198,12 @@ class LandscapePlot(RunPlot):
         middle = (low + high) / 2
         with np.errstate(over="ignore"):
             views = np.abs((points - middle) / (high - low)).max(axis=1, keepdims=True)
-        near: Floats = middle + (points - middle) / np.maximum(views / _OFF_SCREEN, 1)
+        near: Floats = middle + (points - middle) / np.maximum(views / OFF_SCREEN, 1)
         return near
 
-    def _can_start(self, button: Qt.MouseButton) -> bool:
-        return bool(
-            button == Qt.MouseButton.LeftButton
-            and self.frame
-            and self.frame.run.plan.solver.method != "normal"
-        )
-
-    def _click(self, event: Any) -> None:
-        if (
-            self.frame
-            and self._can_start(event.button())
-            and self.view.sceneBoundingRect().contains(event.scenePos())
-        ):
-            self._choose_start(
-                self.frame.run.plan.start, np.array(self.view.mapSceneToView(event.scenePos()).toTuple())
-            )
+    @property
+    def _can_start(self) -> bool:
+        return bool(self.frame and self.frame.run.plan.solver.method != "normal")
 
     def _choose_start(self, theta: Floats, point: Floats) -> None:
         point = self.rounded(point)

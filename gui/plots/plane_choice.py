@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFormLayout, QMenu, QToolButton, QWidget, QWidgetA
 
 from core.arrays import Floats
 from core.landscape import Plane
+from core.language import tr
 from core.objective import Objective
 from core.plan import Plan
 from core.wording import one_line
@@ -15,15 +16,15 @@ from gui.widgets import combo_box, label, tool_button
 class PlaneChoice(QMenu):
     changed = Signal()
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._names: list[str] = []
         self._pair = [0, 1]
-        self._kind = combo_box("landscape_plane", "Plane")
-        self._kind.addItems(["Two parameters", "Slowest and fastest directions"])
-        self._boxes = combo_box("landscape_x", "Horizontal"), combo_box("landscape_y", "Vertical")
-        self._units = combo_box("landscape_units", "Units")
-        for text, scaled in (("Those of descent", None), ("Scaled", True), ("The file's", False)):
+        self._kind = combo_box("landscape_plane", tr("Plane"))
+        self._kind.addItems([tr("Two parameters"), tr("Slowest and fastest directions")])
+        self._boxes = combo_box("landscape_x", tr("Horizontal")), combo_box("landscape_y", tr("Vertical"))
+        self._units = combo_box("landscape_units", tr("Units"))
+        for text, scaled in ((tr("Those of descent"), None), (tr("Scaled"), True), (tr("The file's"), False)):
             self._units.addItem(text, scaled)
         form = QWidget()
         form.setMinimumWidth(330)
@@ -36,7 +37,7 @@ class PlaneChoice(QMenu):
         self.addAction(holder)
 
     def button(self) -> QToolButton:
-        button = tool_button("Axes…", "link", "Choose the plane and its units")
+        button = tool_button(tr("Axes…"), "link", tr("Choose the plane and its units"))
         button.setMenu(self)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         return button
@@ -59,7 +60,7 @@ class PlaneChoice(QMenu):
     def remark(self, objective: Objective) -> str:
         if objective.problem.size <= 2:
             return ""
-        return "other directions exact" if self._kind.currentIndex() else "other θ held exact"
+        return tr("other directions exact") if self._kind.currentIndex() else tr("other θ held exact")
 
     def _offer(self, objective: Objective) -> None:
         design = objective.problem.design

@@ -3,16 +3,20 @@
 import numpy as np
 
 from core.influence import Influence
+from core.language import tr
 from gui import theme
-from gui.plots.chart import DASHED, DOT, Chart, padded
+from gui.plots.chart import Chart, padded
+from gui.plots.view import DASHED, DOT
 
 
 class QuantilePlot(Chart):
+    follows_cursor = False
+
     def __init__(self) -> None:
-        super().__init__("quantile_plot", "Are the residuals normal? (Q-Q)")
+        super().__init__("quantile_plot", tr("Are the residuals normal? (Q-Q)"))
         self._diagonal = self.add_curve(theme.EXACT, 1.5, dashed=True)
         self._points = self.add_points(theme.DATA)
-        self.name_axes("normal quantile", "studentised residual")
+        self.name_axes(tr("normal quantile"), tr("studentised residual"))
 
     def show_influence(self, influence: Influence | None) -> None:
         x, y = (influence.normal_quantiles, influence.residual_quantiles) if influence else np.zeros((2, 0))
@@ -20,9 +24,11 @@ class QuantilePlot(Chart):
         self._points.setData(x, y)
         self._diagonal.setVisible(len(x) > 0)
         if influence and not len(x):
-            self.explain([], "Does not apply to a ridge or a perfect fit.")
+            self.explain([], tr("Does not apply to a ridge or a perfect fit."))
         else:
-            self.explain([(DOT, theme.DATA, "residuals, in order"), (DASHED, theme.EXACT, "if normal")])
+            self.explain(
+                [(DOT, theme.DATA, tr("residuals, in order")), (DASHED, theme.EXACT, tr("if normal"))]
+            )
         self._diagonal.setData(np.array(span), np.array(span))
         self.set_home(span, padded(y, *span))
         self.reset_view()

@@ -4,19 +4,21 @@ from functools import partial
 
 import numpy as np
 
+from core.language import tr
 from core.plan import Plan
 from gui import theme
 from gui.playback import Frame
-from gui.plots.chart import DOT, padded
+from gui.plots.chart import padded
 from gui.plots.items import Pool
 from gui.plots.run_plot import RunPlot
 from gui.plots.shown_rows import ShownRows, point_stride
+from gui.plots.view import DOT
 
 
 class ResidualPlot(RunPlot):
     def __init__(self) -> None:
-        super().__init__("residual_plot", "Residuals")
-        self._zero = self.add_curve(theme.MUTED, 1, dashed=True)
+        super().__init__("residual_plot", tr("Residuals"))
+        self._zero = self.add_curve(theme.now().muted, 1, dashed=True)
         self._exact = self.add_points(theme.EXACT, opacity=0.35)
         self._points = Pool(partial(self.add_points, opacity=0.85))
         self._shown: ShownRows | None = None
@@ -35,8 +37,8 @@ class ResidualPlot(RunPlot):
         self.set_home(x_span, padded(-reach, reach, share=0.2))
         self._zero.setData(np.array(x_span), np.zeros(2))
         self._exact.setData(fitted, y - fitted)
-        self.name_axes(f"fitted {problem.target}", "actual − fitted")
-        self.explain([(DOT, theme.RUN, "now"), (DOT, theme.EXACT, "exact")], self._shown.remark)
+        self.name_axes(tr("fitted {}", problem.target), tr("actual − fitted"))
+        self.explain([(DOT, theme.RUN, tr("now")), (DOT, theme.EXACT, tr("exact"))], self._shown.remark)
 
     def draw(self, frame: Frame) -> None:
         assert self._shown

@@ -16,7 +16,7 @@ class RunPlot(Chart):
         self._plan: Plan | None = None
         self._drawn: Frame | None = None
         self.view.sigRangeChangedManually.connect(self.redraw)
-        self._go_home.clicked.connect(self.redraw)
+        self.go_home.clicked.connect(self.redraw)
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
         """Draws what does not depend on the cursor."""
@@ -41,12 +41,12 @@ class RunPlot(Chart):
         if plan is not self._plan:
             new_objective, self._plan = self._plan is None, plan
             if new_objective and not self.holds_view:
-                self._go_home.hide()
+                self.go_home.hide()
             self.prepare(plan, new_objective)
         if frame != self._drawn:
             self._drawn = frame
             self.draw(frame)
-            self.canvas.scene().prepareForPaint()  # left to the paint itself, this would ask for a second one
+            self.settle()  # left to the paint itself, this would ask for a second one
 
     def redraw(self) -> None:
         self._drawn = None
@@ -58,9 +58,9 @@ class RunPlot(Chart):
         self.redraw()
 
     def _show_contents(self, shown: bool) -> None:
-        self.canvas.getPlotItem().setVisible(shown)
+        self.canvas.contents.setVisible(shown)
         if not shown:
-            self.legend.clear()
+            self.explain([])
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

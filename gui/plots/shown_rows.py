@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.design import Rows
+from core.language import tr
 from core.objective import Objective
 from gui.playback import Place
 from gui.point_editor import MOST_POINTS
@@ -29,7 +30,7 @@ class ShownRows:
     @property
     def remark(self) -> str:
         total = len(self.objective.problem.rows)
-        return f"{len(self.rows):,} random rows of {total:,}" if len(self.rows) < total else ""
+        return tr("{:,} random rows of {:,}", len(self.rows), total) if len(self.rows) < total else ""
 
     def at(self, place: Place) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):

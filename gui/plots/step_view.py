@@ -1,37 +1,43 @@
 """The step at the cursor, typeset with its own numbers."""
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from core.explanation import Notation, explain
+from core.language import tr
 from gui import theme
 from gui.controller import Controller
 from gui.playback import Frame
-from gui.widgets import Card, Choice
+from gui.plots.view import View
+from gui.widgets import Choice
 
-_STYLE = f"""
+_STYLE = """
     p {{ margin-top: 2px; margin-bottom: 2px; }}
     .formula {{ font-family: serif; font-size: large; }}
-    .remark {{ color: {theme.MUTED}; }}
-    .matrix {{ background-color: {theme.WINDOW}; }}
+    .remark {{ color: {muted}; }}
+    .matrix {{ background-color: {window}; }}
 """
 
 
-class StepView(Card):
+class StepView(View):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("Explain")
+        super().__init__("explain", tr("Explain"))
+        self.legend.hide()
         self._controller = controller
         self._notation = Notation()
         self._shown: Frame | None = None
-        self._text = QTextBrowser(openLinks=False)
+        self.surface = self._text = QTextBrowser(openLinks=False)
         self._text.setObjectName("explanation")
-        self._text.setAccessibleName("This step, explained")
+        self._text.setAccessibleName(tr("This step, explained"))
         self._text.setFrameShape(QFrame.Shape.NoFrame)
-        self._text.document().setDefaultStyleSheet(_STYLE)
+        self._text.document().setDefaultStyleSheet(
+            _STYLE.format(muted=theme.now().muted, window=theme.now().window)
+        )
         self._text.document().setDocumentMargin(0)
-        notation = Choice("θ", "w, b")
+        notation = Choice("notation", "θ", "w, b")
         notation.chosen.connect(self._choose_notation)
-        self.header.addWidget(notation)
+        self.add_control(notation)
         self.body.addWidget(self._text, 1)
 
     def present(self, frame: Frame | None) -> None:
@@ -44,9 +50,16 @@ class StepView(Card):
             self._text.setHtml(
                 explain(frame.run, frame.index, self._notation, study.table.lines)
                 if frame.can_recall_rows
-                else "Pause to see this step's rows."
+                else tr("Pause to see this step's rows.")
             )
             self._text.verticalScrollBar().setValue(scrolled)
+
+    def paint_surface(self, painter: QPainter, target: QRectF) -> None:
+        document = self._text.document()
+        shrink = min(target.height() / max(document.size().height(), 1), 1)
+        painter.translate(target.topLeft())
+        painter.scale(shrink, shrink)
+        document.drawContents(painter)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -8,15 +8,17 @@ from functools import partial
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.language import tr
 from core.objective import costs
 from core.plan import Plan
-from core.wording import number, one_line
+from core.wording import number, one_line, theta_name
 from gui import theme
 from gui.playback import Frame, Place
-from gui.plots.chart import DASHED, SOLID, Span, padded
+from gui.plots.chart import Span, padded
 from gui.plots.items import Pool
 from gui.plots.run_plot import RunPlot
 from gui.plots.thinning import envelope_rows, up_to
+from gui.plots.view import DASHED, SOLID
 from gui.widgets import Choice
 
 _SHORTEST_AXIS = 10  # iterations
@@ -90,7 +92,7 @@ class TracePlot(RunPlot):
             curve.setData(x, y)
             curve.setOpacity(frame.opacity_of(place) if trace.peaks_column > 1 else 1)
             tips.append((x[-1], y[-1]))
-        dots = [theme.TEXT] * len(tips) if crowded else colours
+        dots = [theme.now().text] * len(tips) if crowded else colours
         for colour, cursor in zip(
             dict.fromkeys(dots), self._cursors.take(list(dict.fromkeys(dots))), strict=True
         ):
@@ -100,9 +102,9 @@ class TracePlot(RunPlot):
         if not self.frame:
             return ""
         lines = [
-            f"pass {number(max(point[0], 0), 3)}"
+            tr("pass {}", number(max(point[0], 0), 3))
             if self.frame.by_passes
-            else f"iteration {max(round(point[0]), 0):,}"
+            else tr("iteration {:,}", max(round(point[0]), 0))
         ]
         for trace in self.traces(self.frame):
             place = trace.place
@@ -129,7 +131,7 @@ class TracePlot(RunPlot):
             for trace, (first, last) in zip(traces, spans, strict=True)
         ]
         self.x_axis.whole = not frame.by_passes
-        self.label(frame, "passes over the data" if frame.by_passes else "iteration")
+        self.label(frame, tr("passes over the data") if frame.by_passes else tr("iteration"))
         if not self.zoomed:
             values = [self.scaled(trace.values(rows)) for trace, rows in zip(traces, self._rows, strict=True)]
             calm = [one for one, trace in zip(values, traces, strict=True) if not trace.place.diverged]
@@ -148,14 +150,15 @@ class TracePlot(RunPlot):
 
 class CostPlot(TracePlot):
     def __init__(self) -> None:
-        super().__init__("cost_plot", "Cost")
+        super().__init__("cost_plot", tr("Cost"))
         self._floor = 0.0
         self._wants_log = False
-        self._scale = Choice("Linear", "Log")
-        self._scale.chosen.connect(self.choose_log)
-        self.header.addWidget(self._scale)
+        self.scale = Choice("cost_scale", tr("Linear"), tr("Log"))
+        self.scale.chosen.connect(self._choose_log)
+        self.scale.setToolTip(tr("On a log scale, steady convergence to a small cost is a straight line."))
+        self.add_control(self.scale)
 
-    def choose_log(self, wanted: int) -> None:
+    def _choose_log(self, wanted: int) -> None:
         self._wants_log = bool(wanted)
         self.reset_view()
         self.redraw()
@@ -167,16 +170,15 @@ class CostPlot(TracePlot):
     def draw(self, frame: Frame) -> None:
         # On a linear axis, a blow-up is a flat line and one spike.
         logarithmic = self._wants_log or frame.cost > _BLOWN_UP * frame.run.history.costs[0] > 0
-        if logarithmic != self.y_axis.logarithmic:
-            self.y_axis.logarithmic, self.y_axis.picture = logarithmic, None
-        self._scale.group.button(int(logarithmic)).setChecked(True)
+        self.y_axis.logarithmic = logarithmic
+        self.scale.group.button(int(logarithmic)).setChecked(True)
         super().draw(frame)
 
     def traces(self, frame: Frame) -> list[Trace]:
         traces = [
             Trace(
                 place,
-                place.track.name or "cost",
+                place.track.name or tr("cost"),
                 place.track.colour,
                 partial(place.track.costs, seen_as=frame.objective),
                 1,
@@ -189,7 +191,7 @@ class CostPlot(TracePlot):
                 0,
                 Trace(
                     frame.places[-1],
-                    "hold-out cost",
+                    tr("hold-out cost"),
                     theme.HELD_OUT,
                     lambda rows: costs(held, thetas[rows]),
                     1,
@@ -202,8 +204,8 @@ class CostPlot(TracePlot):
 
     def label(self, frame: Frame, x: str) -> None:
         self.name_axes(x, "J(θ)")
-        held = [(SOLID, theme.HELD_OUT, "hold-out cost")] * (frame.objective.held_system is not None)
-        self.explain([(SOLID, theme.RUN, "cost"), (DASHED, theme.EXACT, "minimum"), *held])
+        held = [(SOLID, theme.HELD_OUT, tr("hold-out cost"))] * (frame.objective.held_system is not None)
+        self.explain([(SOLID, theme.RUN, tr("cost")), (DASHED, theme.EXACT, tr("minimum")), *held])
 
     def scaled(self, values: Floats) -> Floats:
         values = np.fmin(values, 1e300)
@@ -217,7 +219,7 @@ class ParameterPlot(TracePlot):
     """A colour for each θj or, when runs are compared, for each run."""
 
     def __init__(self) -> None:
-        super().__init__("parameter_plot", "Parameters")
+        super().__init__("parameter_plot", tr("Parameters"))
         self._by_size: list[int] = []
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
@@ -239,12 +241,12 @@ class ParameterPlot(TracePlot):
 
     def label(self, frame: Frame, x: str) -> None:
         design, shown, size = frame.objective.problem.design, self._shown(frame), frame.objective.problem.size
-        some = f" ({len(shown)} of {size:,})" * (len(shown) < size)
-        self.name_axes(x, f"{'scaled ' * frame.objective.is_scaled}θ{some}")
+        some = tr(" ({} of {:,})", len(shown), size) * (len(shown) < size)
+        self.name_axes(x, theta_name(frame.objective.is_scaled) + some)
         if len(frame.places) > 1:
             self.explain(
-                [(DASHED, theme.MUTED, "exact")],
-                f"{', '.join(design.symbol(j) for j, _ in shown)} of each run",
+                [(DASHED, theme.now().muted, tr("exact"))],
+                tr("{} of each run", ", ".join((design.symbol(j) for j, _ in shown))),
             )
             return
         named = len(shown) <= 3
@@ -256,10 +258,10 @@ class ParameterPlot(TracePlot):
             )
             for j, colour in shown
         ]
-        self.explain(entries + [(DASHED, theme.MUTED, "exact")] * (len(shown) < 10))
+        self.explain(entries + [(DASHED, theme.now().muted, tr("exact"))] * (len(shown) < 10))
 
     def _shown(self, frame: Frame) -> list[tuple[int, str]]:
-        colours = theme.SERIES if len(frame.places) == 1 else [theme.MUTED] * _COMPARED_PARAMETERS
+        colours = theme.SERIES if len(frame.places) == 1 else [theme.now().muted] * _COMPARED_PARAMETERS
         return list(zip(sorted(self._by_size[: len(colours)]), colours, strict=False))
 
 

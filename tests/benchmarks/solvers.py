@@ -14,8 +14,8 @@ from sklearn.linear_model import LinearRegression, SGDRegressor
 from core.reading import read_table
 from core.run import Run
 from core.settings import Settings
+from core.source import Source
 from core.study import Study, revise
-from core.table import Source
 from tests.benchmarks.data import table_file
 from tests.support import textbook_design
 

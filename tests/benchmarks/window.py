@@ -8,7 +8,7 @@ import shiboken6
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from core.table import Source
+from core.source import Source
 from core.warm_up import warm_up
 from gui import theme
 from gui.main_window import MainWindow

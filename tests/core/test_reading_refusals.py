@@ -60,7 +60,7 @@ def test_an_unreadable_file(tmp_path, monkeypatch):
     path = tmp_path / "locked.csv"
     path.write_text("1,2\n")
 
-    def deny(*_):  # permissions do not stop the superuser
+    def deny(*_, **__):  # permissions do not stop the superuser
         raise PermissionError(13, "Permission denied")
 
     monkeypatch.setattr("pathlib.Path.open", deny)
@@ -80,6 +80,7 @@ def test_an_unreadable_file(tmp_path, monkeypatch):
 def test_each_limit_is_enforced(limit, value, cause, tmp_path, monkeypatch):
     path = tmp_path / "data.csv"
     path.write_text("1,2,4\n" * 100)
+    monkeypatch.setattr(limits, "EMBEDDED_BYTES", 0)
     monkeypatch.setattr(limits, limit, value)
     with pytest.raises(InputError, match=cause):
         fitted(path)

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 from sklearn.linear_model import Ridge
 
-from core import editing
+from core.editing import with_edits
 from core.errors import InputError
 from core.influence import measure_influence
 from core.objective import costs
@@ -15,6 +15,7 @@ from core.prediction import example_inputs, predict, predict_file, typed_inputs
 from core.progress import Progress
 from core.settings import Reading
 from core.study import Study, revise
+from core.table import Edit
 from tests.support import as_csv, fitted, random_problem, source, textbook_design
 
 CITIES = "size,city,price\n1,Oslo,5\n2,Rome,9\n3,NA,4\n4,Oslo,9\n5,Rome,12\n6,NA,8\n7,Oslo,13\n8,Rome,14\n"
@@ -200,6 +201,8 @@ def test_a_point_off_the_plane_of_dependent_columns_has_no_interval():
 
 def test_editing_a_point_leaves_the_same_rows_held_out():
     study, _ = fitted(as_csv(*random_problem(5, features=1)), holdout=0.3)
-    table = editing.moved(editing.added(study.table, {"x1": 1.0, "y": 2.0}), 0, {"y": 3.0})
+    table = with_edits(
+        study.table, (Edit(study.table.rows, {"x1": 1.0, "y": 2.0}), Edit(0, {"y": 3.0})), Progress()
+    )
     edited = revise(Study(study.settings, table), study.settings)
     assert_array_equal(edited.problem.held_rows.index, study.problem.held_rows.index)

@@ -6,9 +6,9 @@ import shiboken6
 from PySide6.QtCore import QEvent, QSettings, QThread
 from PySide6.QtWidgets import QApplication
 
+from core.language import use_catalogue
 from core.settings import Settings
 from core.warm_up import warm_up
-from gui import theme
 from gui.main_window import MainWindow
 from tests.gui.driver import Driver
 
@@ -16,7 +16,6 @@ from tests.gui.driver import Driver
 @pytest.fixture(scope="session", autouse=True)
 def _application(qapp):
     qapp.setOrganizationName("Thetascope tests")
-    theme.apply(qapp)
     list(warm_up())
 
 
@@ -38,10 +37,12 @@ def launch(qtbot, tmp_path):
 
     yield start
     for window in windows:
-        window.close()
+        window.controller.close()
         assert not any(thread.isRunning() for thread in window.findChildren(QThread))
         shiboken6.delete(window)
     windows.clear()
+    use_catalogue({})
+    QApplication.clipboard().clear()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     assert QApplication.topLevelWidgets() == []

@@ -56,16 +56,42 @@ class Driver:
         if settle:
             self.settle()
 
-    def pick_in_dialog(self, path, ask):
-        def pick():
-            dialog = QApplication.activeModalWidget()
-            assert isinstance(dialog, QFileDialog)
-            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-            dialog.accept()
+    def pick_in_dialog(self, path, ask, suffixed=True):
+        """Without `suffixed`, as a user who insists on another suffix and on replacing that file."""
 
-        QTimer.singleShot(0, pick)
+        def pick():
+            if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
+                timer.stop()
+                dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not suffixed)
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+                dialog.accept()
+
+        timer = QTimer(interval=0, timeout=pick)
+        timer.start()
         ask()
         self.settle()
+
+    def answer(self, text):
+        """Presses a button of the dialog that is open."""
+        self.wait(QApplication.activeModalWidget)
+        buttons = QApplication.activeModalWidget().findChildren(QAbstractButton)
+        (button,) = (one for one in buttons if one.text().replace("&", "") == text)
+        button.click()
+        self.settle()
+
+    def restyle(self, *actions):
+        for action in actions:
+            self[action].trigger()
+            self.wait(lambda: not self["restyling"].isActive())
+        self.settle()
+
+    def show_view(self, view):
+        self.page(int(not view.follows_cursor))
+        if hasattr(corner := view.parent(), "switch"):
+            corner.switch.pick(corner.indexOf(view))
+        self.wait(lambda: not self.controller.worker.busy)
+        for _ in range(3):  # results, then layout, then paint
+            QApplication.processEvents()
 
     def type(self, name, text, enter=True):
         field = self[name].lineEdit() if isinstance(self[name], QComboBox) else self[name]
@@ -92,7 +118,9 @@ class Driver:
 
     def click(self, text):
         (button,) = (
-            one for one in self.window.findChildren(QAbstractButton) if one.text() == text and one.isVisible()
+            one
+            for one in self.window.findChildren(QAbstractButton)
+            if (one.text() or one.accessibleName()) == text and one.isVisible()
         )
         self.qtbot.mouseClick(button, LEFT)
         self.settle()

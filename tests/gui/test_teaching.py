@@ -163,7 +163,7 @@ def test_the_landscape_shows_either_units_and_the_extreme_directions(app):
     app.choose("landscape_units", False)
     assert_allclose(path()[-1], least_squares(X, Y)[1:3], atol=1e-6)
     app["landscape_plane"].setCurrentIndex(1)
-    assert plot.x_axis.labelText == "slowest direction"
+    assert plot.x_axis.name == "slowest direction"
     assert_allclose(path()[1] / path()[0], 1 - app.frame.run.plan.alpha * objective.curvatures[[-1, 0]])
 
 

@@ -63,7 +63,7 @@ def test_a_click_on_the_landscape_sets_the_start_of_the_chosen_pair(app):
     app.drop(as_csv(X, Y))
     app["landscape_x"].setCurrentIndex(3)
     plot = app["landscape_plot"]
-    assert "x3" in plot.x_axis.labelText
+    assert "x3" in plot.x_axis.name
     app.qtbot.wait(20)
     spot = plot.view.viewRect().center() + QPointF(plot.view.viewRect().width() / 4, 0)
     app.qtbot.mouseClick(
@@ -177,7 +177,7 @@ def test_every_view_stays_finite_on_an_awkward_problem(launch, name):
         app.qtbot.wait(5)
         app.window.grab()
         for canvas in app.window.findChildren(pg.PlotWidget):
-            view = canvas.getViewBox()
+            view = canvas.view
             drawn = [item.getData() for item in view.childGroup.childItems() if hasattr(item, "getData")]
             assert all(np.isfinite(values).all() for pair in [*drawn, view.viewRange()] for values in pair)
     shown = [cell for table in ("thetas", "coefficients") for row in app.cells(table) for cell in row]

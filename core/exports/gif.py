@@ -1,0 +1,32 @@
+"""Frames as an animated GIF."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from PIL import Image
+
+from core.language import tr
+from core.progress import Progress
+from core.source import Source
+from core.writing import replacing
+
+FRAME_MILLISECONDS = 80
+_LAST_MILLISECONDS = 2_000
+
+
+def indexed(size: tuple[int, int], rgb: bytes, row_bytes: int) -> Image.Image:
+    """In 256 colours, and so a third of the size while it waits for the other frames."""
+    image = Image.frombytes("RGB", size, rgb, "raw", "RGB", row_bytes)
+    return image.quantize(255, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+
+
+def write_gif(frames: Sequence[Image.Image], path: Path, keep: Sequence[Source], progress: Progress) -> None:
+    def later_frames() -> Iterator[Image.Image]:
+        for index, frame in enumerate(frames[1:]):
+            progress.report(tr("Writing {}", path.name), index / len(frames))
+            yield frame
+
+    durations = [FRAME_MILLISECONDS] * (len(frames) - 1) + [_LAST_MILLISECONDS]
+    with replacing(path, keep) as file:
+        frames[0].save(file, "GIF", save_all=True, append_images=later_frames(), duration=durations, loop=0)
+        progress.report(tr("Writing {}", path.name), 1)

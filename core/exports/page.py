@@ -1,0 +1,117 @@
+"""The report: one HTML page that needs no other file."""
+
+import base64
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from core.comparison import run_names
+from core.exports.equation import as_plain_text
+from core.language import tr
+from core.run import Run
+from core.settings import GROUP_OF, OPTIONS, Settings
+from core.study import Study
+from core.tabulation import coefficient_headings, coefficient_row, run_rows, summary_rows, theta_rows
+from core.wording import number
+
+_STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; color: #1c2633; }
+body { max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
+h1 { margin-bottom: 0 } h1, p, li, td { overflow-wrap: anywhere }
+h2 { margin-top: 2rem; border-bottom: 1px solid #d5dbe4; font-size: 1.15rem }
+table { border-collapse: collapse; margin: .8rem 0; font-variant-numeric: tabular-nums }
+th, td { padding: .2rem .8rem; text-align: right; border-bottom: 1px solid #eef1f5 }
+th { color: #5d6b7d; background: #f6f8fb; font-weight: 500 } tr > :first-child { text-align: left }
+.verdict { padding: .7rem 1rem; border-left: 4px solid #a86400; background: #fdf3df }
+.converged { border-color: #00785a; background: #e5f5ef }
+.diverged { border-color: #b3261e; background: #fdeceb }
+.equation { font-family: ui-monospace, monospace } .muted { color: #5d6b7d }
+.plots { display: grid; grid-template-columns: repeat(auto-fit, minmax(22rem, 1fr)); gap: 1rem }
+.plots img { width: 100%; border: 1px solid #d5dbe4; border-radius: 6px; break-inside: avoid }
+"""
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+
+def as_page(
+    study: Study,
+    run: Run,
+    pinned: Sequence[tuple[Settings, Run]],
+    plots: Sequence[tuple[str, bytes]],
+    language: str,
+) -> str:
+    """Each plot is a title and an SVG image."""
+    objective, statistics, verdict = run.plan.objective, study.statistics, run.verdict
+    assert statistics and verdict
+    problem, title = objective.problem, escape(study.table.source.name)
+    coefficients = (coefficient_row(objective, statistics, j) for j in range(problem.size))
+    names = run_names([study.settings, *(settings for settings, _ in pinned)])
+    images = "".join(
+        f'<img alt="{escape(name)}" src="data:image/svg+xml;base64,{base64.b64encode(svg).decode()}">'
+        for name, svg in plots
+    )
+    sections = {
+        tr("Result"): _paragraph(as_plain_text(run), "equation")
+        + _table(theta_rows(run))
+        + _table(run_rows(names, [run, *(other for _, other in pinned)])),
+        tr("Plots"): f'<div class="plots">{images}</div>',
+        tr("The exact fit"): _table([coefficient_headings(), *coefficients])
+        + _table(zip(*summary_rows(objective, statistics), strict=True)),
+        tr("Data"): _paragraph(f"{study.rows_text} ({study.table.how_read})")
+        + _table(_data_rows(study))
+        + "".join(_paragraph(note, "muted") for note in study.notes(run)),
+        tr("Settings"): _table(_setting_rows(study.settings, run)),
+    }
+    return "\n".join([
+        f'<!DOCTYPE html>\n<html lang="{escape(language)}">\n<head>\n<meta charset="utf-8">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<title>{title}</title>\n<style>{_STYLE}</style>\n</head>\n<body>\n<h1>{title}</h1>",
+        _paragraph(tr("A linear regression of {}, made with Thetascope.", problem.target), "muted"),
+        _paragraph(verdict.text, f"verdict {verdict.status}"),
+        *(f"<h2>{escape(heading)}</h2>\n{body}" for heading, body in sections.items()),
+        "</body>\n</html>\n",
+    ])  # fmt: skip
+
+
+def _data_rows(study: Study) -> list[list[str]]:
+    """A summary of the model's own columns, so that a report gives away no others."""
+    assert study.problem
+    factor, names = (
+        study.problem.factor,
+        [*(term.name for term in study.problem.design.terms), study.problem.target],
+    )
+    figures = factor.mean, factor.deviation, factor.low, factor.high
+    return [[tr("Column"), tr("Mean"), tr("SD (n)"), tr("Lowest"), tr("Highest")]] + [
+        [name, *(number(figure[j]) for figure in figures)] for j, name in enumerate(names, start=1)
+    ]
+
+
+def _setting_rows(settings: Settings, run: Run) -> list[list[str]]:
+    rows = [[tr("Setting"), tr("Value")]]
+    for name, option in OPTIONS.items():
+        value = settings.get(name)
+        is_stated = name in ("target", "features") or (
+            GROUP_OF[name] == "reading" and value == Settings().get(name)
+        )
+        if is_stated or not settings.applies(name):
+            continue
+        if name == "alpha" and value is None:
+            text = tr("{} (automatic)", number(run.plan.alpha))
+        elif isinstance(value, bool):
+            text = tr("yes") if value else tr("no")
+        else:
+            text = tr(option.automatic) if value is None else option.shown(value)
+        rows.append([tr(option.label), text])
+    return rows
+
+
+def _paragraph(text: str, kind: str = "") -> str:
+    return f'<p class="{kind}">{escape(text)}</p>'
+
+
+def _table(rows: Iterable[Sequence[str]]) -> str:
+    lines = (
+        "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row)
+        for index, row in enumerate(rows)
+        for tag in ["td" if index else "th"]
+    )
+    return "<table>\n" + "".join(f"<tr>{line}</tr>\n" for line in lines) + "</table>"

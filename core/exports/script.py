@@ -1,0 +1,201 @@
+"""A NumPy script in textbook form that repeats a run."""
+
+import hashlib
+import io
+import textwrap
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from core.design import Design
+from core.objective import Objective
+from core.plan import Plan
+from core.progress import Progress
+from core.run import Run
+from core.source import Source
+from core.table import UNITS
+from core.writing import write_file
+
+_MOST_INLINE_VALUES = 200_000
+_WELL_CONDITIONED = 1e6  # XᵀX, which then keeps ten digits
+_SPREADS = {"standard": "X.std(axis=0, ddof=1)", "standard-n": "X.std(axis=0)", "range": "np.ptp(X, axis=0)"}
+
+
+def write_script(run: Run, path: Path, keep: Sequence[Source], progress: Progress) -> None:
+    """The rows are in the script or, if there are many, in a file beside it."""
+    progress.report(f"Writing {path.name}")
+    rows, buffer = run.plan.objective.problem.rows, io.BytesIO()
+    frame = pl.DataFrame({str(j): values for j, values in enumerate([*rows.inputs, rows.y])})
+    frame.write_csv(buffer, include_header=False)
+    if frame.height * frame.width <= _MOST_INLINE_VALUES:
+        imports, table = "", f'ROWS = """\\\n{buffer.getvalue().decode()}"""\n\n'
+        origin = "ROWS.splitlines()"
+    else:
+        # Named after its contents, so that it never replaces a file that holds something else.
+        name = f"{path.stem}-rows-{hashlib.sha256(buffer.getbuffer()).hexdigest()[:8]}.csv"
+        write_file(path.with_name(name), buffer.getvalue(), keep)
+        imports, table = "from pathlib import Path\n\n", ""
+        origin = f"Path(__file__).with_name({name!r})"
+    body = textwrap.indent("\n".join(_fit(run)), "    ")
+    text = (
+        '"""Repeats a Thetascope run, and prints its theta in the units of the data."""\n\n'
+        f"{imports}import numpy as np\n\n\ndef fit(data):\n{body}\n\n\n"
+        f"{_legend(run.plan.objective)}\n{table}"
+        f'print(fit(np.loadtxt({origin}, delimiter=",", ndmin=2)).tolist())\n'
+    )
+    write_file(path, text.encode(), keep)
+
+
+def _legend(objective: Objective) -> str:
+    """Names appear only here, and only as string literals."""
+    problem = objective.problem
+    lines = ["# The rows that were fitted, tidied into numbers, with the target last.", "COLUMNS = ["]
+    for feature in problem.design.features:
+        if feature.levels:
+            lines.append(f"    ({feature.name!r}, {list(feature.levels)!r}),  # as an index into this list")
+        else:
+            lines.append(
+                f"    {feature.name!r}," + (f"  # in {UNITS[feature.kind]}" if feature.kind in UNITS else "")
+            )
+    return "\n".join([*lines, f"    {problem.target!r},", "]"])
+
+
+def _fit(run: Run) -> Iterator[str]:
+    plan, objective = run.plan, run.plan.objective
+    design, is_normal = objective.problem.design, plan.solver.method == "normal"
+    curvatures = objective.curvatures
+    delicate = len(curvatures) < len(plan.start) or curvatures[0] > _WELL_CONDITIONED * curvatures[-1]
+    yield from _terms(design)
+    yield "m = len(y)\n"
+    if is_normal and delicate:
+        yield from _least_squares(objective)
+        return
+    scaled = objective.is_scaled
+    if scaled:
+        yield from _scaling(objective, _SPREADS[objective.options.scale])
+    if design.intercept:
+        yield "X = np.column_stack([np.ones(m), X])"
+    if objective.options.ridge:
+        yield f"ridge = np.full(X.shape[1], {float(objective.options.ridge)!r})"
+        yield from ["ridge[0] = 0  # the intercept is not penalised"] * design.intercept
+    if scaled or design.intercept or objective.options.ridge:
+        yield ""
+    if is_normal:
+        yield "# The normal equation."
+        penalty = " + np.diag(ridge)" * bool(objective.options.ridge)
+        yield f"theta = np.linalg.solve(X.T @ X{penalty}, X.T @ y)"
+    else:
+        yield from _descent(plan, run.history.last_iteration)
+    yield ""
+    yield from _unscaling(design) if scaled else ["return theta"]
+
+
+def _terms(design: Design) -> Iterator[str]:
+    if all(term.power == 1 and term.level is None for term in design.terms):
+        yield "X, y = data[:, :-1], data[:, -1]"
+        return
+    yield "X = np.column_stack(["
+    for j, feature in enumerate(design.features):
+        own = [term for term in design.terms if term.feature == j]
+        if feature.levels:
+            yield f"    data[:, [{j}]] == np.arange({own[0].level}, {len(feature.levels)}),  # categories"
+        else:
+            yield (
+                f"    data[:, [{j}]] ** np.arange(1, {len(own) + 1}),"
+                if len(own) > 1
+                else f"    data[:, {j}],"
+            )
+    yield "]).astype(float)"
+    yield "y = data[:, -1]"
+
+
+def _scaling(objective: Objective, spread: str) -> Iterator[str]:
+    problem = objective.problem
+    constant = np.flatnonzero(problem.factor.constant[1:-1]).tolist()
+    yield f"spread = {spread if len(problem.rows) > 1 else 'np.ones(X.shape[1])'}"
+    if constant:
+        yield f"spread[{constant}] = 1  # these do not vary"
+    if problem.design.intercept:
+        yield "mean = X.mean(axis=0)"
+        yield from [f"mean[{constant}] = X[0, {constant}]"] * bool(constant)
+    yield "X = (X - mean) / spread" if problem.design.intercept else "X = X / spread"
+
+
+def _unscaling(design: Design) -> list[str]:
+    if not design.intercept:
+        return ["return theta / spread"]
+    return ["slopes = theta[1:] / spread", "return np.append(theta[0] - slopes @ mean, slopes)"]
+
+
+def _least_squares(objective: Objective) -> Iterator[str]:
+    problem, scale = objective.problem, objective.options.scale
+    intercept = problem.design.intercept
+    yield "# X.T @ X is too near singular to solve with, so this applies least squares to X itself."
+    if objective.options.ridge:
+        units = "1" if scale == "none" or len(problem.rows) == 1 else _SPREADS[scale]
+        if units != "1" and problem.factor.constant[1:-1].any():
+            units = f"np.where({problem.factor.constant[1:-1].tolist()}, 1, {units})"
+        yield f"penalty = np.sqrt({float(objective.options.ridge)!r}) * {units}"
+    if intercept:
+        yield from _scaling(objective, "X.std(axis=0)")
+        yield "X = np.column_stack([np.ones(m), X])"
+    else:
+        yield "spread = np.sqrt((X**2).mean(axis=0))\nspread[spread == 0] = 1\nX = X / spread"
+    if objective.options.ridge:
+        weights = "np.append(0, penalty / spread)" if intercept else "penalty / spread"
+        yield f"X, y = np.vstack([X, np.diag({weights})]), np.append(y, np.zeros(X.shape[1]))"
+    cutoff = (
+        min(1e-2 / objective.exact.dependence.condition, 1e-6)
+        if objective.exact.rank < problem.size
+        else 1e-16
+    )
+    yield f"theta = np.linalg.lstsq(X, y, rcond={cutoff:.0e})[0]\n"
+    yield from _unscaling(problem.design)
+
+
+def _descent(plan: Plan, steps: int) -> Iterator[str]:
+    rule, batches, options = plan.rule, plan.batches, plan.objective.options
+    yield f"alpha = {float(plan.alpha)!r}"
+    yield f"theta = np.array({plan.start.tolist()})" if plan.start.any() else "theta = np.zeros(X.shape[1])"
+    if rule.state:
+        yield f"{' = '.join(rule.state)} = np.zeros_like(theta)"
+    if rule.adaptive:
+        yield f"epsilon = {plan.epsilon!r}"
+    if plan.pace.decay or plan.solver.rule == "rmsprop":
+        yield f"decay = {float(plan.pace.decay)!r}"
+    if not batches:
+        yield f"for t in range({steps}):"
+        gradient = "X.T @ (X @ theta - y)" + " + ridge * theta" * bool(options.ridge)
+        yield from _step(plan, gradient, "m", "    ")
+        return
+    shuffled, (epochs, rest) = plan.solver.order == "shuffled", divmod(steps, batches.per_epoch)
+    yield from [f"rng = np.random.default_rng({plan.solver.seed})"] * shuffled
+    yield f"t = 0\nfor epoch in range({epochs + bool(rest)}):"
+    yield f"    order = {'rng.permutation(m)' if shuffled else 'np.arange(m)'}"
+    if batches.size == 1:
+        yield "    for i in order:"
+        gradient, size = "(X[i] @ theta - y[i]) * X[i]" + " + ridge * theta / m" * bool(options.ridge), ""
+    else:
+        yield f"    for first in range(0, m, {batches.size}):"
+        yield f"        batch = order[first : first + {batches.size}]"
+        penalty = " + ridge * theta * len(batch) / m" * bool(options.ridge)
+        gradient, size = f"X[batch].T @ (X[batch] @ theta - y[batch]){penalty}", "len(batch)"
+    if rest:
+        yield f"        if t == {steps}:  # where the run ended\n            break"
+    yield from _step(plan, gradient, size, " " * 8)
+    yield "        t += 1"
+
+
+def _step(plan: Plan, gradient: str, rows: str, indent: str) -> Iterator[str]:
+    pace, options = plan.pace, plan.objective.options
+    if rows and options.cost == "mean":
+        gradient = f"({gradient}) / {rows}" if options.ridge else f"{gradient} / {rows}"
+    lasting = f"{float(pace.lasting)!r}" + " / (1 + decay * t)" * bool(pace.decay)
+    if pace.lasting < 1:
+        rate = f"alpha * ({lasting} + {1 - float(pace.lasting)!r} * np.exp({-float(pace.fade)!r} * t))"
+    else:
+        rate = "alpha / (1 + decay * t)" if pace.decay else "alpha"
+    update = f"theta = theta - {rate} * {'d' if plan.rule.numpy else 'g'}"
+    return (indent + line for line in (f"g = {gradient}", *plan.rule.numpy, update))

@@ -1,0 +1,33 @@
+"""Everything that a user has chosen, from which every run can be repeated."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from core.errors import InputError
+from core.language import tr
+from core.settings import Settings
+from core.source import Source
+from core.table import Edit
+
+SUFFIX = ".thetascope"
+
+
+@dataclass(frozen=True)
+class Project:
+    source: Source
+    settings: Settings = field(default_factory=Settings)
+    pins: tuple[Settings, ...] = ()  # see `as_pins`
+    edits: tuple[Edit, ...] = ()
+
+    def changed(self, **changes: object) -> "Project":
+        settings = self.settings.changed(**changes)
+        if self.edits and settings.reading != self.settings.reading:
+            raise InputError(
+                tr("This project has edited points, which would not fit another reading of its data.")
+            )
+        return replace(self, settings=settings)
+
+
+def as_pins(runs: Iterable[Settings]) -> tuple[Settings, ...]:
+    """A pinned run has a cost and a solver of its own, and follows the project in the rest."""
+    return tuple(Settings(cost=run.cost, solver=run.solver) for run in runs)

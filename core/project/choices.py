@@ -1,0 +1,88 @@
+"""A project's settings, pins and edits as JSON values. Whatever is read is checked like typed input."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from core import limits
+from core.options import as_text
+from core.project import Project
+from core.settings import GROUP_OF, OPTIONS, Settings
+from core.table import Edit
+from core.wording import quoted
+
+_Value = TypeVar("_Value")
+_GROUPS, _PINNED_GROUPS = tuple(vars(Settings())), ("cost", "solver")
+
+
+class Damaged(Exception):
+    """The message is the name of the part that is missing or wrong."""
+
+
+def part(holder: dict[str, Any], key: str, kind: type[_Value]) -> _Value:
+    value = holder.get(key)
+    if type(value) is not kind:
+        raise Damaged(quoted(key))
+    return value
+
+
+def choices_as_json(project: Project) -> dict[str, Any]:
+    return {
+        "settings": _settings_as_json(project.settings, _GROUPS),
+        "pins": [_settings_as_json(pin, _PINNED_GROUPS) for pin in project.pins],
+        "edits": [{"row": edit.row, "values": edit.values} for edit in project.edits],
+    }
+
+
+def choices_from_json(document: dict[str, Any]) -> tuple[Settings, tuple[Settings, ...], tuple[Edit, ...]]:
+    pins, edits = _objects(document, "pins"), _objects(document, "edits")
+    if len(pins) > limits.PINS:
+        raise Damaged(quoted("pins"))
+    return (
+        _settings(part(document, "settings", dict), _GROUPS),
+        tuple(_settings(pin, _PINNED_GROUPS) for pin in pins),
+        tuple(map(_edit, edits)),
+    )
+
+
+def _objects(document: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    return [part({key: item}, key, dict) for item in part(document, key, list)]
+
+
+def _settings_as_json(settings: Settings, groups: Sequence[str]) -> dict[str, Any]:
+    """Defaults are written too, so that a later change of default leaves the project as it was."""
+    return {name: settings.get(name) for name in OPTIONS if GROUP_OF[name] in groups}
+
+
+def _settings(stored: dict[str, Any], groups: Sequence[str]) -> Settings:
+    changes = {}
+    for name, value in stored.items():
+        try:
+            if GROUP_OF.get(name) not in groups:
+                raise ValueError
+            changes[name] = _setting(name, tuple(value) if isinstance(value, list) else value)
+        except ValueError:
+            raise Damaged(quoted(name)) from None
+    return Settings().changed(**changes)
+
+
+def _setting(name: str, value: object) -> object:
+    option, default = OPTIONS[name], Settings().get(name)
+    if value is default or (isinstance(default, bool) and isinstance(value, bool)):
+        return value
+    if option.repeated:
+        parsed: object = tuple(map(as_text, value)) if isinstance(value, tuple) else ()
+    else:
+        parsed = option.value_of(as_text(value))
+    if parsed != value:
+        raise ValueError
+    return parsed
+
+
+def _edit(stored: dict[str, Any]) -> Edit:
+    row = part(stored, "row", int)
+    if stored.get("values", ...) is None:
+        return Edit(row, None)
+    values = part(stored, "values", dict)
+    if not all(type(value) in (int, float) and abs(value) < 1e308 for value in values.values()):
+        raise Damaged(quoted("values"))
+    return Edit(row, {key: float(value) for key, value in values.items()})

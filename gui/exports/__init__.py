@@ -1,0 +1,1 @@
+"""Pictures of the plots, and the commands that export them and everything else."""

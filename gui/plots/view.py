@@ -1,0 +1,77 @@
+"""What every view shares: it can be maximised, and drawn into a picture."""
+
+import html
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton, QWidget
+
+from core.language import tr
+from gui import theme
+from gui.widgets import Card, icon_button, tooltip
+
+SOLID, DASHED, DOT, CROSS = "━", "╍", "●", "✚"
+Entry = tuple[str, str, str]  # a symbol, its colour and its meaning. With no symbol, the meaning is coloured.
+
+
+class View(Card):
+    maximise_asked = Signal()
+    picture_asked = Signal(str)  # png, svg or clipboard
+    follows_cursor = True
+    caption = ""  # the legend, for a picture
+    surface: QWidget
+
+    def __init__(self, name: str, title: str) -> None:
+        super().__init__(title)
+        self.setObjectName(name)
+        self.legend = QLabel(self, textFormat=Qt.TextFormat.RichText)
+        self.legend.setProperty("role", "muted")
+        font = self.legend.font()
+        font.setPointSizeF(0.9 * font.pointSizeF())
+        self.legend.setFont(font)
+        self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        pictures = icon_button("export", tr("Copy or save this plot"))
+        menu = QMenu(pictures)
+        for text, form in (
+            (tr("&Copy"), "clipboard"),
+            (tr("Save as &PNG…"), "png"),
+            (tr("Save as &SVG…"), "svg"),
+        ):
+            menu.addAction(text).triggered.connect(partial(self._ask_for_picture, form))
+        pictures.setMenu(menu)
+        pictures.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._maximise = icon_button("maximise", tr("Maximise or restore this plot"))
+        self._maximise.clicked.connect(self.maximise_asked)
+        self.header.addWidget(pictures)
+        self.header.addWidget(self._maximise)
+
+    def add_control(self, control: QWidget) -> None:
+        self.header.insertWidget(self.header.count() - 2, control)
+
+    def show_maximised(self, maximised: bool) -> None:
+        self._maximise.setIcon(theme.icon("restore" if maximised else "maximise"))
+
+    def explain(self, entries: Iterable[Entry], remark: str = "", hint: str = "") -> None:
+        """A hint is about the mouse, so a picture goes without it."""
+        entries = list(entries)
+        self.caption = legend_html(entries, remark)
+        self.legend.setText(legend_html(entries, remark or hint))
+        self.legend.setToolTip(
+            tooltip("; ".join(filter(None, [*(text for *_, text in entries), remark, hint])))
+        )
+
+    def paint_surface(self, painter: QPainter, target: QRectF) -> None:
+        raise NotImplementedError
+
+    def _ask_for_picture(self, form: str) -> None:
+        self.picture_asked.emit(form)
+
+
+def legend_html(entries: Iterable[Entry], remark: str = "") -> str:
+    parts = [
+        f'<b style="color:{colour}">{mark or html.escape(text)}</b>&nbsp;{html.escape(text) if mark else ""}'
+        for mark, colour, text in entries
+    ]
+    return " &nbsp;".join([*parts, f"&nbsp;<i>{html.escape(remark)}</i>"])

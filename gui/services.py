@@ -1,0 +1,21 @@
+"""What outlives the widgets, which are made afresh for another theme or language."""
+
+from PySide6.QtWidgets import QWidget
+
+from core.settings import Settings
+from gui.appearance import Appearance
+from gui.controller import Controller
+from gui.document import Document
+from gui.exports.commands import Exports
+from gui.files import Files
+from gui.undo import Undo
+
+
+class Services:
+    def __init__(self, settings: Settings, window: QWidget) -> None:
+        self.appearance = Appearance(window)
+        self.controller = Controller(settings, window)
+        self.undo = Undo(self.controller, window)
+        self.document = Document(self.controller, window)
+        self.files = Files(self.controller, self.document, window)
+        self.exports = Exports(self.controller, self.document, self.appearance, window)

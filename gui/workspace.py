@@ -1,0 +1,183 @@
+"""The panels and plots, placed around one controller."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
+
+from core.language import tr
+from gui.actions import Actions
+from gui.panels.check_page import CheckPage
+from gui.panels.data_panel import DataPanel
+from gui.panels.lesson_banner import LessonBanner
+from gui.panels.messages import RefusalBanner, VerdictBanner
+from gui.panels.predict_page import PredictPage
+from gui.panels.result_panel import ResultPanel
+from gui.panels.runs_panel import RunsPanel
+from gui.panels.solver_panel import SolverPanel
+from gui.panels.transport import Transport
+from gui.panels.welcome import Welcome
+from gui.plots.grid import PlotGrid
+from gui.plots.view import View
+from gui.services import Services
+from gui.statistics_page import StatisticsPage
+from gui.widgets import Tiles, scrolling, stack
+
+_SIDE_EMS = 29
+
+
+class Workspace(QWidget):
+    def __init__(self, services: Services, actions: Actions) -> None:
+        super().__init__()
+        self._services, controller, files = services, services.controller, services.files
+        self._put_away: list[QWidget] = []  # for a maximised plot
+        self._plots, self._lesson, self._verdict = (
+            PlotGrid(controller),
+            LessonBanner(controller),
+            VerdictBanner(controller),
+        )
+        data, statistics = DataPanel(controller, actions.import_options), StatisticsPage(controller)
+        statistics.row_chosen.connect(data.reveal)
+        transport = Transport(controller, actions.to_start, actions.to_end)
+        self._pages = QTabWidget(documentMode=True)
+        self._pages.setObjectName("pages")
+        self._pages.tabBar().setDrawBase(False)
+        self._pages.tabBar().setAccessibleName(tr("Pages"))
+        pages = (
+            stack(self._plots, transport, spacing=4, stretch=0),
+            statistics,
+            PredictPage(controller, files.ask, services.exports.predictions),
+            CheckPage(controller, files.ask),
+        )
+        for page, action in zip(pages, actions.pages, strict=True):
+            self._pages.addTab(page, action.iconText())
+            action.triggered.connect(lambda _=False, page=page: self._pages.setCurrentWidget(page))
+        self._middle = QStackedWidget()
+        self._middle.addWidget(scrolling(stack(Welcome(actions.open, files.open_sample, actions.lessons))))
+        self._middle.addWidget(self._pages)
+        runs = RunsPanel(controller, [actions.pin, actions.race, actions.ring], actions.unpin_all)
+        self._place_columns(data, SolverPanel(controller), ResultPanel(controller), runs)
+
+        refusal = RefusalBanner(controller, actions.import_options, services.document)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(6, 6, 6, 0)
+        for widget in (refusal, self._lesson, self.columns, self._verdict):
+            layout.addWidget(widget, int(widget is self.columns))
+
+        self._connect_views(actions)
+        self._lesson.close_button.clicked.connect(self._close_lesson)
+        files.lesson_begun.connect(self._begin_lesson)
+        controller.begun.connect(self._show_lesson)
+        controller.study_changed.connect(self._show_study)
+        self._show_lesson()
+
+    def reset_layout(self) -> None:
+        self.restore_plots()
+        self._plots.arrange([])
+        self.columns.setSizes(
+            [self._side, max(self.width() - 2 * self._side - 24, 2 * self._side), self._side]
+        )
+
+    def restore_plots(self) -> None:
+        for widget in self._put_away:
+            widget.show()
+        self._put_away = []
+        self._show_maximised()
+
+    def _place_columns(self, data: QWidget, solver: QWidget, result: QWidget, runs: QWidget) -> None:
+        """Large type leaves room for only one column beside the plots."""
+        self._side, presenting = (
+            _SIDE_EMS * self.fontMetrics().horizontalAdvance("M"),
+            self._services.appearance.presenting,
+        )
+        left = stack(data, solver, result, runs, stretch=2) if presenting else stack(data, solver, stretch=0)
+        if presenting:
+            data.hide()
+        self._right = None if presenting else scrolling(stack(result, runs, stretch=0))
+        self.columns = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=6)
+        for widget, share in ((scrolling(left), 0.9), (self._middle, 1.5), (self._right, 0.95)):
+            if widget:
+                widget.setMinimumWidth(round(share * self._side))
+                self.columns.addWidget(widget)
+        self.columns.setStretchFactor(1, 1)
+        self.columns.setSizes([round(self._side * (0.9 if presenting else 1)), 2 * self._side, self._side])
+
+    def _connect_views(self, actions: Actions) -> None:
+        exports = self._services.exports
+        for view in self.findChildren(View):
+            view.maximise_asked.connect(partial(self._toggle_maximised, view))
+            view.picture_asked.connect(partial(exports.picture, [view]))
+        for action, form in (
+            (actions.copy_plots, "clipboard"),
+            (actions.export_png, "png"),
+            (actions.export_svg, "svg"),
+        ):
+            action.triggered.connect(
+                lambda _=False, form=form: exports.picture(self._views_on_display(), form)
+            )
+        actions.export_gif.triggered.connect(lambda: exports.animation(self._views_of_the_run))
+        actions.ring.triggered.connect(self._plots.release_ring)
+        actions.maximise.triggered.connect(self._maximise_focused)
+        actions.back.triggered.connect(self._go_back)
+        self._pages.currentChanged.connect(self.restore_plots)
+
+    def _views_on_display(self) -> list[View]:
+        page = self._pages.currentWidget()
+        return (page is not self._pages.widget(0) and page.findChildren(View)) or self._views_of_the_run()
+
+    def _views_of_the_run(self) -> list[View]:
+        self._pages.setCurrentIndex(0)
+        return self._plots.on_display()
+
+    def _maximise_focused(self) -> None:
+        views, focus = self._views_on_display(), QApplication.focusWidget()
+        self._toggle_maximised(next((view for view in views if focus and view.isAncestorOf(focus)), views[0]))
+
+    def _toggle_maximised(self, view: View) -> None:
+        if self._put_away:
+            self.restore_plots()
+            return
+        widget: QWidget = view
+        while (parent := widget.parentWidget()) and parent is not self:
+            if isinstance(parent, Tiles | QSplitter):
+                others = (
+                    parent.tiles if isinstance(parent, Tiles) else map(parent.widget, range(parent.count()))
+                )
+                self._put_away += [other for other in others if other and other is not widget]
+            widget = parent
+        for widget in self._put_away:
+            widget.hide()
+        self._show_maximised()
+
+    def _show_maximised(self) -> None:
+        for view in self.findChildren(View):
+            view.show_maximised(bool(self._put_away))
+
+    def _go_back(self) -> None:
+        if self._put_away:
+            self.restore_plots()
+        elif self._services.appearance.presenting:
+            self._services.appearance.present(False)
+
+    def _show_lesson(self) -> None:
+        self._lesson.show_lesson(self._services.files.lesson)
+
+    def _close_lesson(self) -> None:
+        self._services.files.lesson = None
+        self._show_lesson()
+
+    def _begin_lesson(self) -> None:
+        lesson, controller = self._services.files.lesson, self._services.controller
+        assert lesson
+        self.restore_plots()
+        self._pages.setCurrentIndex(0)
+        self._plots.arrange(lesson.views)
+        controller.playback.count_passes("passes" in lesson.views)
+        controller.run()
+
+    def _show_study(self) -> None:
+        is_open = self._services.controller.study is not None
+        self._middle.setCurrentIndex(int(is_open))
+        self._verdict.setVisible(is_open)
+        if self._right and not self._put_away:
+            self._right.setVisible(is_open)

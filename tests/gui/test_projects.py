@@ -1,0 +1,134 @@
+"""Saving, reopening, unsaved work, and undo."""
+
+import shutil
+
+import pytest
+from numpy.testing import assert_array_equal
+from PySide6.QtCore import Qt
+
+from core import limits
+from tests.support import as_csv, random_problem
+
+THREE = "x,y\n1,2\n2,4\n4,5\n"
+
+
+def histories(app):
+    app.run()
+    return [place.run.history.buffer[: place.run.history.count] for place in app.frame.places]
+
+
+def test_a_project_reopens_with_its_pins_and_points_and_repeats_every_run(launch, tmp_path):
+    app = launch(method="sgd", epochs=20)
+    app.drop(THREE)
+    app.click("Edit")
+    app.drag("fit_plot", (3, 1))
+    app["pin"].trigger()
+    app.choose("method", "batch")
+    app.type("alpha", "0.3")
+    expected = histories(app)
+    assert app.window.isWindowModified()
+    app.pick_in_dialog(tmp_path / "lesson", app["save"].trigger)
+    assert not app.window.isWindowModified() and app.window.windowTitle().startswith("lesson.thetascope")
+
+    (tmp_path / "mail").mkdir()
+    (tmp_path / "data.csv").unlink()
+    other = launch()
+    other.drop(shutil.move(tmp_path / "lesson.thetascope", tmp_path / "mail" / "lesson.thetascope"))
+    assert other["alpha"].text() == "0.3" and not other.window.isWindowModified()
+    for ours, theirs in zip(histories(other), expected, strict=True):
+        assert_array_equal(ours, theirs)
+    assert other.window.close()
+
+
+def test_closing_asks_only_about_unsaved_work(launch, tmp_path):
+    app = launch(alpha=0.2)
+    app.drop(THREE)
+    app.run()
+    assert app.window.close()
+
+    app = launch()
+    app.drop(THREE)
+    app.type("alpha", "0.3")
+    assert not app.window.close()
+    app.answer("Cancel")
+    assert not app.window.close()
+    app.pick_in_dialog(tmp_path / "data.csv", lambda: app.answer("Save"), suffixed=False)
+    assert "one of the files that were read" in app.text("refusal") and app.window.isVisible()
+    app.window.close()
+    app.pick_in_dialog(tmp_path / "kept.thetascope", lambda: app.answer("Save"))
+    app.wait(lambda: not app.window.isVisible())
+    assert '"alpha": 0.3' in (tmp_path / "kept.thetascope").read_text()
+
+
+def test_opening_another_table_asks_before_it_drops_pins(app):
+    app.drop(THREE)
+    app["pin"].trigger()
+    app.drop("a,b\n1,1\n2,3\n", "other.csv")
+    app.answer("Cancel")
+    assert app.text("file") == "data.csv" and len(app.frame.places) == 2
+    app.drop("a,b\n1,1\n2,3\n", "other.csv")
+    app.answer("Don't save")
+    assert app.text("file") == "other.csv" and len(app.frame.places) == 1
+
+
+def test_large_data_that_has_moved_or_changed_can_be_found(app, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "EMBEDDED_BYTES", 100)
+    app.drop(as_csv(*random_problem(0)))
+    project = tmp_path / "p.thetascope"
+    app.pick_in_dialog(project, app["save"].trigger)
+    moved = (tmp_path / "data.csv").rename(tmp_path / "moved.csv")
+    app.drop(project)
+    assert "no longer at" in app.text("refusal")
+    app.pick_in_dialog(moved, lambda: app.click("Find the data…"))
+    assert app.text("file") == "moved.csv" and app.window.isWindowModified()
+    app["save"].trigger()
+    app.settle()
+
+    moved.write_text(as_csv(*random_problem(1, rows=50)))
+    app.drop(project)
+    assert "contents differ" in app.text("refusal") and app.controller.study.table.rows == 40
+    app.click("Use it as it is now")
+    assert app.controller.study.table.rows == 50
+
+
+def test_a_damaged_project_leaves_the_work_open(app):
+    app.drop(THREE)
+    app.drop("{", "bad.thetascope")
+    assert "damaged" in app.text("refusal") and app.run().startswith("Converged")
+
+
+def test_every_kind_of_change_is_one_step_to_undo(app):
+    app.drop("x,z,y\n1,0,2\n2,1,4\n4,-9,5\n5,3,5\n7,1,9\n")
+    steps = [
+        lambda: app.type("alpha", "0.3"),
+        lambda: app.tick("z", on=False),
+        app["pin"].trigger,
+        lambda: app.drag("landscape_plot", (0, 0), (1, 1), (2, 1)),
+        app["race"].trigger,
+        lambda: app.controller.change(missing=("-9",)),
+        app["unpin_all"].trigger,
+    ]
+    states = [app.controller.project]
+    for step in steps:
+        step()
+        app.settle()
+        assert app.controller.project not in states
+        states.append(app.controller.project)
+    for action, expected in (("undo", states[-2::-1]), ("redo", states[1:])):
+        for state in expected:
+            app[action].trigger()
+            app.settle()
+            assert app.controller.project == state and app.controller.study.settings == state.settings
+            assert len(app.frame.places) == 1 + len(state.pins)
+        assert not app[action].isEnabled()
+
+
+@pytest.mark.parametrize(("entered", "alpha"), [(True, None), (False, 0.2)])
+def test_undo_in_a_field_takes_back_the_typing_first(app, qtbot, entered, alpha):
+    app.drop(THREE)
+    app["alpha"].setFocus()
+    app.type("alpha", "0.2")
+    if not entered:
+        qtbot.keyClicks(app["alpha"], "5")
+    qtbot.keyClick(app["alpha"], Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert app.controller.settings.solver.alpha == alpha

@@ -1,0 +1,55 @@
+"""Every message is marked for translation, and has one."""
+
+import ast
+import re
+from string import Formatter
+
+import pytest
+
+from resources import LANGUAGES, catalogue
+from tests.messages import messages, sources, unmarked_prose
+
+OTHERS = sorted(set(LANGUAGES) - {"en"})
+
+
+def fields(message):
+    found = [(name, spec) for _, name, spec, _ in Formatter().parse(message) if name is not None]
+    return sorted((int(name or place), spec) for place, (name, spec) in enumerate(found))
+
+
+@pytest.mark.parametrize("language", OTHERS)
+def test_the_catalogue_has_every_message_and_no_others(language):
+    assert set(catalogue(language)) == set(messages())
+
+
+@pytest.mark.parametrize("language", OTHERS)
+def test_each_translation_has_the_fields_and_the_mnemonic_of_its_message(language):
+    for message, translation in catalogue(language).items():
+        assert fields(translation) == fields(message), message
+        assert ("&" in translation) == ("&" in message), message
+        translation.format(*range(9))
+
+
+def test_chinese_is_chinese_and_uses_the_usual_terms():
+    chinese = catalogue("zh_CN")
+    unchanged = {message for message, translation in chinese.items() if translation.isascii()}
+    assert unchanged == {"AdaGrad", "RMSProp", "Adam", "UTF-8", "UTF-16", "a {}"}
+    terms = "Cost", "Learning rate α", "Batch descent", "Stochastic descent", "Normal equation"
+    assert [re.sub(" α", "", chinese[term]) for term in terms] == [
+        "代价函数",
+        "学习率",
+        "批量梯度下降",
+        "随机梯度下降",
+        "正规方程",
+    ]
+
+
+def test_no_prose_in_the_source_escapes_translation():
+    assert [f"{name}:{node.lineno}" for name, tree in sources() for node in unmarked_prose(tree)] == []
+
+
+@pytest.mark.parametrize(
+    "code", ['label("Speed")', 'say(f"{rows} rows used")', 'add("&Open…")', 'tr(f"Read {x}")']
+)
+def test_such_prose_would_be_noticed(code):
+    assert list(unmarked_prose(ast.parse(code)))
