@@ -26,6 +26,11 @@ def make_parser(program: str, description: str) -> argparse.ArgumentParser:
                 "help": f"{option.help}{' Repeat for each.' * option.repeated} Default: {default}.",
             }
         sections[GROUP_OF[name]].add_argument(option.flag, dest=name, default=argparse.SUPPRESS, **details)
+    flags = [option.flag[2:] for option in OPTIONS.values()]
+    parser.add_argument(
+        "--unset", action="append", default=[], choices=flags, metavar="OPTION",
+        help="Put one of a project's options, such as iterations, back to its default. Repeat for each.",
+    )  # fmt: skip
     return parser
 
 
@@ -46,7 +51,10 @@ def parse(
         for name, value in vars(arguments).items()
         if name in OPTIONS
     }
-    return arguments, given
+    unset = {
+        name: Settings().get(name) for name, option in OPTIONS.items() if option.flag[2:] in arguments.unset
+    }
+    return arguments, unset | given
 
 
 def as_flags(fix: Fix) -> str:

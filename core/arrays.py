@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Order = NDArray[np.uint32]  # row numbers
 Mask = NDArray[np.bool_]
 
 EPSILON = float(np.finfo(np.float64).eps)

@@ -4,6 +4,7 @@ import argparse
 import gc
 import io
 import json
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -43,10 +44,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments, changes = parse(_parser(), argv)
     try:
         project = _project(arguments, changes)
-        study, run = fit(project)
+        study, run = fit(project, every_step=bool(arguments.history))
         pinned = dict(
             zip(
-                pinned_runs(study, project.pins, Progress()),
+                pinned_runs(study, project.pins, Progress(), every_step=False),
                 run_names([*project.pins, study.settings]),
                 strict=False,
             )
@@ -125,6 +126,9 @@ def _export(arguments: argparse.Namespace, project: Project, study: Study, run: 
 
     others = [Source.file(arguments.predict)] if arguments.predict else []
     keep = [project.source, Source.file(arguments.file), *others]
+    outputs = [path for name in (*tables.SHEETS, "script", "save") if (path := getattr(arguments, name))]
+    if len(set(map(os.path.realpath, outputs))) < len(outputs):
+        raise InputError("Two of the outputs have the same path.")
     for subject, sheet in tables.SHEETS.items():
         if path := getattr(arguments, subject):
             tables.write_csv(sheet(study, run), path, keep, Progress())
@@ -138,7 +142,7 @@ def _prediction(arguments: argparse.Namespace, objective: Objective, settings: S
     if arguments.predict:
         return predict_file(objective, Source.file(arguments.predict), settings.reading, Progress())[1]
     if arguments.at:
-        return predict(objective, typed_inputs(objective, arguments.at, settings.reading))
+        return predict(objective, typed_inputs(objective, arguments.at, settings.reading, Progress()))
     return None
 
 

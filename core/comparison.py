@@ -27,7 +27,9 @@ def racers(settings: Settings, rows: int) -> list[Settings]:
     ]
 
 
-def pinned_runs(study: Study, pins: Sequence[Settings], progress: Progress) -> list[Run]:
+def pinned_runs(
+    study: Study, pins: Sequence[Settings], progress: Progress, every_step: bool = True
+) -> list[Run]:
     """Ready to run, on the study's rows and terms. Raises InputError."""
     assert study.problem
     current, size, runs = study.settings, study.problem.size, []
@@ -36,7 +38,7 @@ def pinned_runs(study: Study, pins: Sequence[Settings], progress: Progress) -> l
         if study.refusal:
             raise study.refusal
         assert study.plan
-        runs.append(Run(study.plan))
+        runs.append(Run(study.plan, every_step))
     return runs
 
 

@@ -15,8 +15,8 @@ from core.settings import Model
 from core.table import Column
 from core.wording import quoted, subscript
 
-_BLOCK_CELLS = 60_000  # a block stays in the cache
-_FEWEST_BLOCK_ROWS = 2_000
+_BLOCK_CELLS = 400_000  # a block stays in the cache
+_FEWEST_BLOCK_ROWS = 4_096 + 8  # not a power of two, at which the columns would collide in the cache
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,20 @@ class Design:
 
     def columns(self, rows: Rows) -> Floats:
         """[1, terms, y], one to a row of the result. The ones are there even without an intercept."""
-        columns = np.empty((len(self.terms) + 2, len(rows)))
-        columns[0], columns[-1] = 1, rows.y
+        return self._fill(np.empty((len(self.terms) + 2, len(rows))), rows, slice(None))
+
+    def column_blocks(self, rows: Rows) -> Iterator[tuple[slice, Floats]]:
+        """The same for a few rows at a time. Each block is overwritten by the next."""
+        height = len(self.terms) + 2
+        space = np.empty(height * min(len(rows), self._block_rows))
+        for start in range(0, len(rows), self._block_rows):
+            span = slice(start, min(start + self._block_rows, len(rows)))
+            yield span, self._fill(space[: height * (span.stop - start)].reshape(height, -1), rows, span)
+
+    def _fill(self, columns: Floats, rows: Rows, span: slice) -> Floats:
+        columns[0], columns[-1] = 1, rows.y[span]
         for out, term in zip(columns[1:], self.terms, strict=False):
-            values = rows.inputs[term.feature]
+            values = rows.inputs[term.feature][span]
             if term.level is not None:
                 np.equal(values, term.level, out=out)
             elif term.power == 1:
@@ -88,10 +98,13 @@ class Design:
         return columns[0 if self.intercept else 1 : -1]
 
     def blocks(self, rows: Rows) -> Iterator[tuple[slice, Rows]]:
-        size = max(_BLOCK_CELLS // (len(self.terms) + 2), _FEWEST_BLOCK_ROWS)
-        for start in range(0, len(rows), size):
-            span = slice(start, start + size)
+        for start in range(0, len(rows), self._block_rows):
+            span = slice(start, start + self._block_rows)
             yield span, rows[span]
+
+    @property
+    def _block_rows(self) -> int:
+        return max(_BLOCK_CELLS // (len(self.terms) + 2), _FEWEST_BLOCK_ROWS)
 
 
 def make_design(columns: Sequence[Column], used: Mask, model: Model) -> tuple[Design, list[str]]:

@@ -53,7 +53,7 @@ def solve(problem: Problem, penalty: Floats, progress: Progress) -> Exact:
     shifted, least = Wide.of(start), float(r[-1, -1] ** 2)
     if len(problem.rows) * problem.size <= SMALL_CELLS or condition > _REFINE_PAST_CONDITION:
         shifted, least = refine(problem, start, whitener, penalty, condition, progress)
-    affordable = len(problem.rows) * problem.size**2 <= 30 * SMALL_CELLS
+    affordable = len(problem.rows) * problem.size**2 <= 150 * SMALL_CELLS
     if condition > _SHARPEN_PAST_CONDITION and affordable and not penalty.any():
         whitener = sharpen(problem, whitener)
     penalty_squares = float(np.sum((penalty * shifted.high) ** 2))

@@ -14,7 +14,7 @@ from core.language import tr
 from core.progress import Progress
 from core.wording import quoted
 
-SMALL_CELLS = 100_000  # up to here the most careful method costs next to nothing
+SMALL_CELLS = 20_000  # up to here the most careful method costs next to nothing
 _SAFE_GRAM_CONDITION = 1e4
 _SAFE_UNEXPLAINED_SHARE = 1e-6
 
@@ -59,9 +59,8 @@ def factorise(design: Design, rows: Rows, shift: Floats, target: str, progress: 
     names = ["", *(term.name for term in design.terms), target]
 
     def shifted_blocks() -> Iterator[Floats]:
-        for span, block in design.blocks(rows):
+        for span, columns in design.column_blocks(rows):
             progress.report(tr("Summarising the rows"), span.start / len(rows))
-            columns = design.columns(block)
             np.minimum(low, columns.min(axis=1), out=low)
             np.maximum(high, columns.max(axis=1), out=high)
             _refuse(np.maximum(np.maximum(-low, high), abs(shift)) > limits.LARGEST_VALUE, names, tr("large"))

@@ -16,8 +16,8 @@ class History:
     Every iteration up to `dense` is kept. After that the gaps grow in proportion to the iteration.
     """
 
-    def __init__(self, parameters: int, most_steps: int, budget: int = BUDGET_BYTES) -> None:
-        capacity = max(budget // (8 * (parameters + 2)), 8)
+    def __init__(self, parameters: int, most_steps: int, capacity: int | None = None) -> None:
+        capacity = capacity or max(BUDGET_BYTES // (8 * (parameters + 2)), 8)
         self.dense = min(capacity, most_steps)
         sparse = capacity // 4 if most_steps > self.dense else 0
         self.growth = math.expm1(math.log(most_steps / self.dense) / sparse) if sparse else 0.0

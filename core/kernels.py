@@ -1,29 +1,17 @@
-"""The compiled steps of descent. They release the GIL, and all live here because numba caches by file."""
+"""The compiled steps of descent. They release the GIL."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
-from numba.extending import intrinsic
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Order
+from core.compiling import helper, kernel, prefetch
 from core.rules import ADAM_MEMORY, MOMENTUM, RMSPROP_MEMORY
 
 GOING, ARRIVED, BLOWN_UP, OVERFLOWED = range(4)
 _PLAIN, _MOMENTUM, _ADAGRAD, _RMSPROP, _ADAM = range(5)
 _ADAM_WARM_STEPS = 40_000  # by then both corrections round to 1
 _PREFETCH_ROWS = 16
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-
-
-def _compiled(function: _Function) -> _Function:
-    # Full fastmath would assume that nothing is ever NaN, which is just what divergence brings.
-    options = {"nogil": True, "cache": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
-    return cast(_Function, numba.njit(**options)(function))
 
 
 class Course(NamedTuple):
@@ -47,99 +35,136 @@ class Course(NamedTuple):
     growth: float
 
 
-@_compiled
+@kernel
 def batch_steps(
     course: Course, theta: Floats, memory: Floats, step: int, last_step: int, log: Floats, logged: int
 ) -> tuple[int, int, int]:
     """Follows g = ∇J(θ). Gives the step reached, the rows in the log, and why it stopped."""
-    system, metric, minimiser = course.system, course.metric, course.minimiser
-    gradient = np.empty_like(theta)
-    _cost_and_gradient(system, theta, gradient)
+    gradient, outcome = memory[2], GOING
+    _cost_and_gradient(course.system, theta, gradient)
     due = _next_due(int(log[logged - 1, 0]), course.dense, course.growth)
-    while step < last_step:
+    while step < last_step and outcome == GOING:
         rate = _rate(course.alpha, course.decay, course.lasting, course.fade, step)
         if course.sequential:
-            for j in range(len(theta)):
-                theta[j] -= rate * gradient[j]
-                _cost_and_gradient(system, theta, gradient)
+            _one_after_another(course.system, rate, theta, memory[0])
         else:
             _update(course.rule, course.epsilon, course.decay, rate, step, theta, gradient, memory)
         step += 1
-        cost = _cost_and_gradient(system, theta, gradient)
-        if course.largest_cost < np.inf and not cost < course.largest_cost:
-            return step, logged, OVERFLOWED
-        if step == due:
-            _record(log, logged, step, cost, theta)
-            logged, due = logged + 1, _next_due(step, course.dense, course.growth)
-        if cost > course.ceiling:
-            return step, logged, BLOWN_UP
-        if _is_near(metric, minimiser, theta, course.tolerance):
-            return step, logged, ARRIVED
-    return step, logged, GOING
+        cost = _cost_and_gradient(course.system, theta, gradient)
+        outcome, due, logged = _look(course, step, cost, theta, True, due, log, logged)
+    return step, logged, outcome
 
 
-@_compiled
+@kernel
 def stochastic_steps(
-    course: Course, rows: Floats, order: Ints, batch_size: int, average: bool, shrinkage: Floats,
-    theta: Floats, memory: Floats, step: int, last_step: int, log: Floats, logged: int,
+    course: Course, rows: Floats, order: Order, batch_size: int, average: bool, shrinkage: Floats,
+    errors: Floats, theta: Floats, memory: Floats, step: int, last_step: int, log: Floats, logged: int,
 ) -> tuple[int, int, int]:  # fmt: skip
     """Follows g = Σ ((h(x) − y) x + shrinkage ∘ θ) over each batch of `order`, or the mean of that."""
-    system, metric, minimiser = course.system, course.metric, course.minimiser
-    size, epoch_rows = len(theta), len(rows)
-    gradient = np.zeros_like(theta)
-    done_in_epoch = step % ((epoch_rows + batch_size - 1) // batch_size) * batch_size
+    size, gradient, outcome = len(theta), memory[2], GOING
+    left_in_epoch = len(rows) - step % ((len(rows) + batch_size - 1) // batch_size) * batch_size
     due = _next_due(int(log[logged - 1, 0]), course.dense, course.growth)
-    directly = batch_size == 1 and course.rule == _PLAIN and not course.sequential
+    plainly = batch_size == 1 and course.rule == _PLAIN and not course.sequential and shrinkage[-1] == 0
     position = 0
-    while position < len(order) and step < last_step:
-        taken = min(batch_size, epoch_rows - done_in_epoch)
-        rate = _rate(course.alpha, course.decay, course.lasting, course.fade, step)
-        for visit in range(position, position + taken):
-            ahead = order[min(visit + _PREFETCH_ROWS, len(order) - 1)]
-            for j in range(0, min(size, 128), 8):
-                _prefetch(rows, ahead, j)
-            _prefetch(rows, ahead, size)
-            row = np.uint64(order[visit])
-            error = -rows[row, size]
-            for j in range(size):
-                error += theta[j] * rows[row, j]
-            if directly:
+    while position < len(order) and step < last_step and outcome == GOING:
+        if plainly:  # as far as the next step that is looked at
+            taken = min(min(due, last_step) - step, min(left_in_epoch, len(order) - position))
+            for visit in range(position, position + taken):
+                row, error = _visit(rows, order, visit, theta)
+                push = _rate(course.alpha, course.decay, course.lasting, course.fade, step) * error
                 for j in range(size):
-                    theta[j] -= rate * (error * rows[row, j] + shrinkage[j] * theta[j])
-            else:
-                for j in range(size):
-                    gradient[j] += error * rows[row, j] + shrinkage[j] * theta[j]
-        if not directly:
+                    theta[j] -= push * rows[row, j]
+                step += 1
+        else:
+            taken = min(batch_size, left_in_epoch)
             weight = 1 / taken if average else 1.0
-            if course.sequential:
-                _one_after_another(rows, order[position : position + taken], shrinkage, rate * weight, theta)
-            else:
-                for j in range(size):
-                    gradient[j] *= weight
-                _update(course.rule, course.epsilon, course.decay, rate, step, theta, gradient, memory)
+            rate = _rate(course.alpha, course.decay, course.lasting, course.fade, step)
             for j in range(size):
-                gradient[j] = 0
-        step += 1
+                gradient[j] = weight * taken * shrinkage[j] * theta[j]
+            for visit in range(position, position + taken):
+                row, error = _visit(rows, order, visit, theta)
+                if course.sequential:
+                    errors[visit - position] = error
+                else:
+                    for j in range(size):
+                        gradient[j] += weight * error * rows[row, j]
+            if course.sequential:
+                for j in range(size):
+                    for k in range(taken):
+                        gradient[j] += weight * errors[k] * rows[order[position + k], j]
+                    theta[j] -= rate * gradient[j]
+                    for k in range(taken):
+                        errors[k] -= rate * gradient[j] * rows[order[position + k], j]
+            else:
+                _update(course.rule, course.epsilon, course.decay, rate, step, theta, gradient, memory)
+            step += 1
         position += taken
-        done_in_epoch += taken
-        epoch_ends = done_in_epoch == epoch_rows
-        if step == due or epoch_ends:
-            cost = _cost(system, theta)
-            if course.largest_cost < np.inf and not cost < course.largest_cost:
-                return step, logged, OVERFLOWED
-            if step == due:
-                _record(log, logged, step, cost, theta)
-                logged, due = logged + 1, _next_due(step, course.dense, course.growth)
-            if cost > course.ceiling:
-                return step, logged, BLOWN_UP
-            if epoch_ends:
-                done_in_epoch = 0
-                if cost <= course.cost_goal and _is_near(metric, minimiser, theta, course.tolerance):
-                    return step, logged, ARRIVED
-    return step, logged, GOING
+        left_in_epoch -= taken
+        if step == due or not left_in_epoch:
+            cost = _cost(course.system, theta)
+            outcome, due, logged = _look(course, step, cost, theta, not left_in_epoch, due, log, logged)
+            left_in_epoch = left_in_epoch or len(rows)
+    return step, logged, outcome
 
 
-@_compiled
+@kernel
+def pack(columns: Floats, centre: Floats, gain: Floats, rows: Floats) -> float:
+    """Turns [terms, y] into scaled rows, and gives the largest ‖x‖²."""
+    size, largest = len(centre), 0.0
+    for i in range(len(rows)):
+        squares = 0.0
+        for j in range(size):
+            x = rows[i, j] = (columns[j, i] - centre[j]) * gain[j]
+            squares += x * x
+        rows[i, size] = columns[size, i]
+        largest = max(largest, squares)
+    return largest
+
+
+@helper
+def _visit(rows: Floats, order: Order, visit: int, theta: Floats) -> tuple[np.uint64, float]:
+    """The row, and its h(x) − y."""
+    size, ahead = len(theta), order[min(visit + _PREFETCH_ROWS, len(order) - 1)]
+    for j in range(0, min(size, 128), 8):
+        prefetch(rows, ahead, j)
+    prefetch(rows, ahead, size)
+    row = np.uint64(order[visit])
+    error = -rows[row, size]
+    for j in range(size):
+        error += theta[j] * rows[row, j]
+    return row, error
+
+
+@helper
+def _look(
+    course: Course,
+    step: int,
+    cost: float,
+    theta: Floats,
+    may_arrive: bool,
+    due: int,
+    log: Floats,
+    logged: int,
+) -> tuple[int, int, int]:
+    """Records the step if it is due. Gives the outcome, the next step due, and the rows in the log."""
+    if course.largest_cost < np.inf and not cost < course.largest_cost:
+        return OVERFLOWED, due, logged
+    if step == due:
+        log[logged, 0], log[logged, 1] = step, cost
+        for j in range(len(theta)):
+            log[logged, 2 + j] = theta[j]
+        due, logged = _next_due(step, course.dense, course.growth), logged + 1
+    if cost > course.ceiling:
+        return BLOWN_UP, due, logged
+    arrived = (
+        may_arrive
+        and cost <= course.cost_goal
+        and _is_near(course.metric, course.minimiser, theta, course.tolerance)
+    )
+    return ARRIVED if arrived else GOING, due, logged
+
+
+@helper
 def _update(
     rule: int,
     epsilon: float,
@@ -177,7 +202,7 @@ def _update(
         theta[j] -= rate * direction
 
 
-@_compiled
+@helper
 def _rate(alpha: float, decay: float, lasting: float, fade: float, step: int) -> float:
     share = lasting / (1 + decay * step) if decay else lasting
     if lasting < 1:
@@ -185,20 +210,21 @@ def _rate(alpha: float, decay: float, lasting: float, fade: float, step: int) ->
     return alpha * share
 
 
-@_compiled
-def _one_after_another(rows: Floats, batch: Ints, shrinkage: Floats, rate: float, theta: Floats) -> None:
-    size = len(theta)
-    for j in range(size):
-        slope = 0.0
-        for row in batch:
-            error = -rows[row, size]
-            for k in range(size):
-                error += theta[k] * rows[row, k]
-            slope += error * rows[row, j] + shrinkage[j] * theta[j]
-        theta[j] -= rate * slope
+@helper
+def _one_after_another(system: Floats, rate: float, theta: Floats, residuals: Floats) -> None:
+    """The sequential mistake: each θj's gradient already sees the ones updated before it."""
+    for i in range(len(theta)):
+        residuals[i] = _residual(system, theta, i)
+    for j in range(len(theta)):
+        push = 0.0
+        for i in range(j + 1):
+            push += rate * residuals[i] * system[i, j]
+        theta[j] -= push
+        for i in range(j + 1):
+            residuals[i] -= push * system[i, j]
 
 
-@_compiled
+@helper
 def _residual(system: Floats, theta: Floats, i: int) -> float:
     size = len(theta)
     residual: float = -system[i, size]
@@ -207,7 +233,7 @@ def _residual(system: Floats, theta: Floats, i: int) -> float:
     return residual
 
 
-@_compiled
+@helper
 def _cost(system: Floats, theta: Floats) -> float:
     total = 0.0
     for i in range(len(system)):
@@ -215,7 +241,7 @@ def _cost(system: Floats, theta: Floats) -> float:
     return total / 2
 
 
-@_compiled
+@helper
 def _cost_and_gradient(system: Floats, theta: Floats, gradient: Floats) -> float:
     total = 0.0
     for j in range(len(theta)):
@@ -228,7 +254,7 @@ def _cost_and_gradient(system: Floats, theta: Floats, gradient: Floats) -> float
     return total / 2
 
 
-@_compiled
+@helper
 def _is_near(metric: Floats, minimiser: Floats, theta: Floats, tolerance: float) -> bool:
     if tolerance < 0:
         return False
@@ -241,33 +267,7 @@ def _is_near(metric: Floats, minimiser: Floats, theta: Floats, tolerance: float)
     return True
 
 
-@_compiled
+@helper
 def _next_due(step: int, dense: int, growth: float) -> int:
     """Gaps are odd, so that a path that zigzags is seen on both of its sides."""
     return step + 1 if step < dense else step + ((int(step * growth) + 1) | 1)
-
-
-@_compiled
-def _record(log: Floats, row: int, step: int, cost: float, theta: Floats) -> None:
-    log[row, 0], log[row, 1] = step, cost
-    for j in range(len(theta)):
-        log[row, 2 + j] = theta[j]
-
-
-def _type_prefetch(_typing: Any, array: Any, row: Any, column: Any) -> Any:
-    """Asks the processor to start loading array[row, column]. Shuffled rows otherwise wait on memory."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        values = context.make_array(array)(context, builder, arguments[0])
-        pointer = cgutils.get_item_pointer(context, builder, array, values, arguments[1:])
-        byte_pointer, word = cgutils.voidptr_t, ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [byte_pointer, word, word, word])
-        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for_reading, keep_close, data_cache = word(0), word(3), word(1)
-        builder.call(prefetch, [builder.bitcast(pointer, byte_pointer), for_reading, keep_close, data_cache])
-        return context.get_dummy_value()
-
-    return numba.void(array, numba.intp, numba.intp), generate
-
-
-_prefetch = intrinsic(_type_prefetch)

@@ -34,8 +34,11 @@ class Plane:
         shown = (
             own if scaled == objective.is_scaled else make_scaling(problem, "standard" if scaled else "none")
         )
-        identity = np.eye(problem.size)
-        basis, dual = shown.convert(identity[pair], own), own.convert(identity, shown)[:, pair]
+        picked = np.zeros((2, problem.size))
+        picked[[0, 1], pair] = 1
+        # The transpose of own.convert(·, shown), without forming its whole matrix.
+        dual = (picked * shown.spread + picked[:, :1] * (shown.centre - own.centre)).T / own.spread[:, None]
+        basis = shown.convert(picked, own)
         x, y = (f"{theta_name(scaled, problem.design.symbol(j))}: {problem.design.names[j]}" for j in pair)
         return cls._through(objective, objective.minimiser @ dual, basis, dual, (x, y), scaled)
 
@@ -44,7 +47,10 @@ class Plane:
         """The directions in which descent is slowest and fastest."""
         basis = objective.directions[[-1, 0]]
         if len(objective.directions) < objective.problem.size:  # the slowest is then a valley's floor
-            basis[0] = np.linalg.svd(objective.directions)[2][-1]
+            across = np.square(objective.directions).sum(axis=0).argmin()  # the θj that it moves most
+            basis[0] = -objective.directions[:, across] @ objective.directions
+            basis[0, across] += 1
+            basis[0] /= np.linalg.norm(basis[0])
         return cls._through(
             objective, np.zeros(2), basis, basis.T, (tr("slowest direction"), tr("fastest direction")), True
         )

@@ -82,8 +82,11 @@ class Objective:
 
     def shifted(self, theta: Floats) -> Floats:
         shift = self.problem.factor.shift
-        converted = theta / self.scaling.spread
-        converted[0] += converted @ (self.problem.design.in_model(shift) - self.scaling.centre) - shift[-1]
+        with np.errstate(over="ignore", invalid="ignore"):
+            converted = theta / self.scaling.spread
+            converted[0] += (
+                converted @ (self.problem.design.in_model(shift) - self.scaling.centre) - shift[-1]
+            )
         return converted
 
 

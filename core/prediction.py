@@ -87,15 +87,18 @@ def example_inputs(objective: Objective) -> list[str]:
     return texts
 
 
-def typed_inputs(objective: Objective, texts: Sequence[str], options: Reading) -> list[Floats]:
+def typed_inputs(
+    objective: Objective, texts: Sequence[str], options: Reading, progress: Progress
+) -> list[Floats]:
     from core.reading.columns import typed_column  # polars is slow to import
 
     features = objective.problem.design.features
     if len(texts) != len(features):
         names = listing([quoted(feature.name) for feature in features])
         raise InputError(tr("A prediction needs {}: {}.", count(len(features), "value"), names))
-    inputs = []
+    inputs: list[Floats] = []
     for feature, text in zip(features, texts, strict=True):
+        progress.report(tr("Reading the numbers"), len(inputs) / len(texts))
         column = typed_column(feature.name, text, options)
         if column.question and not feature.levels:
             plainly = (

@@ -10,10 +10,11 @@ from core.design import Design, Rows, make_design
 from core.errors import InputError
 from core.factor import Factor, factorise, triangle, typical_values
 from core.language import tr
+from core.memory import require
 from core.progress import Progress
 from core.selection import Selection, check_selection, complete_rows
 from core.settings import Model
-from core.table import Table
+from core.table import Kind, Table
 from core.wording import count
 
 _HOLDOUT_STREAM = 2
@@ -69,6 +70,10 @@ class Problem:
 
 def build_problem(table: Table, selection: Selection, model: Model, seed: int, progress: Progress) -> Problem:
     check_selection(selection)
+    is_copied = model.holdout or any(
+        column.values.null_count() or column.kind is Kind.TEXT for column in selection.columns
+    )
+    require(8 * table.rows * (2 * len(selection.columns) if is_copied else 2))
     complete, row_notes = complete_rows(table, selection)
     design, design_notes = make_design(selection.features, complete, model)
     inputs: list[Floats] = []

@@ -1,30 +1,34 @@
 """One run of a plan: the loop that advances it in short chunks, and owns its history."""
 
 from collections.abc import Generator, Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.history import BUDGET_BYTES, History
+from core.arrays import Floats, Ints, Order
+from core.history import History
 from core.plan import Plan
 from core.rules import RULES
-from core.stochastic import RowOrder
-from core.verdict import Verdict, judge
+from core.verdict import Verdict, judge, judges_by_history
 
+if TYPE_CHECKING:
+    from core.row_order import RowOrder
+
+_OUTLINE_STEPS = 1_000
 _CHUNK_WORK = 5_000_000  # multiplications, or a few milliseconds
 
 
 class Run:
-    def __init__(self, plan: Plan, budget: int = BUDGET_BYTES) -> None:
+    def __init__(self, plan: Plan, every_step: bool = True) -> None:
+        """Recording a row's step takes longer than the step, so a caller may do without most of them."""
         self.plan = plan
-        self.history = History(len(plan.start), plan.steps, budget)
+        in_outline = plan.batches and not every_step and not judges_by_history(plan)
+        self.history = History(len(plan.start), plan.steps, _OUTLINE_STEPS if in_outline else None)
         first_cost = plan.objective.cost(plan.start) if plan.alpha else plan.objective.minimum
         self.history.append(0, first_cost, plan.start)
         self.verdict: Verdict | None = None  # set last, once the history is whole
         self._stopping = False
-        self._chunk_rows = _CHUNK_WORK // (2 * len(plan.start) + 20)
-        rows, solver = len(plan.objective.problem.rows), plan.solver
-        self._order = RowOrder(rows, solver.order == "shuffled", solver.seed, self._chunk_rows)
+        self._order: RowOrder | None = None
 
     def stop(self) -> None:
         """Ends the run after the current chunk, with a verdict on what there is. Any thread may call it."""
@@ -49,10 +53,10 @@ class Run:
 
     def rows_of(self, iteration: int) -> Ints:
         """The fitted rows that a stochastic iteration, counted from 1 and already taken, stepped on."""
-        assert self.plan.batches
+        assert self.plan.batches and self._order
         epoch, batch = divmod(iteration - 1, self.plan.batches.per_epoch)
         size = self.plan.batches.size
-        return self._order.recall(epoch)[batch * size : (batch + 1) * size]
+        return self._order.recall(epoch)[batch * size : (batch + 1) * size].astype(np.int64)
 
     def descend(self) -> Generator[None, None, bool]:
         """The steps without a verdict. Returns whether the cost blew up."""
@@ -68,15 +72,18 @@ class Run:
             plan.tolerance if plan.open_ended else -1.0, plan.cost_goal, plan.ceiling, plan.largest_cost,
             history.dense, history.growth,
         )  # fmt: skip
-        theta, memory = plan.start.copy(), np.zeros((2, len(plan.start)))
+        theta, memory = plan.start.copy(), np.zeros((3, len(plan.start)))
         step, outcome = 0, kernels.GOING
-        chunk = max(_CHUNK_WORK // (len(theta) ** (3 if plan.sequential else 2) + 50), 1)
-        orders = self._orders(chunk)
+        chunk = max(_CHUNK_WORK // (len(theta) ** 2 + 50), 1)
+        orders, errors = (
+            self._orders(chunk),
+            np.empty(plan.batches.size if plan.batches and plan.sequential else 0),
+        )
         while outcome == kernels.GOING and step < plan.steps and not self._stopping:
             if batches := plan.batches:
                 step, history.count, outcome = kernels.stochastic_steps(
                     course, batches.packed.values, next(orders), batches.size, batches.averaged,
-                    batches.shrinkage, theta, memory, step, plan.steps, history.buffer, history.count,
+                    batches.shrinkage, errors, theta, memory, step, plan.steps, history.buffer, history.count,
                 )  # fmt: skip
             else:
                 step, history.count, outcome = kernels.batch_steps(
@@ -87,17 +94,21 @@ class Run:
             history.append(step, objective.cost(theta), theta)
         return outcome in (kernels.BLOWN_UP, kernels.OVERFLOWED)
 
-    def _orders(self, recorded_steps: int) -> Iterator[Ints]:
+    def _orders(self, recorded_steps: int) -> Iterator[Order]:
         """Row numbers in pieces of whole batches. The pieces are shorter while every step is recorded."""
+        from core.row_order import RowOrder  # numba is slow to import
+
         assert self.plan.batches
         rows, size = len(self.plan.objective.problem.rows), self.plan.batches.size
+        solver, chunk_rows = self.plan.solver, _CHUNK_WORK // (2 * len(self.plan.start) + 20)
+        self._order = RowOrder(rows, solver.order == "shuffled", solver.seed, chunk_rows)
         for order in self._order.blocks():
             if len(order) > rows:  # several short epochs
                 yield order
                 continue
             start = 0
             while start < rows:
-                batches = max(self._chunk_rows // size, 1)
+                batches = max(chunk_rows // size, 1)
                 if self.history.count < self.history.dense:
                     batches = min(batches, recorded_steps)
                 yield order[start : start + batches * size]

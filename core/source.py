@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from core import limits
-from core.language import translated
+from core.errors import InputError
+from core.language import tr, translated
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,14 @@ class Source:
         return cls((whole.name or str(path)).encode(errors="replace").decode(), whole, whole)
 
     def captured(self) -> Source:
-        """As it is now, so that what is saved later is what was fitted. Raises OSError."""
-        if isinstance(self.content, bytes) or not self.content.is_file():
+        """As it is now, so that what is saved later is what was fitted. Raises InputError or OSError."""
+        if isinstance(self.content, bytes):
             return self
-        size, _ = stamp = stamp_of(self.content)
+        if self.stamp and not (self.content.exists() and _stamp(self.content) == self.stamp):
+            raise InputError(tr("it has changed or moved since it was read. Put it back, or reload it."))
+        if not self.content.is_file():
+            return self
+        size, _ = stamp = _stamp(self.content)
         if size <= limits.EMBEDDED_BYTES:
             return replace(self, content=self.content.read_bytes(), stamp=None)
         return replace(self, stamp=stamp)
@@ -54,6 +59,6 @@ class Source:
         return path.stat().st_size == len(self.content) and path.read_bytes() == self.content
 
 
-def stamp_of(path: Path) -> tuple[int, int]:
+def _stamp(path: Path) -> tuple[int, int]:
     status = path.stat()
     return status.st_size, status.st_mtime_ns

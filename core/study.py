@@ -96,12 +96,12 @@ def revise(old: Study, settings: Settings, progress: Progress | None = None) -> 
         return replace(study, refusal=refusal.with_traceback(None))
 
 
-def fit(project: Project) -> tuple[Study, Run]:
+def fit(project: Project, every_step: bool = False) -> tuple[Study, Run]:
     """Reads, prepares and runs to the end. Raises InputError."""
     study = load(project)
     if study.refusal:
         raise study.refusal
     assert study.plan
-    run = Run(study.plan)
+    run = Run(study.plan, every_step)
     run.finish()
     return study, run

@@ -26,7 +26,7 @@ def theta_rows(run: Run) -> list[list[str]]:
 
 def run_rows(names: Sequence[str], runs: Sequence[Run]) -> list[list[str]]:
     """Under their headings, how finished runs ended."""
-    return [[tr("Run"), tr("Outcome"), tr("Iterations"), tr("Cost"), tr("Minimum cost")]] + [
+    return [[tr("Run"), tr("Outcome"), tr("Iterations"), tr("Final cost"), tr("Minimum cost")]] + [
         [
             name,
             run.verdict.word,

@@ -12,7 +12,7 @@ from core.errors import Fix
 from core.history import History
 from core.language import phrase, tr
 from core.plan import Plan, batch_budget
-from core.wording import count, number, roughly
+from core.wording import count, number, roughly, sentences
 
 _DWARFS = 10  # times the starting cost
 _STATUSES = phrase("converged"), phrase("stopped"), phrase("hovering"), phrase("diverged")
@@ -32,7 +32,7 @@ class Verdict:
 
     @property
     def text(self) -> str:
-        return f"{self.headline} {self.explanation}"
+        return sentences([self.headline, self.explanation])
 
 
 def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
@@ -44,11 +44,11 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
         )
     theta, cost, steps = history.thetas[-1], float(history.costs[-1]), history.last_iteration
 
-    def verdict(status: str, *sentences: str, fixes: list[Fix], left: int | None = None) -> Verdict:
+    def verdict(status: str, *why: str, fixes: list[Fix], left: int | None = None) -> Verdict:
         span = count(steps, "iteration")
         if plan.batches and steps % plan.steps_per_epoch == 0:
             span = tr("{} ({})", span, count(steps // plan.steps_per_epoch, "epoch"))
-        explanation = " ".join(filter(None, sentences))
+        explanation = sentences(why)
         return Verdict(
             status, tr("{} after {}.", tr(status).capitalize(), span), explanation, tuple(fixes), left
         )
@@ -105,6 +105,11 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
         return verdict("hovering", tr("{}.", gap), *why, fixes=fixes)
     why, fixes = advice.for_slow_stochastic(plan, noisy)
     return verdict("stopped", tr("{}.", gap), *why, fixes=fixes)
+
+
+def judges_by_history(plan: Plan) -> bool:
+    """Whether a stochastic run's verdict, or the step of its blow-up, can depend on what is recorded."""
+    return plan.solver.rule != "plain" or plan.alpha > plan.pace.guide.limit
 
 
 def _is_diverging(plan: Plan, history: History) -> bool:

@@ -10,6 +10,7 @@ from core.arrays import Ints
 from core.language import phrase, tr, translated
 
 MISSING = "–"
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")  # nor can XML hold them
 
 
@@ -48,6 +49,10 @@ def count(amount: int, noun: str) -> str:
     return tr(message, amount) + "s" * (amount != 1 and translated(message) == message)
 
 
+def sentences(parts: Iterable[str]) -> str:
+    return tr(" ").join(filter(None, parts))
+
+
 def clauses(parts: Iterable[str]) -> str:
     return tr(", ").join(parts)
 
@@ -83,7 +88,7 @@ def lines_text(lines: Ints) -> str:
 
 
 def subscript(index: int) -> str:
-    return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+    return str(index).translate(_SUBSCRIPTS)
 
 
 def theta_name(scaled: bool, symbol: str = "θ") -> str:

@@ -1,7 +1,6 @@
 """The one way in which a file is written: whole, or not at all."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -26,7 +25,7 @@ def replacing(path: Path, keep: Iterable[Source]) -> Iterator[BinaryIO]:
         if path.exists() and not os.access(path, os.W_OK):
             raise InputError(tr("Cannot write {}: it is read-only.", path))
         target = Path(os.path.realpath(path))  # a link stays a link
-        draft = target.with_name(f".thetascope-{secrets.token_hex(6)}.part")
+        draft = target.with_name(f".thetascope-{os.urandom(6).hex()}.part")
         try:
             with draft.open("xb") as file:
                 if target.exists():

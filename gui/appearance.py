@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.language import use_catalogue
 from gui import preferences, theme
-from gui.style import apply_style
+from gui.style import apply_palette
 from resources import LANGUAGES, catalogue
 
 THEMES = {"light": theme.LIGHT, "dark": theme.DARK}
@@ -57,7 +57,7 @@ class Appearance(QObject):
         if language == "zh_CN":  # left to itself, the system may pick the Japanese forms of the characters
             font.setFamilies([QFontInfo(font).family(), *_CHINESE_FONTS])
         application.setFont(font)
-        apply_style(application, look)
+        apply_palette(application, look)
         use_catalogue(catalogue(language))
         application.removeTranslator(self._qt_translator)
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)

@@ -63,7 +63,7 @@ class Controller(QObject):
         if not (study := self.study):
             return None
         settings, edits = (study.settings, study.table.edits) if self.loading else (self.settings, self.edits)
-        return Project(study.table.source, settings, self.comparison.pins, edits)
+        return Project(study.table.source, settings, self.comparison.pins, edits, self.playback.by_passes)
 
     @property
     def can_run(self) -> bool:
@@ -281,6 +281,8 @@ class Controller(QObject):
         self.study, self.loading, self._preparing = study, None, None
         if opening:
             self.settings, self.edits, self._gesture = study.settings, study.table.edits, None
+        if opening and opening.is_new:
+            self.playback.by_passes = prepared.by_passes
         self.comparison.follow(study, prepared.pins if opening else None)
         self.playback.compare(*self.comparison.tracks(), redraw=False)
         self.dismiss_refusal()

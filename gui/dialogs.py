@@ -27,12 +27,19 @@ def ask_to_save(parent: QWidget, title: str, name: str, kinds: Sequence[str]) ->
     dialog.setDefaultSuffix(Path(name).suffix)
     dialog.selectFile(name)
     path, kind = _answer(dialog), dialog.selectedNameFilter()
+    if path and path.suffix.lower() != Path(name).suffix:  # such as `week 1.2`
+        path = path.with_name(path.name + Path(name).suffix)
+        if path.exists():  # so that the dialog asks before it is replaced
+            return ask_to_save(parent, title, path.name, kinds)
     return (path, filters.index(kind) if kind in filters else 0) if path else None
 
 
 def _dialog(parent: QWidget, title: str, filters: Sequence[str]) -> QFileDialog:
     dialog = QFileDialog(parent, title, preferences.text("folder"))
     dialog.setNameFilters(filters)
+    # Qt's own translations lack these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of type:"))
     return dialog
 
 

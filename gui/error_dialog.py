@@ -3,7 +3,6 @@
 import platform
 import sys
 import traceback
-from importlib.metadata import version
 from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal, qVersion
@@ -47,6 +46,8 @@ class _ErrorDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Unexpected error"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        from importlib.metadata import version  # slow to import
+
         versions = version("thetascope"), platform.python_version(), qVersion(), platform.platform()
         self.details = QPlainTextEdit(
             "Thetascope {}, Python {}, Qt {}, {}\n".format(*versions), readOnly=True

@@ -57,7 +57,7 @@ class Files(QObject):
     def open_lesson(self, lesson: Lesson) -> None:
         settings = Settings().changed(**lesson.settings)
         pins = as_pins(settings.changed(**changes) for changes in lesson.pins)
-        project = Project(Source(*lesson.data), settings, pins)
+        project = Project(Source(*lesson.data), settings, pins, by_passes="passes" in lesson.views)
         self._wanted = lesson, project.source
         self._document.before_opening(partial(self._controller.begin, Opening(project)))
 

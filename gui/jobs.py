@@ -1,6 +1,6 @@
 """Work that someone waits for: a widget's errand, or a save or export that the user asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from functools import partial
 from typing import TypeVar
 
@@ -30,6 +30,16 @@ class Errand(QObject):
     ) -> None:
         self.cancel()
         self._tasks.append(self._worker.submit(work, on_done, on_refused))
+
+    def start_steps(
+        self,
+        steps: Generator[None, None, _Result],
+        on_done: Callable[[_Result], None],
+        on_refused: Callable[[InputError], None],
+    ) -> None:
+        """For work that should take turns with a run."""
+        self.cancel()
+        self._tasks.append(self._worker.add(Task(steps, on_done, on_refused)))
 
     def cancel(self) -> None:
         _cancel(self._tasks)

@@ -46,7 +46,11 @@ class Opening:
 
     def refused(self, error: InputError) -> "Refusal":
         if isinstance(self.project, Project):
-            return Refusal(error, self.project.source, self.project.settings)
+            return (
+                Refusal(error)
+                if self.project.source.stamp
+                else Refusal(error, self.project.source, self.project.settings)
+            )
         error.fixes = ()  # they would be applied to the table that is still open
         return Refusal(error, project=self.file, changes=self.changes)
 
@@ -64,13 +68,14 @@ class Refusal:
 class Prepared:
     study: Study
     pins: tuple[Settings, ...] = ()  # of a project that was opened
+    by_passes: bool = False
     run: Run | None = None  # already under way
     rest: Iterator[None] | None = None
 
 
 def opened(opening: Opening, progress: Progress) -> Prepared:
     project = opening.project if isinstance(opening.project, Project) else opening.project(progress)
-    return Prepared(load(project, progress), project.pins)
+    return Prepared(load(project, progress), project.pins, project.by_passes)
 
 
 def revised(old: Study, wanted: Project, with_run: bool, progress: Progress) -> Prepared:

@@ -14,6 +14,7 @@ from gui.panels.fields import commit_typing
 from gui.panels.messages import StatusBar
 from gui.plots.grid import CORNERS
 from gui.services import Services
+from gui.style import style_sheet
 from gui.workspace import Workspace
 
 _FRAME_ALLOWANCE = QSize(16, 48)  # the title bar and borders, whose size is not known before showing
@@ -57,6 +58,7 @@ class MainWindow(QMainWindow):
         self._closes_after_jobs = self.controller.jobs.progress is not None
         if self._closes_after_jobs or QApplication.activeModalWidget():
             return
+        commit_typing(self)
         if self.services.document.modified and not self._may_close:
             self.services.document.offer_to_save(self._close_without_asking)
             return
@@ -73,7 +75,9 @@ class MainWindow(QMainWindow):
 
     def _fill(self) -> None:
         services, controller = self.services, self.controller
+        self.setStyleSheet("")  # until the widgets are in place, or each move would style them all again
         services.appearance.apply()
+        self.setFont(QApplication.font())
         actions = Actions(services, self)
         actions.reset_layout.triggered.connect(self._reset_layout)
         menus, toolbar, status = (
@@ -85,10 +89,12 @@ class MainWindow(QMainWindow):
         self.addToolBar(toolbar)
         self.setCentralWidget(Workspace(services, actions))
         self.setStatusBar(status)
+        self.setStyleSheet(style_sheet(theme.now()))
         self._parts, self._language = [toolbar, menus, status, actions], services.appearance.language
         if not services.appearance.presenting:
             self._workspace.columns.restoreState(preferences.data("layout/columns"))
         controller.announce()
+        self._workspace.take_focus()
 
     def _restyle(self) -> None:
         """Colours, sizes and words are built into the widgets, so they are made again."""

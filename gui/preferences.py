@@ -1,6 +1,6 @@
 """What is remembered from one launch to the next. A value that is missing or spoilt reads as empty."""
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray, QCoreApplication, QSettings
 
 
 def text(key: str) -> str:
@@ -19,7 +19,10 @@ def data(key: str) -> QByteArray:
 
 
 def remember(key: str, value: object) -> None:
-    QSettings().setValue(key, value)
+    # It writes to disk as it is destroyed, which can wait until the window has been painted.
+    settings = QSettings(QCoreApplication.instance())
+    settings.setValue(key, value)
+    settings.deleteLater()
 
 
 def forget(*keys: str) -> None:

@@ -7,7 +7,7 @@ from gui.theme import Theme
 from resources import icon_path
 
 
-def apply_style(application: QApplication, look: Theme) -> None:
+def apply_palette(application: QApplication, look: Theme) -> None:
     palette = QPalette(QColor(look.surface), QColor(look.window))
     role = QPalette.ColorRole
     for roles, colour in (
@@ -22,11 +22,11 @@ def apply_style(application: QApplication, look: Theme) -> None:
     for one in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(look.disabled))
     application.setPalette(palette)
-    application.setStyleSheet(_style_sheet(look))
 
 
-def _style_sheet(look: Theme) -> str:
-    arrow = icon_path("down").replace("\\", "/")
+def style_sheet(look: Theme) -> str:
+    arrow, tick = (icon_path(name).replace("\\", "/") for name in ("down", "tick"))
+    box = round(12 * look.scale)
     tones = {"neutral": (look.muted, look.surface), "info": (look.accent, look.hover)}
     tones |= {tone: (strong, look.tint[tone]) for tone, strong in look.strong.items()}
     banners = "".join(
@@ -61,12 +61,19 @@ def _style_sheet(look: Theme) -> str:
         color: {look.text}; border-radius: 0; border-bottom: 2px solid {look.accent};
     }}
     QToolButton[role="icon"] {{ padding: 1px 0; }}
-    QToolButton:focus, QCheckBox:focus {{ background: {look.border}; }}
+    QToolButton:focus, QToolButton[role="choice"]:focus:checked, QCheckBox:focus {{
+        background: {look.handle};
+    }}
+    QFileDialog QToolButton {{ background: {look.handle}; }}
     QMenu {{ background: {look.surface}; border: 1px solid {look.border}; }}
     QMenu::item:selected, QMenuBar::item:selected {{ background: {look.hover}; color: {look.text}; }}
     QMenu::separator {{ background: {look.border}; height: 1px; margin: 3px 0; }}
     QToolTip {{ background: {look.surface}; color: {look.text}; border: 1px solid {look.border}; }}
-    QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{ border: 1px solid {look.muted}; }}
+    QCheckBox::indicator, QListView::indicator {{
+        border: 1px solid {look.disabled}; border-radius: 2px; width: {box}px; height: {box}px;
+    }}
+    QCheckBox::indicator:checked, QListView::indicator:checked {{ image: url("{tick}"); }}
+    QListView::item {{ padding: 1px 0; }}
     QToolButton::menu-indicator {{ image: none; }}
     QLabel[role="readout"] {{
         background: {look.surface}; border: 1px solid {look.border}; padding: 2px 4px;
@@ -101,10 +108,13 @@ def _style_sheet(look: Theme) -> str:
         border: 1px solid {look.border};
         selection-background-color: {look.hover}; selection-color: {look.text};
     }}
+    QTableView:focus, QListView:focus, QPlainTextEdit:focus {{ border-color: {look.accent}; }}
     QHeaderView {{ background: {look.surface}; }}
     QHeaderView::section, QTableCornerButton::section {{
         background: {look.header}; color: {look.muted}; border: none; padding: 2px 4px;
     }}
+    QTabBar {{ outline: none; }}
+    QTabBar::tab:selected:focus {{ background: {look.hover}; }}
     QTabWidget::pane {{ border: none; }}
     QTabBar::tab {{
         color: {look.muted}; padding: 3px 12px; margin-bottom: 5px; border-bottom: 2px solid transparent;

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from core.wording import one_line
 from gui import theme
-from gui.widgets import tooltip
+from gui.widgets import reporting, tooltip
 
 _Role = Qt.ItemDataRole
 _Index = QModelIndex | QPersistentModelIndex
@@ -29,7 +29,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _MEASURED_ROWS = 12
-_MEASURED_COLUMNS = 40
+_MEASURED_COLUMNS = 20
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: _Index | None = None) -> int:
         return len(self.contents.headings)
 
+    @reporting
     def data(self, index: _Index, role: int = _TEXT) -> Any:
         if role == _TEXT:
             return one_line(self.contents.cell(index.row(), index.column()), 200)
@@ -67,6 +68,7 @@ class _Model(QAbstractTableModel):
             return tooltip(self.data(index))
         return None
 
+    @reporting
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
         if role not in (_TEXT, _ALIGNMENT, _TIP):
             return None

@@ -2,10 +2,13 @@
 
 import html
 import re
+import sys
 from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -23,6 +26,23 @@ from PySide6.QtWidgets import (
 
 from core.errors import Fix
 from gui import theme
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def reporting(method: Callable[_Arguments, _Result]) -> Callable[_Arguments, Any]:
+    """For a method that Qt calls while painting. An exception that left it would crash PySide."""
+
+    @wraps(method)
+    def guarded(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result | None:
+        try:
+            return method(*arguments, **keywords)
+        except Exception as error:
+            sys.excepthook(type(error), error, error.__traceback__)
+            return None
+
+    return guarded
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -124,6 +144,21 @@ class Tiles(QWidget):
         layout.setSpacing(6)
         for tile in tiles:
             layout.addWidget(tile, 1)
+
+
+class Squeezable(QWidget):
+    """In a scroll area, its contents shrink to their minimum before they scroll, even with wrapped labels."""
+
+    def __init__(self, contents: QWidget) -> None:
+        super().__init__()
+        self._contents = contents
+        contents.setParent(self)
+
+    def minimumSizeHint(self) -> QSize:
+        return self._contents.minimumSizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._contents.resize(event.size())
 
 
 def scrolling(contents: QWidget) -> QScrollArea:

@@ -18,10 +18,11 @@ from gui.panels.solver_panel import SolverPanel
 from gui.panels.transport import Transport
 from gui.panels.welcome import Welcome
 from gui.plots.grid import PlotGrid
+from gui.plots.run_key import RunKey
 from gui.plots.view import View
 from gui.services import Services
 from gui.statistics_page import StatisticsPage
-from gui.widgets import Tiles, scrolling, stack
+from gui.widgets import Squeezable, Tiles, scrolling, stack
 
 _SIDE_EMS = 29
 
@@ -38,13 +39,14 @@ class Workspace(QWidget):
         )
         data, statistics = DataPanel(controller, actions.import_options), StatisticsPage(controller)
         statistics.row_chosen.connect(data.reveal)
+        self._key = RunKey(controller.playback)
         transport = Transport(controller, actions.to_start, actions.to_end)
         self._pages = QTabWidget(documentMode=True)
         self._pages.setObjectName("pages")
         self._pages.tabBar().setDrawBase(False)
         self._pages.tabBar().setAccessibleName(tr("Pages"))
         pages = (
-            stack(self._plots, transport, spacing=4, stretch=0),
+            stack(self._plots, self._key, transport, spacing=4, stretch=0),
             statistics,
             PredictPage(controller, files.ask, services.exports.predictions),
             CheckPage(controller, files.ask),
@@ -53,8 +55,13 @@ class Workspace(QWidget):
             self._pages.addTab(page, action.iconText())
             action.triggered.connect(lambda _=False, page=page: self._pages.setCurrentWidget(page))
         self._middle = QStackedWidget()
-        self._middle.addWidget(scrolling(stack(Welcome(actions.open, files.open_sample, actions.lessons))))
-        self._middle.addWidget(self._pages)
+        welcome = self._welcome = Welcome(actions.open, files.open_sample, actions.lessons)
+        self._middle.addWidget(scrolling(stack(welcome)))
+        pages_area = scrolling(
+            Squeezable(self._pages)
+        )  # on a very small screen, rather than cutting its buttons short
+        pages_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self._middle.addWidget(pages_area)
         runs = RunsPanel(controller, [actions.pin, actions.race, actions.ring], actions.unpin_all)
         self._place_columns(data, SolverPanel(controller), ResultPanel(controller), runs)
 
@@ -68,8 +75,13 @@ class Workspace(QWidget):
         self._lesson.close_button.clicked.connect(self._close_lesson)
         files.lesson_begun.connect(self._begin_lesson)
         controller.begun.connect(self._show_lesson)
+        controller.begun.connect(self.take_focus)
         controller.study_changed.connect(self._show_study)
         self._show_lesson()
+        self._show_maximised()
+
+    def take_focus(self) -> None:
+        (self._pages.tabBar() if self._services.controller.study else self._welcome.first_control).setFocus()
 
     def reset_layout(self) -> None:
         self.restore_plots()
@@ -95,7 +107,7 @@ class Workspace(QWidget):
             data.hide()
         self._right = None if presenting else scrolling(stack(result, runs, stretch=0))
         self.columns = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=6)
-        for widget, share in ((scrolling(left), 0.9), (self._middle, 1.5), (self._right, 0.95)):
+        for widget, share in ((scrolling(left), 0.9), (self._middle, 1.2), (self._right, 0.95)):
             if widget:
                 widget.setMinimumWidth(round(share * self._side))
                 self.columns.addWidget(widget)
@@ -150,6 +162,7 @@ class Workspace(QWidget):
         self._show_maximised()
 
     def _show_maximised(self) -> None:
+        self._key.want(bool(self._put_away) or self._services.appearance.presenting)
         for view in self.findChildren(View):
             view.show_maximised(bool(self._put_away))
 
@@ -172,12 +185,11 @@ class Workspace(QWidget):
         self.restore_plots()
         self._pages.setCurrentIndex(0)
         self._plots.arrange(lesson.views)
-        controller.playback.count_passes("passes" in lesson.views)
         controller.run()
 
     def _show_study(self) -> None:
         is_open = self._services.controller.study is not None
-        self._middle.setCurrentIndex(int(is_open))
         self._verdict.setVisible(is_open)
         if self._right and not self._put_away:
             self._right.setVisible(is_open)
+        self._middle.setCurrentIndex(int(is_open))

@@ -50,7 +50,7 @@ def source(content, name="data.csv"):
 
 
 def fitted(content, **settings):
-    return fit(Project(source(content), Settings().changed(**settings)))
+    return fit(Project(source(content), Settings().changed(**settings)), every_step=True)
 
 
 def random_problem(seed, rows=40, features=3, noise=1.0):

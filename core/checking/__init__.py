@@ -50,9 +50,9 @@ def diagnose(study: Study, attempt: Attempt, progress: Progress | None = None) -
         numberings = [np.array([plan.steps])]
     steps = max(int(iterations[-1]) for iterations in numberings) if plan.alpha else 0
     plan = replace(plan, steps=steps, open_ended=False, largest_cost=math.inf)
-    right, *wrong = (
-        Trial.of(one, progress) for one in [Mistake("correct", plan), *mistakes(study, plan, progress)]
-    )
+    could_be_theta = plan.objective.problem.size - attempt.values.shape[1] in (0, 1)
+    usual = mistakes(study, plan, progress) if could_be_theta else ()
+    right, *wrong = (Trial.of(one, progress) for one in [Mistake("correct", plan), *usual])
 
     for arithmetic, iterations in product((_DOUBLE, _SINGLE), numberings):
         found = _matches(attempt, [right, *wrong], iterations, arithmetic)

@@ -55,7 +55,7 @@ def as_page(
         tr("Plots"): f'<div class="plots">{images}</div>',
         tr("The exact fit"): _table([coefficient_headings(), *coefficients])
         + _table(zip(*summary_rows(objective, statistics), strict=True)),
-        tr("Data"): _paragraph(f"{study.rows_text} ({study.table.how_read})")
+        tr("Data"): _paragraph(tr("{} ({})", study.rows_text, study.table.how_read))
         + _table(_data_rows(study))
         + "".join(_paragraph(note, "muted") for note in study.notes(run)),
         tr("Settings"): _table(_setting_rows(study.settings, run)),

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from core.design import Design
+from core.memory import require
 from core.objective import Objective
 from core.plan import Plan
 from core.progress import Progress
@@ -27,6 +28,7 @@ def write_script(run: Run, path: Path, keep: Sequence[Source], progress: Progres
     """The rows are in the script or, if there are many, in a file beside it."""
     progress.report(f"Writing {path.name}")
     rows, buffer = run.plan.objective.problem.rows, io.BytesIO()
+    require(50 * len(rows) * (len(rows.inputs) + 1))
     frame = pl.DataFrame({str(j): values for j, values in enumerate([*rows.inputs, rows.y])})
     frame.write_csv(buffer, include_header=False)
     if frame.height * frame.width <= _MOST_INLINE_VALUES:

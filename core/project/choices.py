@@ -29,6 +29,7 @@ def choices_as_json(project: Project) -> dict[str, Any]:
     return {
         "settings": _settings_as_json(project.settings, _GROUPS),
         "pins": [_settings_as_json(pin, _PINNED_GROUPS) for pin in project.pins],
+        "by_passes": project.by_passes,
         "edits": [{"row": edit.row, "values": edit.values} for edit in project.edits],
     }
 

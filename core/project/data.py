@@ -12,7 +12,7 @@ from core.language import tr
 from core.progress import Progress
 from core.project import Project
 from core.project.choices import Damaged, part
-from core.source import Source, stamp_of
+from core.source import Source
 from core.wording import quoted
 
 _BLOCK_BYTES = 1 << 22
@@ -30,16 +30,10 @@ def for_travel(project: Project, progress: Progress) -> Project:
     """Of a workbook only the sheet in use travels, as the others may be private."""
     from core.reading import as_text_table  # polars is slow to import
 
-    source = project.source
-    if isinstance(source.content, Path) and source.stamp and source.stamp != _stamp_now(source.content):
-        raise InputError(
-            tr(
-                "{} has changed or moved since it was read, so a project could not repeat these runs. "
-                "Put it back, or reload it, and save again.",
-                source.name,
-            )
-        )
-    source = source.captured()
+    try:
+        source = project.source.captured()
+    except InputError as error:
+        raise InputError(tr("Cannot save with {}: {}", project.source.name, error)) from None
     if isinstance(source.content, Path):
         return replace(project, source=source)
     content, reading, _, _ = as_text_table(source.content, project.settings.reading, progress)
@@ -85,10 +79,6 @@ def data_from_json(stored: dict[str, Any], folder: Path, found: Path | None, pro
             present[0],
         )
     raise DataNotFound(tr("This project's data, {} ({:,} bytes), is no longer at {}.", name, size, places[0]))
-
-
-def _stamp_now(path: Path) -> tuple[int, int] | None:
-    return stamp_of(path) if path.exists() else None
 
 
 def _relative(path: Path, folder: Path) -> str:

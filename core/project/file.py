@@ -55,10 +55,11 @@ def open_project(
     try:
         document = _document(path)
         settings, pins, edits = choices_from_json(document)
+        by_passes = part(document, "by_passes", bool)
         if data and changed_data:  # the edits were of other rows
-            return Project(Source.file(data), settings, pins)
+            return Project(Source.file(data), settings, pins, (), by_passes)
         source = data_from_json(part(document, "data", dict), _folder_of(path), data, progress or Progress())
-        return Project(source, settings, pins, edits)
+        return Project(source, settings, pins, edits, by_passes)
     except Damaged as where:
         raise InputError(
             tr("Cannot open {}: it is damaged, as its {} is missing or not valid.", path.name, where)

@@ -14,9 +14,10 @@ from core import limits
 from core.arrays import Ints
 from core.errors import InputError
 from core.language import tr
+from core.memory import require
 from core.progress import Progress
 from core.reading.layout import Layout
-from core.reading.records import SPACED, Record, split, unclosed_quote
+from core.reading.records import SPACED, SPACES, Record, split, unclosed_quote
 from core.reading.text import Buffer, Text, blocks, with_line_feeds
 
 _SPARE_COLUMNS = 4
@@ -46,12 +47,18 @@ def read_body(
 ) -> Body:
     """`path` is a file that holds exactly `text`, which saves polars a copy."""
     width = len(layout.names)
-    expected = _expected_rows(text.data, width, progress)
+    expected = _expected_rows(text, layout, progress)
+    cells = min(expected, most_rows or expected) * width
     data, separator, skipped = text.data, layout.separator, layout.first_line
     if separator in SPACED or (text.has_quotes and not _quotes_are_regular(text.data, separator)):
-        data, separator, skipped = _rewritten(text.data, layout, progress, most_rows), ",", 0
+        data, separator, skipped = _rewritten(text.data, layout, progress, most_rows), "\t", 0
 
     def parse(data: Buffer, numbers: dict[int, type[pl.DataType]], spare: int) -> pl.DataFrame:
+        # Twice the table, as its pieces are joined. Text takes 16 bytes a cell, and several working copies.
+        copied, share = not (path and data is text.data), len(numbers) / (width + spare)
+        require(
+            cells * (16 * share + 64 * (1 - share)) + len(data) * (copied + (1 - share) * (not most_rows))
+        )
         source = path if path and data is text.data else data[:]
         if data[:2] == b"x^":  # polars would take a header that begins x^2 for compressed data
             source = codecs.BOM_UTF8 + data[:]
@@ -67,13 +74,14 @@ def read_body(
             rows += batch.height
             _check_size(rows, width)
             progress.report(tr("Reading the rows"), min(rows / expected, 1))
-        return pl.concat(batches)
+        return pl.concat(batches, rechunk=True)  # so that numpy can use the columns without copying them
 
     try:
         frame = parse(data, _number_types(layout), 0).with_columns(pl.col(pl.Int64).cast(pl.Float64))
     except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):
         # Further down than the layout looked lies a stray word, a longer row or another line end.
         frame = parse(with_line_feeds(data, progress), {}, _SPARE_COLUMNS)
+        frame = _with_clean_numbers(frame, _number_types(layout))
 
     strings = pl.col(pl.String)
     lines = np.arange(layout.first_line + 1, layout.first_line + 1 + frame.height)
@@ -93,6 +101,13 @@ def _number_types(layout: Layout) -> dict[int, type[pl.DataType]]:
     return {j: pl.Int64 if j in strict else pl.Float64 for j in layout.plain}
 
 
+def _with_clean_numbers(frame: pl.DataFrame, numbers: dict[int, type[pl.DataType]]) -> pl.DataFrame:
+    """One untidy column need not send the others the slow way too."""
+    parsed = frame.select(pl.nth(j).cast(kind, strict=False) for j, kind in numbers.items())
+    clean = (one for one in parsed if one.null_count() == frame[one.name].null_count())
+    return frame.with_columns(one.cast(pl.Float64) for one in clean)
+
+
 def _check_size(rows: int, width: int) -> None:
     if rows > limits.ROWS:
         raise InputError(tr("it has more than the limit of {:,} rows.", limits.ROWS))
@@ -100,15 +115,18 @@ def _check_size(rows: int, width: int) -> None:
         raise InputError(tr("it has more than the limit of {:,} cells.", limits.CELLS))
 
 
-def _expected_rows(data: Buffer, width: int, progress: Progress) -> int:
+def _expected_rows(text: Text, layout: Layout, progress: Progress) -> int:
     """An estimate for the progress bar. Near a limit the lines are counted, to refuse before parsing."""
+    data, width = text.data, len(layout.names)
     middle = data[len(data) // 2 : len(data) // 2 + (1 << 16)]
     rows = len(data) * (middle.count(b"\n") + 1) // len(middle)
     if 2 * rows > min(limits.ROWS, limits.CELLS // width):
         rows = 0
         for block in blocks(data, progress):
             rows += int(np.count_nonzero(np.frombuffer(block, np.uint8) == _LINE_FEED))
-            _check_size(rows - limits.ROWS // 100, width)  # not every line is a row
+            _check_size(
+                rows - layout.first_line - text.has_quotes * (rows // 100), width
+            )  # cells may hold breaks
     return max(rows, 1)
 
 
@@ -128,20 +146,26 @@ def _quotes_are_regular(data: Buffer, separator: str) -> bool:
 
 
 def _rewritten(data: Buffer, layout: Layout, progress: Progress, most_rows: int | None) -> bytes:
-    """The rows as regular CSV, line for line, from a text that polars cannot split."""
+    """The rows as regular tab-separated values, line for line, from a text that polars cannot split."""
 
     def lines() -> Iterator[str]:
         number = 0
         for block in blocks(data, progress):
             for line in block.splitlines(keepends=True):
-                yield line.decode() if number >= layout.first_line else "\n"
+                if most_rows and number > layout.first_line + most_rows:
+                    return
+                cells = line.split() if layout.separator == SPACES and b'"' not in line else ()
+                if number < layout.first_line:
+                    yield "\n"
+                elif len(cells) == len(layout.names):  # the usual row, several times faster
+                    output.write(b"\t".join(cells).decode() + "\n")
+                else:
+                    yield line.decode()
                 number += 1
 
     output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
+    writer = csv.writer(output, delimiter="\t", lineterminator="\n")
     for record in split(lines(), layout.separator):
-        if most_rows and record.line > layout.first_line + most_rows:
-            break
         if record.line >= layout.first_line:
             writer.writerow(
                 _aligned(record, layout) if layout.separator in SPACED else _checked(record, layout)

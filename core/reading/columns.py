@@ -4,9 +4,11 @@ import math
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
 
 import polars as pl
 
+from core import limits
 from core.errors import Fix
 from core.language import phrase, tr
 from core.progress import Progress
@@ -56,6 +58,7 @@ def make_columns(
     return columns, "comma" in marks.values()
 
 
+@lru_cache(2 * limits.TERMS)  # only one value changes at a time
 def typed_column(name: str, text: str, options: Reading) -> Column:
     """One typed value, read as a cell would be. No other cell is there to settle 1,234."""
     cells = pl.DataFrame({"0": [text.strip()]})

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -39,11 +40,13 @@ _DATES = {
 }
 _ORDERS = ("day-first", "month-first", "year-first")
 MONTH_DOT_YEAR = re.compile(r"^(0[1-9]|1[0-2])\.(19|20)[0-9]{2}$")
-_PATTERNS = {pattern: re.compile(pattern) for pattern in (*_DATES.values(), _TIME)}
+_BEGINNINGS = (*"0123456789", *_MONTHS, "mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_compiled = cache(re.compile)  # slow, and most tables need none of them
 
 
 def is_date_or_time(cell: str) -> bool:
-    return any(pattern.match(cell) for pattern in _PATTERNS.values())
+    patterns = (*_DATES.values(), _TIME) if cell[:3].lower().startswith(_BEGINNINGS) else ()
+    return any(_compiled(pattern).match(cell) for pattern in patterns)
 
 
 def are_dotted_months(cells: pl.Series) -> bool:
@@ -67,7 +70,7 @@ def read_dates(cells: pl.Series, order: str | None) -> Dates | None:
     readings = {
         name: _days(cells, pattern)
         for name, pattern in _DATES.items()
-        if any(map(_PATTERNS[pattern].match, sample))
+        if any(map(_compiled(pattern).match, sample))
     }
     rivals = {name: readings.pop(name) for name in _ORDERS if name in readings}
     orders = [order] if order and order in rivals else _best_orders(rivals)
@@ -79,7 +82,7 @@ def read_dates(cells: pl.Series, order: str | None) -> Dates | None:
 
 
 def read_times(cells: pl.Series) -> pl.Series | None:
-    if not any(map(_PATTERNS[_TIME].match, _sample(cells))):
+    if not any(map(_compiled(_TIME).match, _sample(cells))):
         return None
     # 01:30.5 is minutes and seconds, and so is 58:30 beside 1:01:10.
     racing = cells.str.contains(r":.*:").any() and cells.str.contains(r"^(2[5-9]|[3-5][0-9]):[0-9]+$").any()
@@ -110,6 +113,8 @@ def _sample(cells: pl.Series) -> list[str]:
 
 
 def _days(cells: pl.Series, pattern: str) -> pl.Series:
+    if len(cells) > 4 * len(distinct := cells.unique()):  # each date is then read once
+        return cells.replace_strict(distinct, _days(distinct, pattern))
     parts = cells.str.extract_groups(pattern).struct.unnest()
     if "quarter" in parts.columns:
         parts = parts.with_columns(month=(3 * pl.col("quarter").cast(pl.Int32) - 2).cast(pl.String))

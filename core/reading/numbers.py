@@ -57,6 +57,10 @@ class Numerals:
 
     @classmethod
     def of(cls, cells: pl.Series) -> "Numerals":
+        if _are_bare_with_decimal_commas(cells):  # as half of Europe saves them, so worth a short cut
+            return cls(
+                cells, {"comma": cells.is_not_null(), "point": pl.repeat(False, len(cells), eager=True)}, None
+            )
         bare, symbol = _undress(cells) if cells.str.contains(r"[^0-9.,eE+-]|-$").any() else (cells, None)
         fits = {mark: bare.str.contains(f"^[+-]?{digits}$") for mark, digits in _DIGITS.items()}
         return cls(bare, fits, symbol)
@@ -102,8 +106,19 @@ class Numerals:
         changes = (
             dict.fromkeys(dropped, "") | dict.fromkeys("dD", "e") | ({",": "."} if mark == "comma" else {})
         )
-        values = self.bare.str.replace_many(changes).cast(pl.Float64, strict=False)
+        values = self.bare.str.replace(",", ".", literal=True) if mark == "comma" else self.bare
+        values = values.cast(pl.Float64, strict=False)
+        # Two points do not parse, but 1.234 as a thousand would.
+        if (values.is_null() & self.fits[mark]).any() or (
+            mark == "comma" and self.bare.str.contains(".", literal=True).any()
+        ):
+            values = self.bare.str.replace_many(changes).cast(pl.Float64, strict=False)
         return pl.select(pl.when(self.fits[mark]).then(values)).to_series()
+
+
+def _are_bare_with_decimal_commas(cells: pl.Series) -> bool:
+    proof = cells.head(100).str.contains(r"^-?[0-9]+,([0-9]{1,2}|[0-9]{4,})$").any()
+    return proof and cells.str.contains(r"^-?[0-9]+(,[0-9]+)?$").all()
 
 
 def _undress(cells: pl.Series) -> tuple[pl.Series, str | None]:

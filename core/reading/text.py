@@ -12,6 +12,7 @@ import numpy as np
 from core import limits
 from core.errors import InputError
 from core.language import tr
+from core.memory import require
 from core.progress import Progress
 
 Buffer = bytes | mmap
@@ -87,6 +88,7 @@ def _has_lone_return(block: bytes) -> bool:
 def _to_utf8(data: Buffer, encoding: str | None, progress: Progress) -> bytes:
     if encoding is None:
         raise InputError(tr("it holds binary data, not text. Save the table as CSV or .xlsx."))
+    require(3 * len(data))
     try:
         text = b"".join(part.encode() for part in codecs.iterdecode(blocks(data, progress), encoding))
     except UnicodeError:

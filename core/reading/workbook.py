@@ -15,6 +15,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from core import limits
 from core.errors import InputError
 from core.language import tr
+from core.memory import require
 from core.options import as_text
 from core.progress import Progress
 from core.reading.numbers import TWO_WAYS
@@ -123,6 +124,7 @@ def _check_extent(part: IO[bytes], progress: Progress) -> None:
                     limits.SHEET_CELLS,
                 )
             )
+    require(64 * rows * columns)
 
 
 def _column_number(letters: bytes) -> int:

@@ -1,6 +1,6 @@
 """The export commands: each asks where to write, waits for the run, and has the worker write it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from core.exports.equation import as_latex, as_plain_text
 from core.exports.page import as_page
-from core.influence import measure_influence
+from core.influence import Influence, measure_influence
 from core.language import tr
 from core.prediction import Prediction
 from core.progress import Progress
@@ -23,9 +23,10 @@ from gui.appearance import Appearance
 from gui.controller import Controller
 from gui.dialogs import ask_to_save
 from gui.document import Document
-from gui.exports.animation import Recorder
+from gui.exports.animation import record
 from gui.exports.figure import Figure, png_bytes
-from gui.exports.report_plots import report_plots
+from gui.exports.report_plots import draw_for_report
+from gui.exports.stepper import Stepper
 from gui.plots.view import View
 
 if TYPE_CHECKING:
@@ -58,11 +59,15 @@ class Exports(QObject):
             self._write(path, lambda keep, _: write_file(path, content(), keep))
 
     def animation(self, views: Callable[[], Sequence[View]]) -> None:
+        from core.exports.gif import write_gif
+
+        def steps(path: Path) -> Generator[float, None, None]:
+            frames = yield from record(self._controller.playback, views())
+            self._write(path, partial(write_gif, frames, path))
+
         if path := self._ask("run.gif", tr("Animated GIF")):
             self._controller.finish(
-                lambda: Recorder(
-                    self._controller, views(), path, self._document.sources, self._window
-                ).start()
+                lambda: Stepper(tr("Recording the run…"), steps(path), self._window).open()
             )
 
     def table(self, subject: str) -> None:
@@ -96,32 +101,25 @@ class Exports(QObject):
             self._with_the_run(partial(self._draw_report, path))
 
     def _draw_report(self, path: Path, study: Study, run: Run) -> None:
-        frame, language = self._controller.playback.frame, self._appearance.language
+        controller, frame, language = (
+            self._controller,
+            self._controller.playback.frame,
+            self._appearance.language,
+        )
         assert frame
         pinned = list(
-            zip(self._controller.comparison.pins, (place.run for place in frame.places[:-1]), strict=False)
+            zip(controller.comparison.pins, (place.run for place in frame.places[:-1]), strict=False)
         )
 
-        jobs, keep, plots = self._controller.jobs, self._document.sources, list[tuple[str, bytes]]()
+        def steps(influence: Influence) -> Generator[float, None, None]:
+            plots = yield from draw_for_report(frame, influence, controller.worker)
+            page = partial(as_page, study, run, pinned, plots, language)
+            self._write(path, lambda keep, _: write_file(path, page().encode(errors="replace"), keep))
 
-        def write(progress: Progress) -> None:
-            progress.report(tr("Writing {}", path.name))
-            write_file(path, as_page(study, run, pinned, plots, language).encode(errors="replace"), keep)
-
-        def draw(left: list[Callable[[], tuple[str, bytes]]], _: object = None) -> None:
-            """A job between each two plots lets the window take events, and the user cancel."""
-            plots.append(left[0]())
-            if left[1:]:
-                jobs.start(
-                    lambda progress: progress.report(tr("Drawing the plots")), "", partial(draw, left[1:])
-                )
-            else:
-                jobs.start(write, tr("Exported {}.", path.name))
-
-        jobs.start(
+        controller.jobs.start(
             partial(measure_influence, frame.objective),
             "",
-            lambda influence: draw(report_plots(frame, influence)),
+            lambda influence: Stepper(tr("Drawing the plots"), steps(influence), self._window).open(),
         )
 
     def _with_the_run(self, then: Callable[[Study, Run], None]) -> None:

@@ -12,7 +12,8 @@ from core.language import tr
 from core.wording import number
 from gui import theme
 from gui.playback import Frame
-from gui.plots.view import DOT, View, legend_html
+from gui.plots.run_key import run_key
+from gui.plots.view import View
 
 _MARGIN = 12
 _COLUMNS = 2
@@ -33,7 +34,8 @@ class Figure:
         caption_height = self._height(self._caption(), width - 2 * _MARGIN) + _MARGIN if self.frame else 0
         self.size = QSize(width, self._caption_top + caption_height)
 
-    def image(self, scale: float = 3) -> QImage:
+    def image(self, scale: float | None = None) -> QImage:
+        scale = scale or (3 if len(self._views) == 1 and self.size.width() < 700 else 2)
         image = QImage(self.size * scale, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(scale)
         with QPainter(image) as painter:
@@ -85,8 +87,7 @@ class Figure:
         if not (frame := self.frame):
             return ""
         position = html.escape(tr("Iteration {:,}, cost {}", frame.iteration, number(frame.cost)))
-        runs = [(DOT, place.track.colour, place.track.name) for place in reversed(frame.places)]
-        return position if len(runs) == 1 else f"{position}<br>{legend_html(runs)}"
+        return "<br>".join(filter(None, [position, run_key(frame)]))
 
     def _document(self, text: str, width: int) -> QTextDocument:
         document = QTextDocument(documentMargin=0, textWidth=width, defaultFont=self._views[0].legend.font())

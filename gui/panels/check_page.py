@@ -35,6 +35,7 @@ class CheckPage(Card):
         self._numbers.setFixedHeight(4 * self.fontMetrics().lineSpacing())
         check, history = QPushButton(tr("Check")), QPushButton(tr("Open a history…"))
         check.setProperty("role", "primary")
+        check.setObjectName("check")
         history.setObjectName("open_history")
         history.setToolTip(tr("A table with your θ after each iteration, one to a row"))
         buttons = QHBoxLayout()

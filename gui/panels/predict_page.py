@@ -43,7 +43,7 @@ class PredictPage(QWidget):
         self._features: tuple[Feature, ...] = ()
         self._typed: Prediction | None = None
         self._source: Source | None = None
-        self._errand = Errand(controller.worker, self)
+        self._errand, self._typing = Errand(controller.worker, self), Errand(controller.worker, self)
 
         typed = Card(tr("For typed values"))
         self._inputs = QTableWidget(0, 2)
@@ -120,18 +120,21 @@ class PredictPage(QWidget):
 
     def _predict_typed(self) -> None:
         self._typed = None
+        self._typing.cancel()
         for widget in (self._answer, self._interval, self._warning, self._at_cursor):
             widget.clear()
         if not (objective := self._objective):
             return
         texts = [item.text() for row in range(len(self._features)) if (item := self._inputs.item(row, 1))]
-        try:
-            self._typed = predict(
-                objective, typed_inputs(objective, texts, self._controller.settings.reading)
-            )
-        except InputError as error:
-            self._warning.setText(str(error))
-            return
+        reading = self._controller.settings.reading
+        self._typing.start(
+            lambda progress: predict(objective, typed_inputs(objective, texts, reading, progress)),
+            partial(self._show_typed, objective),
+            lambda error: self._warning.setText(str(error)),
+        )
+
+    def _show_typed(self, objective: Objective, prediction: Prediction) -> None:
+        self._typed = prediction
         value, low, high, _ = prediction_row(self._typed, 0)
         self._answer.setText(f"{one_line(objective.problem.target)} = {value}")
         self._interval.setText(

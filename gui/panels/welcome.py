@@ -27,7 +27,9 @@ class Welcome(Card):
         button = QPushButton(tr("Open a file…"))
         button.setProperty("role", "primary")
         button.setMinimumSize(180, 38)
+        button.setAutoDefault(True)
         button.clicked.connect(open_file.trigger)
+        self.first_control = button
         self.body.addStretch(2)
         for widget, gap in (
             (logo, 0),

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from core.wording import number
 from gui import theme
+from gui.widgets import reporting
 
 _TICK, _GAP = 4, 3  # pixels
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
@@ -59,6 +60,7 @@ class Axis(pg.GraphicsWidget):
         bounds: QRectF = self.rect().adjusted(-30, -10, 30, 10)  # the outer labels overhang
         return bounds
 
+    @reporting
     def paint(self, painter: QPainter, *_options: object) -> None:
         width, height, line = self.rect().width(), self.rect().height(), self._metrics.height()
         painter.setFont(self.font())

@@ -17,9 +17,9 @@ from core.wording import one_line
 from gui import theme
 from gui.playback import Frame
 from gui.plots.items import Item, Pool
+from gui.plots.paths import Paths
 from gui.plots.plane_choice import PlaneChoice, bowl_reach
 from gui.plots.run_plot import RunPlot
-from gui.plots.thinning import path_rows
 from gui.plots.view import CROSS, DOT
 
 _RINGS, _SPOKES = 8, 28
@@ -62,6 +62,7 @@ class BowlPlot(RunPlot):
         self._angles = np.array([0.6, 0.6])  # around the vertical, and above the horizon
         self._held_at = np.zeros(2)
         self._plane: Plane | None = None
+        self._paths: Paths | None = None
         self._reach, self._top, self._mesh = np.ones(2), 1.0, np.zeros(0)
         self.canvas.setCursor(Qt.CursorShape.OpenHandCursor)
         choice.changed.connect(self.start_over)
@@ -69,6 +70,7 @@ class BowlPlot(RunPlot):
     def prepare(self, plan: Plan, new_objective: bool) -> None:
         if new_objective:
             self._plane = self._choice.plane(plan.objective)
+            self._paths = Paths(plan.objective, self._plane.points) if self._plane else None
         self.view.childGroup.setVisible(self._plane is not None)
         if not self._plane:
             self.explain([], tr("A bowl needs two parameters."))
@@ -82,8 +84,12 @@ class BowlPlot(RunPlot):
             tr("drag to turn"),
         )
 
+    def forget(self) -> None:
+        super().forget()
+        self._paths = None
+
     def draw(self, frame: Frame) -> None:
-        if not self._plane:
+        if not (self._plane and self._paths):
             return
         starts = self._plane.points(
             np.array([place.track.thetas(0, frame.objective) for place in frame.places])
@@ -97,7 +103,7 @@ class BowlPlot(RunPlot):
             frame.places, self.paths.take(colours), self._cursors.take(colours), strict=True
         ):
             with np.errstate(over="ignore", invalid="ignore"):
-                points = self._plane.points(place.track.thetas(path_rows(place.index), frame.objective))
+                points = self._paths.up_to(place.track, place.index)
                 on_screen = self._project(np.clip(np.nan_to_num(self._lift(points)), -30, 30))
             path.setData(*on_screen[:, :2].T)
             cursor.setData(pos=on_screen[-1:, :2])

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsGridLayout
 from core.arrays import Floats
 from gui import theme
 from gui.plots.axis import Axis
+from gui.widgets import reporting
 
 if TYPE_CHECKING:
     from gui.plots.chart import Chart
@@ -98,6 +99,7 @@ class Canvas(pg.GraphicsView):
         self._let_go()
         self._show_pointer(None)
 
+    @reporting
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         if self.pointer is not None:
             centre = self.view.mapViewToScene(QPointF(*self._pointed()))

@@ -64,6 +64,14 @@ class Chart(View):
         if not (self.zoomed or self.holds_view):
             self.view.setRange(xRange=x, yRange=y, padding=0)
 
+    def make_room(self, ends: Floats) -> None:
+        """Widens the home view to these ranges, across and up."""
+        x, y = (
+            padded(np.array(home), new, share=0.02) if new[0] < home[0] or new[1] > home[1] else home
+            for home, new in zip(self._home, ends, strict=True)
+        )
+        self.set_home(x, y)
+
     def reset_view(self) -> None:
         self.go_home.hide()
         self.keep_home()

@@ -16,12 +16,14 @@ from core.wording import number, one_line
 from gui import theme
 from gui.playback import Frame
 from gui.plots.chart import padded
+from gui.plots.clouds import Clouds
 from gui.plots.items import Area, Pool
 from gui.plots.run_plot import RunPlot
-from gui.plots.shown_rows import ShownRows, point_stride
-from gui.plots.view import DASHED, DOT, SOLID
-from gui.point_editor import MOST_POINTS, PointEditor
+from gui.plots.shown_rows import ShownRows
+from gui.plots.view import DASHED, DOT, SOLID, Entry
+from gui.point_editor import PointEditor
 from gui.widgets import tool_button
+from gui.worker import Worker
 
 _CURVE_POINTS = 160
 _MOST_MARKED = 200
@@ -30,7 +32,7 @@ _MOST_MARKED = 200
 class FitPlot(RunPlot):
     """The moving curve for one numeric feature; otherwise predicted against actual."""
 
-    def __init__(self, editor: PointEditor | None) -> None:
+    def __init__(self, worker: Worker, editor: PointEditor | None) -> None:
         super().__init__("fit_plot", tr("Fit"))
         self._editor = editor
         self.marks_rows = False  # those of the stochastic step at the cursor
@@ -38,9 +40,8 @@ class FitPlot(RunPlot):
         self._bars = self.add_curve(theme.now().disabled, 1)
         self.marked = self.add_points(theme.MARK, 18, 0.8)
         self._held = self.add_points(theme.HELD_OUT, 7, 0.8, "t1")
-        self._still_points = self.add_points(theme.DATA)
+        self.clouds = Clouds(self, worker, self.redraw)
         self._exact = self.add_curve(theme.EXACT, dashed=True)
-        self._moving_points = Pool(partial(self.add_points, opacity=0.85))
         self.lines = Pool(partial(self.add_curve, width=2.5))
         self._edits = tool_button(
             tr("Edit"),
@@ -58,10 +59,12 @@ class FitPlot(RunPlot):
             button.toggled.connect(self.start_over)
         self._shown: ShownRows | None = None
         self._grid: ShownRows | None = None
+        self._entries: list[Entry] = []
         self._dragged_row: int | None = None
 
     def forget(self) -> None:
         super().forget()
+        self.clouds.forget()
         self._shown = self._grid = None
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
@@ -77,9 +80,6 @@ class FitPlot(RunPlot):
         self._show_band.setEnabled(False)
         self._edits.setEnabled(bool(self._editor and self._editor.available))
         self.canvas.setCursor(Qt.CursorShape.CrossCursor if self._editing else Qt.CursorShape.ArrowCursor)
-        self._still_points.setBrush(
-            theme.translucent(theme.DATA, 0.55) if as_curve else theme.translucent(theme.EXACT, 0.35)
-        )
         if as_curve:
             self._prepare_curve(objective, self._shown)
         else:
@@ -88,19 +88,13 @@ class FitPlot(RunPlot):
     def draw(self, frame: Frame) -> None:
         assert self._shown
         rows, predicted = self._shown.rows, self.near_view(self._shown.at(frame.places[-1]))
-        x, colours = self._across(rows), [place.track.colour for place in frame.places]
-        lines, clouds = (
-            self.lines.take(colours if self._grid else []),
-            self._moving_points.take([] if self._grid else colours),
-        )
-        for index, place in enumerate(frame.places):
-            if self._grid:
-                lines[index].setData(self._grid.rows.inputs[0], self.near_view(self._grid.at(place)))
-            else:
-                some = slice(
-                    None, None, 1 if place is frame.places[-1] else point_stride(len(x), len(colours))
-                )
-                clouds[index].setData(x[some], self.near_view(self._shown.at(place)[some]))
+        x = self._across(rows)
+        self.clouds.draw(frame)
+        lines = self.lines.take([place.track.colour for place in frame.places] if self._grid else [])
+        for place, line in zip(frame.places, lines, strict=False):
+            assert self._grid
+            line.setData(self._grid.rows.inputs[0], self.near_view(self._grid.at(place)))
+        self.explain(self._entries, self.clouds.remark)
         low, high = self.view.viewRange()[1]
         lost = frame.iteration > 0 and not ((low < predicted) & (predicted < high)).any()
         self.title.setText(tr("Fit (off the chart)") if lost else tr("Fit"))
@@ -159,8 +153,8 @@ class FitPlot(RunPlot):
             self.marked.setData(self._across(rows), self.near_view(heights))
 
     def _prepare_curve(self, objective: Objective, shown: ShownRows) -> None:
-        problem, rows = objective.problem, shown.rows
-        held = problem.held_rows.sample(MOST_POINTS)
+        problem = objective.problem
+        held = ShownRows.of(objective, problem.held_rows).rows
         x_span = padded(*input_ranges(objective)[0], held.inputs[0], share=0.04)
         x = np.linspace(*x_span, _CURVE_POINTS)
         self._grid = ShownRows.of(objective, Rows.without_target([x]))
@@ -168,7 +162,7 @@ class FitPlot(RunPlot):
         # Descent starts at h = 0, which is worth showing unless it would flatten the data.
         zero = [0.0] if min(abs(low), abs(high)) < 1.5 * (high - low) else []
         self.set_home(x_span, padded(low, high, held.y, *zero))
-        self._still_points.setData(rows.inputs[0], rows.y)
+        self.clouds.prepare(shown, lambda x, y, _: (x, y), moving=False)
         self._held.setData(held.inputs[0], held.y)
         self._exact.setData(x, self.near_view(self._grid.exact))
         band = predict(objective, [x])
@@ -179,18 +173,19 @@ class FitPlot(RunPlot):
             self._band.show()
         self.name_axes(problem.design.features[0].label, problem.target)
         entries = [
-            (DOT, theme.DATA, shown.remark or tr("data")),
+            (DOT, theme.DATA, tr("data")),
             (SOLID, theme.RUN, tr("h(x) now")),
             (DASHED, theme.EXACT, tr("exact")),
         ]
-        self.explain(entries + [("▲", theme.HELD_OUT, tr("held out"))] * bool(len(held)))
+        some = f" ({len(held):,} / {len(problem.held_rows):,})" * (len(held) < len(problem.held_rows))
+        self._entries = entries + [("▲", theme.HELD_OUT, tr("held out") + some)] * bool(len(held))
 
     def _prepare_comparison(self, objective: Objective, shown: ShownRows) -> None:
-        problem, rows, exact = objective.problem, shown.rows, shown.exact
+        problem, exact = objective.problem, shown.exact
         self._grid = None
-        span = padded(rows.y, exact)
+        span = padded(problem.factor.low[-1], problem.factor.high[-1], exact)
         self.set_home(span, span)
-        self._still_points.setData(rows.y, exact)
+        self.clouds.prepare(shown, lambda _, y, fitted: (y, fitted), moving=True)
         self._exact.setData(np.array(span), np.array(span))
         self.name_axes(tr("actual {}", problem.target), tr("predicted {}", problem.target))
         entries = [
@@ -198,4 +193,4 @@ class FitPlot(RunPlot):
             (DOT, theme.EXACT, tr("exact")),
             (DASHED, theme.EXACT, tr("no error")),
         ]
-        self.explain(entries, shown.remark)
+        self._entries = entries

@@ -1,7 +1,9 @@
 """The four linked plots, three of which have other views behind them."""
 
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from core.objective import Objective
 from gui.controller import Controller
 from gui.plots.bowl import BowlPlot
 from gui.plots.fit import FitPlot
@@ -18,6 +20,7 @@ from gui.widgets import Choice, Tiles
 
 CORNERS = "landscape_corner", "cost_corner", "parameter_corner"
 _RING_STARTS = 8
+_MANY_TERMS = 200
 
 
 class _Corner(QStackedWidget):
@@ -43,20 +46,29 @@ class _Corner(QStackedWidget):
 
 class PlotGrid(Tiles):
     def __init__(self, controller: Controller) -> None:
-        planes, fit = PlaneChoice(), FitPlot(PointEditor(controller))
+        planes, fit = PlaneChoice(), FitPlot(controller.worker, PointEditor(controller))
         landscape, cost, sweep, step = (
             LandscapePlot(planes),
             CostPlot(),
             SweepPlot(controller.worker),
             StepView(controller),
         )
-        groups = (landscape, BowlPlot(planes)), (cost, sweep), (ParameterPlot(), ResidualPlot(), step)
+        groups = (
+            (landscape, BowlPlot(planes)),
+            (cost, sweep),
+            (ParameterPlot(), ResidualPlot(controller.worker), step),
+        )
         corners = [_Corner(name, *views) for name, views in zip(CORNERS, groups, strict=True)]
         super().__init__(Tiles(fit, corners[0], across=True), Tiles(*corners[1:], across=True), across=False)
         planes.setParent(self, planes.windowFlags())
         self._controller, self._planes, self._corners = controller, planes, corners
         self._fit, self._landscape, self._cost, self._step = fit, landscape, cost, step
         self._views = [fit, *(view for corner in corners for view in corner.views)]
+        self._objective: Objective | None = None
+        self._held_back: list[QWidget] = []
+        self._releasing = QTimer(self, interval=2, singleShot=True)
+        self._releasing.setObjectName("releasing")
+        self._releasing.timeout.connect(self._let_one_draw)
         corners[-1].currentChanged.connect(self._mark_rows)
         fit.dragging.connect(self._hold_views)
         for chart in (fit, landscape, sweep):
@@ -67,6 +79,9 @@ class PlotGrid(Tiles):
         controller.playback.changed.connect(self._present)
 
     def on_display(self) -> list[View]:
+        self._releasing.stop()
+        self._held_back = []
+        self._present()
         return [view for view in self._views if view.isVisible()]
 
     def arrange(self, names: list[str]) -> None:
@@ -103,5 +118,18 @@ class PlotGrid(Tiles):
         self._landscape.holds_view = held
 
     def _present(self) -> None:
+        """A first picture, or one of very many terms, is slow. The plots then take turns with the user's input."""
+        frame = self._controller.playback.frame
+        objective, before = frame.objective if frame else None, self._objective
+        self._objective = objective
+        if objective and objective is not before and (not before or objective.problem.size > _MANY_TERMS):
+            self._held_back = [self._fit, *(corner.views[corner.currentIndex()] for corner in self._corners)]
+            self._releasing.start()
         for view in self._views:
-            view.present(self._controller.playback.frame)
+            view.present(None if view in self._held_back else frame)
+
+    def _let_one_draw(self) -> None:
+        del self._held_back[0]
+        self._present()
+        if self._held_back:
+            self._releasing.start()

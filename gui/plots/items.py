@@ -4,6 +4,7 @@ Each works out its own pixels. A drawing in the data's units would lose its digi
 """
 
 from collections.abc import Callable, Sequence
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,10 @@ from numpy.typing import ArrayLike
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols, renderSymbol
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPaintEngine, QPainter, QPen, QPixmap, QPolygonF, QTransform
+from PySide6.QtGui import QBrush, QColor, QImage, QPaintEngine, QPainter, QPen, QPixmap, QTransform
 
 from core.arrays import Floats, Mask
+from gui.widgets import reporting
 
 
 class Item(pg.GraphicsObject):
@@ -23,15 +25,15 @@ class Item(pg.GraphicsObject):
     def __init__(self, view: pg.ViewBox) -> None:
         super().__init__()
         self._view = view
-        self._points = np.zeros((0, 2))
+        self._points, self._bounds = np.zeros((0, 2)), QRectF(view.viewRect())
         view.addItem(self, ignoreBounds=True)
 
     def viewTransformChanged(self) -> None:
         self.prepareGeometryChange()
+        self._bounds = self._view.viewRect()
 
     def boundingRect(self) -> QRectF:
-        bounds: QRectF = self._view.viewRect()
-        return bounds
+        return self._bounds
 
     def setData(self, x: ArrayLike = (), y: ArrayLike = (), pos: ArrayLike | None = None) -> None:
         self._points = np.column_stack([x, y]) if pos is None else np.reshape(pos, (-1, 2))
@@ -40,6 +42,7 @@ class Item(pg.GraphicsObject):
     def getData(self) -> tuple[Floats, Floats]:
         return self._points[:, 0], self._points[:, 1]
 
+    @reporting
     def paint(self, painter: QPainter, *_: object) -> None:
         if not len(self._points):
             return
@@ -66,23 +69,27 @@ class Curve(Item):
         self.joins: Mask | None = None  # whether each point is joined to the next, unless all are
 
     def paint_pixels(self, painter: QPainter, pixels: Floats, low: Floats, high: Floats) -> None:
-        if self.joins is None:
+        if self.joins is None and len(pixels) > 50:
             pixels = _without_crowding(pixels)
-        segments = np.hstack([pixels[:-1], pixels[1:]])
+        segments = np.concatenate((pixels[:-1], pixels[1:]), axis=1)
         segments = segments if self.joins is None else segments[self.joins[:-1]]
         if not ((low <= pixels) & (pixels <= high)).all():
             segments = _clipped(segments, low, high)
         if not len(segments):
             return
         painter.setPen(self._pen)
-        if _is_vector(painter) or self._pen.style() != Qt.PenStyle.SolidLine:
+        if _is_vector(painter) or (len(segments) > 1 and self._pen.style() != Qt.PenStyle.SolidLine):
             breaks = np.flatnonzero((np.abs(segments[1:, :2] - segments[:-1, 2:]) > 1e-3).any(axis=1)) + 1
             for stretch in np.split(segments, breaks):
                 painter.drawPolyline(_polygon(np.vstack([stretch[:1, :2], stretch[:, 2:]])))
         else:  # as one wide, jagged path it would take twenty times as long
             self._lines.resize(len(segments))
             self._lines.ndarray()[:] = segments
-            painter.drawLines(*self._lines.drawargs())
+            arguments = self._lines.drawargs()
+            # PySide hands back any dead object that it still remembers at the array's address.
+            if not isinstance(arguments[0], QLineF | list):
+                arguments = [list(starmap(QLineF, segments.tolist()))]
+            painter.drawLines(*arguments)
 
 
 class Area(Item):
@@ -96,16 +103,58 @@ class Area(Item):
         painter.drawPolygon(_polygon(np.clip(pixels, low, high)))
 
 
+class Picture(Item):
+    """One colour, with an opacity for each cell of a window on the data's plane."""
+
+    def __init__(self, view: pg.ViewBox, smooth: bool = False) -> None:
+        super().__init__(view)
+        self._image, self._smooth = QImage(), smooth
+        self._scaled: tuple[object, QPixmap] | None = None
+
+    def show_opacity(self, opacity: Floats, colour: QColor, window: Floats) -> None:
+        """The first row is the lowest."""
+        argb = np.ascontiguousarray((255 * opacity[::-1]).astype(np.uint32) << 24 | colour.rgb() & 0xFFFFFF)
+        self._image = QImage(argb.data, argb.shape[1], argb.shape[0], QImage.Format.Format_ARGB32).copy()
+        self._scaled = None
+        self.setData(*window)
+
+    def paint_pixels(self, painter: QPainter, pixels: Floats, low: Floats, high: Floats) -> None:
+        whole = QRectF(QPointF(*pixels[0]), QPointF(*pixels[1])).normalized()
+        seen = whole & QRectF(QPointF(*low), QPointF(*high))
+        if seen.width() < 1 or seen.height() < 1:
+            return
+        across, up = self._image.width() / whole.width(), self._image.height() / whole.height()
+        part = QRectF(
+            (seen.x() - whole.x()) * across,
+            (seen.y() - whole.y()) * up,
+            seen.width() * across,
+            seen.height() * up,
+        )
+        ratio = painter.device().devicePixelRatioF()
+        key = part.toRect(), (seen.size() * ratio).toSize()
+        if key[0].isEmpty():
+            return
+        if not self._scaled or self._scaled[0] != key:  # scaling it in every frame is slow
+            mode = (
+                Qt.TransformationMode.SmoothTransformation
+                if self._smooth
+                else Qt.TransformationMode.FastTransformation
+            )
+            self._scaled = key, QPixmap.fromImage(self._image.copy(key[0]).scaled(key[1], mode=mode))
+            self._scaled[1].setDevicePixelRatio(ratio)
+        painter.drawPixmap(seen.topLeft().toPoint(), self._scaled[1])
+
+
 class Points(Item):
     """Marks that are all alike. ScatterPlotItem would look up a style for each one in every frame."""
 
     def __init__(self, view: pg.ViewBox, symbol: str, size: int, colour: QColor) -> None:
         super().__init__(view)
-        self._symbol, self._size, self._colour = symbol, size, colour
+        self._symbol, self._size, self._usual_size, self._colour = symbol, size, size, colour
         self._sprite: QPixmap | None = None
 
-    def setBrush(self, colour: QColor) -> None:
-        self._colour, self._sprite = colour, None
+    def restyle(self, colour: QColor, growth: float) -> None:
+        self._colour, self._size, self._sprite = colour, round(growth * self._usual_size), None
 
     def paint_pixels(self, painter: QPainter, pixels: Floats, low: Floats, high: Floats) -> None:
         pixels = pixels[((low - 1 <= pixels) & (pixels <= high + 1)).all(axis=1)]
@@ -155,10 +204,8 @@ def _is_vector(painter: QPainter) -> bool:
     return painter.paintEngine().type() == QPaintEngine.Type.SVG
 
 
-def _polygon(pixels: Floats) -> QPolygonF:
-    polygon: QPolygonF = pg.functions.create_qpolygonf(len(pixels))
-    pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
-    return polygon
+def _polygon(pixels: Floats) -> list[QPointF]:
+    return list(starmap(QPointF, pixels.tolist()))
 
 
 def _without_crowding(pixels: Floats) -> Floats:

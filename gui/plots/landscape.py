@@ -3,10 +3,10 @@
 from functools import partial
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats
 from core.landscape import Plane
 from core.language import tr
 from core.objective import Objective, costs
@@ -14,15 +14,15 @@ from core.plan import Plan
 from core.run import Run
 from core.wording import number
 from gui import theme
-from gui.playback import Frame, Place
+from gui.playback import Frame
 from gui.plots.chart import OFF_SCREEN, padded
-from gui.plots.items import Pool
+from gui.plots.items import Picture, Pool
+from gui.plots.paths import Paths
 from gui.plots.plane_choice import PlaneChoice, bowl_reach, vantage
 from gui.plots.run_plot import RunPlot
-from gui.plots.thinning import path_rows
 from gui.plots.view import CROSS, DOT
 
-_SHADING_PIXELS = 100
+_SHADING_PIXELS = 64
 _DOTTED_STEPS = 60
 _ARROW_PIXELS = 34
 
@@ -33,11 +33,7 @@ class LandscapePlot(RunPlot):
     def __init__(self, choice: PlaneChoice) -> None:
         super().__init__("landscape_plot", tr("Landscape"))
         self._choice = choice
-        self._shading = pg.ImageItem(axisOrder="row-major")
-        self._shading.setLookupTable(
-            pg.ColorMap([0, 1], [theme.now().surface, theme.now().bowl]).getLookupTable(nPts=256)
-        )
-        self.view.addItem(self._shading, ignoreBounds=True)
+        self._shading, self._shade = Picture(self.view, smooth=True), QColor(theme.now().bowl)
         self._contours = self.add_curve(theme.now().contour, 1)
         self._minimum = self.add_points(theme.EXACT, 17, 1, "+")
         self.paths = Pool(partial(self.add_curve, width=1.5))
@@ -49,6 +45,7 @@ class LandscapePlot(RunPlot):
         self._objective: Objective | None = None
         self._plane: Plane | None = None
         self._framed: list[Run] = []
+        self._paths: Paths | None = None
         self._dragged: Floats | None = None
         self.canvas.setCursor(Qt.CursorShape.CrossCursor)
         self.view.sigRangeChanged.connect(self._draw_bowl)
@@ -59,7 +56,7 @@ class LandscapePlot(RunPlot):
         objective = self._objective = plan.objective
         if new_objective:
             plane = self._plane = self._choice.plane(objective)
-            self._framed = []
+            self._framed, self._paths = [], Paths(objective, self._points)
             self._shading.setVisible(plane is not None)
             # Where the axes are comparable, a round bowl should look round.
             self.view.setAspectLocked(bool(plane and plane.same_units))
@@ -77,15 +74,16 @@ class LandscapePlot(RunPlot):
 
     def forget(self) -> None:
         super().forget()
-        self._objective, self._framed = None, []
+        self._objective, self._paths, self._framed = None, None, []
 
     def draw(self, frame: Frame) -> None:
-        self._make_room(frame)
+        assert self._paths
+        self._hold_finished_runs(frame, self._paths)
         colours = [place.track.colour for place in frame.places]
         for place, path, cursor in zip(
             frame.places, self.paths.take(colours), self._cursors.take(colours), strict=True
         ):
-            points = self._toward_view(self._path(frame, place, path_rows(place.index)))
+            points = self._toward_view(self._paths.up_to(place.track, place.index))
             path.setData(*points.T)
             path.setOpacity(frame.opacity_of(place))
             cursor.setData(pos=points[-1:])
@@ -121,12 +119,6 @@ class LandscapePlot(RunPlot):
     def let_go(self) -> None:
         self._dragged = None
 
-    def _path(self, frame: Frame, place: Place, rows: Ints) -> Floats:
-        with np.errstate(over="ignore", invalid="ignore"):
-            return np.nan_to_num(
-                self._points(place.track.thetas(rows, frame.objective)), posinf=1e300, neginf=-1e300
-            )
-
     def _points(self, thetas: Floats) -> Floats:
         """With one parameter, the second axis is the cost itself."""
         assert self._objective
@@ -145,12 +137,12 @@ class LandscapePlot(RunPlot):
         if self.view.viewRange() == before:  # a change of range draws it too
             self._draw_bowl()
 
-    def _make_room(self, frame: Frame) -> None:
+    def _hold_finished_runs(self, frame: Frame, paths: Paths) -> None:
         """Once for each finished run, unless it diverged."""
         runs = [place.run for place in frame.places if place.finished]
         for place in frame.places:
             if place.run in runs and place.run not in self._framed and not place.diverged:
-                points = self._path(frame, place, path_rows(place.run.history.count - 1))
+                points = paths.up_to(place.track, place.run.history.count - 1)
                 low, high = np.array(self.view.viewRange()).T
                 if ((points < low) | (points > high)).any():
                     self.set_home(*map(partial(padded, share=0.03), points.T, low, high))
@@ -166,8 +158,7 @@ class LandscapePlot(RunPlot):
             self._contours.setData(x, self.near_view(costs(self._objective.system, x[:, None])))
             return
         heights = self._plane.height(np.stack(np.meshgrid(x, y), axis=-1))
-        self._shading.setImage((255 * heights / (heights.max() or 1)).astype(np.uint8), levels=(0, 255))
-        self._shading.setRect(QRectF(*low, *(high - low)))
+        self._shading.show_opacity(heights / (heights.max() or 1), self._shade, np.column_stack([low, high]))
         arcs = self._plane.contours(low, high) or [np.zeros((0, 2))]
         self._contours.joins = np.concatenate([np.arange(len(arc), 0, -1) > 1 for arc in arcs])
         self._contours.setData(*self._toward_view(np.concatenate(arcs)).T)

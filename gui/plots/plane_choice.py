@@ -1,7 +1,7 @@
 """The plane that the landscape and the bowl both show."""
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, QStringListModel, Signal
 from PySide6.QtWidgets import QFormLayout, QMenu, QToolButton, QWidget, QWidgetAction
 
 from core.arrays import Floats
@@ -23,6 +23,9 @@ class PlaneChoice(QMenu):
         self._kind = combo_box("landscape_plane", tr("Plane"))
         self._kind.addItems([tr("Two parameters"), tr("Slowest and fastest directions")])
         self._boxes = combo_box("landscape_x", tr("Horizontal")), combo_box("landscape_y", tr("Vertical"))
+        self._entries = QStringListModel(self)
+        for box in self._boxes:
+            box.setModel(self._entries)
         self._units = combo_box("landscape_units", tr("Units"))
         for text, scaled in ((tr("Those of descent"), None), (tr("Scaled"), True), (tr("The file's"), False)):
             self._units.addItem(text, scaled)
@@ -68,12 +71,9 @@ class PlaneChoice(QMenu):
         dependent = np.flatnonzero(objective.exact.dependence.involved) + design.intercept
         slopes = [1, 2] if design.intercept and len(self._names) > 2 else [0, 1]
         self._pair = dependent[:2].tolist() if len(dependent) > 1 else slopes
-        for box in self._boxes:
-            with QSignalBlocker(box):
-                box.clear()
-                box.addItems(
-                    [f"{design.symbol(j)} {one_line(name, 32)}" for j, name in enumerate(self._names)]
-                )
+        texts = [f"{design.symbol(j)} {one_line(name, 32)}" for j, name in enumerate(self._names)]
+        with QSignalBlocker(self._boxes[0]), QSignalBlocker(self._boxes[1]):
+            self._entries.setStringList(texts)
         self._show_pair()
 
     def _show_pair(self) -> None:

@@ -6,10 +6,11 @@ import numpy as np
 
 from core.arrays import Floats
 from core.design import Rows
-from core.language import tr
 from core.objective import Objective
 from gui.playback import Place
 from gui.point_editor import MOST_POINTS
+
+_SAMPLE = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +21,7 @@ class ShownRows:
 
     @classmethod
     def of(cls, objective: Objective, rows: Rows) -> "ShownRows":
-        rows = rows.sample(MOST_POINTS)
+        rows = rows.sample(_SAMPLE) if len(rows) > MOST_POINTS else rows
         return cls(objective, rows, objective.problem.shifted_columns(rows))
 
     @property
@@ -28,16 +29,14 @@ class ShownRows:
         return self.objective.problem.predict(self.objective.exact.shifted, self.columns)
 
     @property
-    def remark(self) -> str:
-        total = len(self.objective.problem.rows)
-        return tr("{:,} random rows of {:,}", len(self.rows), total) if len(self.rows) < total else ""
+    def is_sample(self) -> bool:
+        return len(self.rows) < len(self.objective.problem.rows)
+
+    def stride(self, runs: int) -> int:
+        """A pinned run draws only every so many of the points, so that ten of them cost no more than one."""
+        return max(len(self.rows) * (runs - 1) // MOST_POINTS, 1)
 
     def at(self, place: Place) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
             theta = place.track.thetas(place.index, self.objective)
             return self.objective.problem.predict(self.objective.shifted(theta), self.columns)
-
-
-def point_stride(points: int, runs: int) -> int:
-    """A pinned run draws only every so many of the points, so that ten of them cost no more than one."""
-    return max(points * (runs - 1) // MOST_POINTS, 1)

@@ -1,10 +1,15 @@
 """Which rows of a long history to draw, so that a frame costs the same at any length."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.history import History
 
-_BUCKETS = 200
+_BUCKETS = 150
+_BLOCK = 32
+_PEAKS: WeakKeyDictionary[History, dict[int, Ints]] = WeakKeyDictionary()
 
 
 def _path_rows() -> Ints:
@@ -22,18 +27,39 @@ def path_rows(last: int) -> Ints:
     return up_to(_PATH_ROWS, last)
 
 
-def envelope_rows(values: Floats) -> Ints:
+def envelope_rows(history: History, column: int, first: int, last: int) -> Ints:
     """Both ends, and the lowest and highest of each stretch, so that no peak is lost."""
-    size = len(values) // _BUCKETS
+    values = history.buffer[:, column]
+    if last - first < 4 * _BLOCK * _BUCKETS:
+        rows = np.arange(first, last + 1)
+    else:
+        peaks = _block_peaks(history, column, last // _BLOCK)
+        rows = np.concatenate([[first], peaks[(peaks > first) & (peaks < last)], [last]])
+    size = len(rows) // _BUCKETS
     if size < 3:
-        return np.arange(len(values))
-    whole = len(values) // size * size
-    stretches = np.ascontiguousarray(values[:whole]).reshape(-1, size)
-    starts = np.arange(0, whole, size)
-    tail = values[whole - 1 :]
-    extremes = [starts + stretches.argmin(axis=1), starts + stretches.argmax(axis=1)]
-    ends = [0, whole - 1 + tail.argmin(), whole - 1 + tail.argmax(), len(values) - 1]
-    return np.unique(np.concatenate([np.arange(_BUCKETS // 10), *extremes, ends]))
+        return rows
+    padded = np.pad(rows, (0, -len(rows) % size), "edge").reshape(-1, size)
+    extremes = _extremes(values[padded])
+    return np.unique(np.concatenate([first + np.arange(_BUCKETS // 10), padded.ravel()[extremes], [last]]))
+
+
+def _block_peaks(history: History, column: int, blocks: int) -> Ints:
+    """Each block of rows is searched once, however often the axis or the history grows."""
+    known = _PEAKS.setdefault(history, {})
+    peaks = known.get(column, np.zeros(0, np.int64))
+    if (done := len(peaks) // 2) < blocks:
+        values = history.buffer[done * _BLOCK : blocks * _BLOCK, column].reshape(-1, _BLOCK)
+        peaks = known[column] = np.append(peaks, done * _BLOCK + _extremes(np.ascontiguousarray(values)))
+    return np.append(
+        peaks[: 2 * blocks], np.arange(blocks * _BLOCK, min((blocks + 1) * _BLOCK, history.count))
+    )
+
+
+def _extremes(stretches: Floats) -> Ints:
+    """The flat index of each row's lowest and highest value, in order."""
+    within = np.sort(np.column_stack([stretches.argmin(axis=1), stretches.argmax(axis=1)]), axis=1)
+    flat: Ints = (within + stretches.shape[1] * np.arange(len(stretches))[:, None]).ravel()
+    return flat
 
 
 def up_to(rows: Ints, last: int) -> Ints:

@@ -75,7 +75,7 @@ class TracePlot(RunPlot):
         traces, exact = self.traces(frame), self.exact_values(frame)
         levels = self.scaled(np.array([value for value, _ in exact]))
         self._choose_rows(frame, traces, levels)
-        across = np.array(self.view.viewRange()[0])
+        across = padded(*self.view.viewRange()[0], share=-0.001)
         for line, level in zip(
             self._exact_lines.take([colour for _, colour in exact]), self.near_view(levels), strict=True
         ):
@@ -127,7 +127,7 @@ class TracePlot(RunPlot):
             return
         self._window = window
         self._rows = [
-            first + envelope_rows(trace.place.run.history.buffer[first : last + 1, trace.peaks_column])
+            envelope_rows(trace.place.run.history, trace.peaks_column, first, last)
             for trace, (first, last) in zip(traces, spans, strict=True)
         ]
         self.x_axis.whole = not frame.by_passes

@@ -3,9 +3,10 @@
 import html
 from collections.abc import Iterable
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton, QWidget
 
 from core.language import tr
@@ -26,6 +27,7 @@ class View(Card):
     def __init__(self, name: str, title: str) -> None:
         super().__init__(title)
         self.setObjectName(name)
+        self._explained: object = None
         self.legend = QLabel(self, textFormat=Qt.TextFormat.RichText)
         self.legend.setProperty("role", "muted")
         font = self.legend.font()
@@ -50,12 +52,27 @@ class View(Card):
     def add_control(self, control: QWidget) -> None:
         self.header.insertWidget(self.header.count() - 2, control)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """Tab goes along the header and then into the plot, whatever the order they were made in."""
+        super().showEvent(event)
+        buttons = [one for one in self.findChildren(QToolButton) if not self.surface.isAncestorOf(one)]
+        buttons.sort(
+            key=lambda button: self.header.indexOf(
+                button if button.parent() is self else button.parentWidget() or button
+            )
+        )
+        for first, second in pairwise([self.surface, *buttons, self.surface]):
+            self.setTabOrder(first, second)
+
     def show_maximised(self, maximised: bool) -> None:
         self._maximise.setIcon(theme.icon("restore" if maximised else "maximise"))
 
     def explain(self, entries: Iterable[Entry], remark: str = "", hint: str = "") -> None:
         """A hint is about the mouse, so a picture goes without it."""
         entries = list(entries)
+        if (entries, remark, hint) == self._explained:
+            return
+        self._explained = entries, remark, hint
         self.caption = legend_html(entries, remark)
         self.legend.setText(legend_html(entries, remark or hint))
         self.legend.setToolTip(

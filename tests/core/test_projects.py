@@ -80,6 +80,7 @@ def test_a_project_opens_elsewhere_without_its_table_and_repeats_every_run(tmp_p
 def test_version_1_always_opens():
     project = open_project(FIXTURE)
     assert (project.settings, project.pins, project.edits) == (SETTINGS, PINS, EDITS)
+    assert project.by_passes
     study, _ = fit(project)
     assert_allclose(
         study.objective.exact.theta, least_squares([1.25, 4, 7, 8, 10], np.array([3, 5, 9.5, 9, 1e-3]))
@@ -152,6 +153,8 @@ def test_the_command_saves_reopens_and_overrides(tmp_path, capsys):
     assert (
         result(saved, "--epochs", 4, "--save", saved)["iterations"] == 4 * 32 == result(saved)["iterations"]
     )
+    assert result(saved, "--unset", "holdout")["iterations"] == 4 * 40
+    assert main([str(saved), "--history", str(data), "--residuals", str(data)]) == 1 and not data.exists()
     assert [run["status"] for run in result(FIXTURE)["pinned"]] == ["converged"] * 3
 
 

@@ -1,10 +1,13 @@
 """Each update rule against the loop in the textbook."""
 
+import itertools
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from core.objective import costs
+from core.row_order import RowOrder
 from core.run import Run
 from tests.support import as_csv, fitted, random_problem, textbook_design
 
@@ -146,11 +149,12 @@ def test_many_rows_give_the_textbooks_steps_too():
 
 
 @pytest.mark.parametrize("method", ["batch", "sgd"])
-def test_a_history_past_its_budget_is_thinned_and_says_so(method):
+def test_a_history_past_its_budget_is_thinned_and_says_so(method, monkeypatch):
     study, whole = fitted(
         as_csv(*random_problem(7)), method=method, alpha=1e-4, iterations=20_000, epochs=500
     )
-    run = Run(study.plan, budget=48 * 100)
+    monkeypatch.setattr("core.history.BUDGET_BYTES", 48 * 100)
+    run = Run(study.plan)
     run.finish()
     kept = run.history.iterations.astype(int)
     assert_array_equal(kept[:101], np.arange(101))
@@ -159,3 +163,23 @@ def test_a_history_past_its_budget_is_thinned_and_says_so(method):
     assert_allclose(run.history.costs, costs(study.objective.system, run.history.thetas))
     assert "thinned" in study.notes(run)[-1]
     assert not study.notes(whole)
+
+
+@pytest.mark.parametrize("rows", [1, 2, 64, 65, 1000])
+def test_the_shuffle_is_numpys_and_can_be_recalled(rows):
+    order, generator = RowOrder(rows, True, 2**32 - 1, 4 * rows), np.random.default_rng(2**32 - 1)
+    dealt = np.concatenate([block.copy() for block in itertools.islice(order.blocks(), 5)]).reshape(-1, rows)
+    assert_array_equal(dealt, [generator.permutation(rows) for _ in dealt])
+    assert_array_equal(dealt, [order.recall(epoch) for epoch in range(len(dealt))])
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"alpha": 0.01}, {"batch_size": 3}, {"alpha": 5.0}, {"rule": "adam", "alpha": 0.1}],
+    ids=str,
+)
+def test_a_run_ends_the_same_whether_or_not_every_step_is_recorded(settings):
+    study, whole = fitted(as_csv(*random_problem(7)), method="sgd", **settings)
+    run = Run(study.plan, every_step=False)
+    assert run.finish() == whole.verdict
+    assert_array_equal(run.theta(), whole.theta())

@@ -180,7 +180,9 @@ def test_typed_values_are_read_like_cells():
     )
     objective = study.objective
     assert example_inputs(objective) == ["2024-01-01", "10:30", "1.5"]
-    assert np.ravel(typed_inputs(objective, ["3 Jan 2024", "1:15 pm", "2,5"], Reading())).tolist() == [
+    assert np.ravel(
+        typed_inputs(objective, ["3 Jan 2024", "1:15 pm", "2,5"], Reading(), Progress())
+    ).tolist() == [
         19725,
         13.25,
         2.5,
@@ -190,7 +192,7 @@ def test_typed_values_are_read_like_cells():
         (["7", "10:30", "1"], "must be a date"),
     ]:
         with pytest.raises(InputError, match=cause):
-            typed_inputs(objective, texts, Reading())
+            typed_inputs(objective, texts, Reading(), Progress())
 
 
 def test_a_point_off_the_plane_of_dependent_columns_has_no_interval():

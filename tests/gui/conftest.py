@@ -36,7 +36,7 @@ def launch(qtbot, tmp_path):
         return Driver(window, qtbot, tmp_path)
 
     yield start
-    for window in windows:
+    for window in filter(shiboken6.isValid, windows):
         window.controller.close()
         assert not any(thread.isRunning() for thread in window.findChildren(QThread))
         shiboken6.delete(window)

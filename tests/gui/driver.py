@@ -38,7 +38,7 @@ class Driver:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
 
     def settle(self):
-        self.wait(lambda: not self.controller.progress)
+        self.wait(lambda: not (self.controller.progress or self["releasing"].isActive()))
 
     def file(self, content, name="data.csv"):
         if isinstance(content, Path):
@@ -56,13 +56,11 @@ class Driver:
         if settle:
             self.settle()
 
-    def pick_in_dialog(self, path, ask, suffixed=True):
-        """Without `suffixed`, as a user who insists on another suffix and on replacing that file."""
-
+    def pick_in_dialog(self, path, ask):
         def pick():
             if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
                 timer.stop()
-                dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not suffixed)
+                dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
                 dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
                 dialog.accept()
 

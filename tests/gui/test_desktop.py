@@ -275,3 +275,18 @@ def test_an_unexpected_error_shows_details_to_copy_and_the_work_stays(app, monke
     assert "ZeroDivisionError" in QApplication.clipboard().text()
     app.answer("Close")
     assert app.run().startswith("Converged")
+
+
+@pytest.mark.qt_no_exception_capture
+@pytest.mark.parametrize("where", ["gui.plots.items.Curve.paint_pixels", "gui.text_table.one_line"])
+def test_an_error_while_painting_is_reported_once(app, monkeypatch, where):
+    monkeypatch.setattr(sys, "excepthook", ErrorReporter(app.window).report)
+    app.drop(THREE)
+    with monkeypatch.context() as patch:
+        patch.setattr(where, lambda *_: 1 / 0)
+        app.window.grab()
+        app.answer("Close")
+        app.window.grab()
+        QApplication.processEvents()
+        assert not QApplication.activeModalWidget()
+    assert app.run().startswith("Converged")

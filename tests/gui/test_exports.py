@@ -15,9 +15,10 @@ from PIL import Image, ImageSequence
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication, QProgressDialog, QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from gui import theme
+from gui.exports.stepper import Stepper
 from gui.plots.view import View
 from tests.support import AWKWARD, AWKWARD_NAMES, as_csv
 
@@ -91,7 +92,7 @@ def test_a_cancelled_gif_writes_nothing(app):
     app.drop(THREE)
 
     def cancel():
-        if (dialog := app.window.findChild(QProgressDialog)) and dialog.value() > 3:
+        if (dialog := app.window.findChild(Stepper)) and dialog.bar.value() > 3:
             timer.stop()
             dialog.findChild(QPushButton).click()
 
@@ -153,9 +154,19 @@ def test_the_report_is_whole_light_and_keeps_names_as_text(app):
     assert not re.search(r"https?:|url\(", page) and str(app.folder) not in page
 
 
-@pytest.mark.parametrize("action", ["png", "svg", "gif", "history", "script", "report"])
-def test_no_export_replaces_the_data(app, action):
-    app.drop(THREE)
-    app.pick_in_dialog(app.folder / "data.csv", app[f"export_{action}"].trigger, suffixed=False)
+@pytest.mark.parametrize(
+    ("action", "suffix"),
+    [
+        ("png", "png"),
+        ("svg", "svg"),
+        ("gif", "gif"),
+        ("history", "csv"),
+        ("script", "py"),
+        ("report", "html"),
+    ],
+)
+def test_no_export_replaces_the_data(app, action, suffix):
+    app.drop(THREE, f"data.{suffix}")
+    app.pick_in_dialog(app.folder / f"data.{suffix}", app[f"export_{action}"].trigger)
     app.wait(lambda: "Cannot write" in app.text("refusal"))
-    assert (app.folder / "data.csv").read_text() == THREE
+    assert (app.folder / f"data.{suffix}").read_text() == THREE

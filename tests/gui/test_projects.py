@@ -25,19 +25,20 @@ def test_a_project_reopens_with_its_pins_and_points_and_repeats_every_run(launch
     app["pin"].trigger()
     app.choose("method", "batch")
     app.type("alpha", "0.3")
+    app.click("Passes")
     expected = histories(app)
     assert app.window.isWindowModified()
-    app.pick_in_dialog(tmp_path / "lesson", app["save"].trigger)
-    assert not app.window.isWindowModified() and app.window.windowTitle().startswith("lesson.thetascope")
+    app.pick_in_dialog(tmp_path / "lesson 1.2", app["save"].trigger)
+    assert not app.window.isWindowModified() and app.window.windowTitle().startswith("lesson 1.2.thetascope")
 
     (tmp_path / "mail").mkdir()
     (tmp_path / "data.csv").unlink()
     other = launch()
-    other.drop(shutil.move(tmp_path / "lesson.thetascope", tmp_path / "mail" / "lesson.thetascope"))
+    other.drop(shutil.move(tmp_path / "lesson 1.2.thetascope", tmp_path / "mail" / "lesson 1.2.thetascope"))
     assert other["alpha"].text() == "0.3" and not other.window.isWindowModified()
     for ours, theirs in zip(histories(other), expected, strict=True):
         assert_array_equal(ours, theirs)
-    assert other.window.close()
+    assert other.frame.by_passes and other.window.close()
 
 
 def test_closing_asks_only_about_unsaved_work(launch, tmp_path):
@@ -48,11 +49,12 @@ def test_closing_asks_only_about_unsaved_work(launch, tmp_path):
 
     app = launch()
     app.drop(THREE)
-    app.type("alpha", "0.3")
+    app.type("alpha", "0.3", enter=False)
     assert not app.window.close()
     app.answer("Cancel")
     assert not app.window.close()
-    app.pick_in_dialog(tmp_path / "data.csv", lambda: app.answer("Save"), suffixed=False)
+    (tmp_path / "link.thetascope").symlink_to(tmp_path / "data.csv")
+    app.pick_in_dialog(tmp_path / "link.thetascope", lambda: app.answer("Save"))
     assert "one of the files that were read" in app.text("refusal") and app.window.isVisible()
     app.window.close()
     app.pick_in_dialog(tmp_path / "kept.thetascope", lambda: app.answer("Save"))
@@ -85,6 +87,8 @@ def test_large_data_that_has_moved_or_changed_can_be_found(app, tmp_path, monkey
     app.settle()
 
     moved.write_text(as_csv(*random_problem(1, rows=50)))
+    app.restyle("language:zh_CN", "language:en")
+    assert "has changed" in app.text("refusal") and app.controller.study.table.rows == 40
     app.drop(project)
     assert "contents differ" in app.text("refusal") and app.controller.study.table.rows == 40
     app.click("Use it as it is now")

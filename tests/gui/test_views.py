@@ -1,37 +1,18 @@
 """What the plots and pages really show."""
 
 import numpy as np
-import pyqtgraph as pg
-import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QPointF
 
+from core.history import History
 from core.landscape import Plane
 from gui import theme
 from gui.plots.thinning import envelope_rows
+from tests.gui.degenerate import LINE, X, Y
 from tests.gui.driver import LEFT
 from tests.support import as_csv, fitted, random_problem
 
 PLOTS = ["fit_plot", "landscape_plot", "cost_plot", "parameter_plot"]
-X, Y = random_problem(1)
-LINE = as_csv(X[:, 0], 5 + 2 * X[:, 0] + X[:, 1] / 3)
-
-AWKWARD = {
-    "one row": (as_csv(X[:1], Y[:1]), {}),
-    "constant column": (as_csv(np.ones(40), Y), {}),
-    "constant target": (as_csv(X, np.zeros(40)), {}),
-    "dependent columns": (as_csv(X[:, [0, 0]] * [1, 2], Y), {"start": "random"}),
-    "perfect fit": ("x,y\n1,3\n2,5\n3,7\n", {"method": "sgd"}),
-    "one parameter": (LINE, {"no_intercept": True}),
-    "diverged": (LINE, {"alpha": 1e6, "iterations": 500, "holdout": 0.2}),
-    "diverged with one parameter": (LINE, {"alpha": 1e6, "iterations": 500, "no_intercept": True}),
-    "huge units": (as_csv(X * 1e90, Y * 1e90), {"scale": "none", "iterations": 50}),
-    "tiny units": (as_csv(X[:, 0] * 1e-90, Y * 1e-90), {}),
-    "timestamps": (as_csv(X[:, 0] + 1e12, Y), {"scale": "none", "iterations": 50}),
-    "text alone": ("g,y\na,1\nb,2\na,3\n", {"features": ("g",), "method": "normal"}),
-    "ridge and powers": (LINE, {"degree": 9, "ridge": 1.0, "holdout": 0.3}),
-    "many features": (as_csv(*random_problem(2, rows=60, features=300)), {"iterations": 20}),
-}
 
 
 def test_every_plot_draws_its_run_and_the_exact_answer(app):
@@ -88,9 +69,11 @@ def test_each_contour_has_one_cost():
 
 
 def test_thinning_keeps_both_ends_and_every_peak():
-    values = np.zeros(1_000_003)
-    values[[77_777, 1_000_001]] = 5, -5
-    rows = envelope_rows(values)
+    history = History(1, 1_000_003)
+    history.buffer[:], history.count = 0, 1_000_003
+    history.buffer[[77_777, 1_000_001], 1] = 5, -5
+    assert 77_777 in envelope_rows(history, 1, 10, 80_000)
+    rows = envelope_rows(history, 1, 0, 1_000_002)
     assert len(rows) < 500 and {0, 77_777, 1_000_001, 1_000_002} <= set(rows)
 
 
@@ -135,11 +118,14 @@ def test_predictions_for_typed_values_and_a_file(app):
     app.drop("x,y\n1,3\n2,6\n3,6\n4,9\n")
     app.page(2)
     app["prediction_inputs"].item(0, 1).setText("2.5")
+    app.wait(lambda: app.text("prediction") or app.text("prediction_warning"))
     assert (app.text("prediction"), app.text("prediction_warning")) == ("y = 6", "")
     assert "between 1.4363 and 10.564" in app.text("prediction_interval")
     app["prediction_inputs"].item(0, 1).setText("10")
+    app.wait(lambda: app.text("prediction") or app.text("prediction_warning"))
     assert app.text("prediction_warning").startswith("Extrapolated")
     app["prediction_inputs"].item(0, 1).setText("ten")
+    app.wait(lambda: app.text("prediction") or app.text("prediction_warning"))
     assert (app.text("prediction"), app.text("prediction_warning")) == (
         "",
         "“x” must be a number, not “ten”.",
@@ -152,36 +138,26 @@ def test_predictions_for_typed_values_and_a_file(app):
     ]
 
 
-@pytest.mark.parametrize("name", AWKWARD)
-def test_every_view_stays_finite_on_an_awkward_problem(launch, name):
-    content, settings = AWKWARD[name]
-    app = launch(**settings)
-    app.drop(content)
-    assert app.run().startswith(("Converged", "Stopped", "Diverged"))
-    for step in (
-        app["to_start"].trigger,
-        lambda: app.click("Errors"),
-        app["to_end"].trigger,
-        lambda: app.click("Log"),
-        lambda: app.click("Residuals"),
-        lambda: app.click("3D"),
-        lambda: app.click("α sweep"),
-        lambda: app.click("Explain"),
-        lambda: app["landscape_plane"].setCurrentIndex(1),
-        lambda: app.click("Landscape"),
-        lambda: app["many_starts"].trigger() or app.verdict(),
-        lambda: app.page(1),
-        lambda: app.page(2),
-    ):
-        step()
-        app.qtbot.wait(5)
-        app.window.grab()
-        for canvas in app.window.findChildren(pg.PlotWidget):
-            view = canvas.view
-            drawn = [item.getData() for item in view.childGroup.childItems() if hasattr(item, "getData")]
-            assert all(np.isfinite(values).all() for pair in [*drawn, view.viewRange()] for values in pair)
-    shown = [cell for table in ("thetas", "coefficients") for row in app.cells(table) for cell in row]
-    assert shown and not {"nan", "inf", "-inf"} & set(shown)
+def test_many_rows_are_an_image_of_them_all_with_the_outlier_in_view(app):
+    x, y = random_problem(3, rows=20_000, features=2)
+    y[12_345] = 500
+    app.drop(as_csv(x, y))
+    app.click("Residuals")
+    app.run()
+    for plot in (app["fit_plot"], app["residual_plot"]):
+        app.wait(lambda plot=plot: not (plot.clouds.still.busy or plot.clouds.resting.busy))
+        assert plot.clouds.still.counts.sum() == plot.clouds.resting.counts.sum() == 20_000
+        assert "density of all 20,000 rows" in plot.legend.text()
+    app["run"].trigger()
+    assert "300 random rows of 20,000" in app["fit_plot"].legend.text()
+
+    app.tick("x2", on=False)
+    density, view = app["fit_plot"].clouds.still, app["fit_plot"].view
+    view.setRange(xRange=(-1, 2), yRange=(-5, 7), padding=0)
+    view.sigRangeChangedManually.emit([True, True])
+    app.wait(lambda: not density.busy)
+    expected, *_ = np.histogram2d(y, x[:, 0], density.counts.shape, view.viewRange()[::-1])
+    assert expected.sum() > 1000 and (density.counts == expected).all()
 
 
 def test_hovering_far_out_in_a_zoomed_plot_gives_no_error(app):
