@@ -133,7 +133,7 @@ def _export(arguments: argparse.Namespace, project: Project, study: Study, run: 
         if path := getattr(arguments, subject):
             tables.write_csv(sheet(study, run), path, keep, Progress())
     if arguments.script:
-        script.write_script(run, arguments.script, keep, Progress())
+        script.write_script(run, arguments.script, keep)
     if arguments.save:
         save_project(project, arguments.save, keep=others)
 

@@ -20,7 +20,7 @@ _OPTIONS = {
 
 
 def kernel(function: _Function) -> _Function:
-    """Called from Python. numba caches by file, so a kernel's helpers stay in its own file."""
+    """Called from Python. Its cache is renewed only when its own file changes, so its helpers stay there."""
     try:
         return cast(_Function, numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:  # neither the installation nor the user's cache folder can be written

@@ -6,10 +6,12 @@ import numpy as np
 
 from core.arrays import Floats, Order
 from core.compiling import helper, kernel, prefetch
-from core.rules import ADAM_MEMORY, MOMENTUM, RMSPROP_MEMORY
+from core.rules import ADAM_MEMORY, MOMENTUM, RMSPROP_MEMORY, RULES
 
 GOING, ARRIVED, BLOWN_UP, OVERFLOWED = range(4)
-_PLAIN, _MOMENTUM, _ADAGRAD, _RMSPROP, _ADAM = range(5)
+_PLAIN, _MOMENTUM, _ADAGRAD, _RMSPROP, _ADAM = map(
+    list(RULES).index, ("plain", "momentum", "adagrad", "rmsprop", "adam")
+)
 _ADAM_WARM_STEPS = 40_000  # by then both corrections round to 1
 _PREFETCH_ROWS = 16
 

@@ -1,7 +1,9 @@
 """Asking before a large allocation. Without enough memory, polars aborts and Linux kills the process."""
 
+import math
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 _UNASKED = 8_000_000  # bytes
@@ -11,7 +13,7 @@ _CONTAINER = Path("/sys/fs/cgroup")
 
 def require(needed: float) -> None:
     """Raises MemoryError unless that many more bytes are to be had."""
-    if needed > _UNASKED and needed + _MARGIN > min(_headrooms()):
+    if needed > _UNASKED and needed + _MARGIN > min(_headrooms(), default=math.inf):
         raise MemoryError
 
 
@@ -20,7 +22,8 @@ def _headrooms() -> Iterator[int]:
 
     memory = psutil.virtual_memory()
     # macOS makes room by growing its swap, so what it calls available says little.
-    yield memory.total if sys.platform == "darwin" else memory.available + psutil.swap_memory().free
+    with suppress(RuntimeError, OSError):  # Windows cannot tell its swap where performance counters are off
+        yield memory.total if sys.platform == "darwin" else memory.available + psutil.swap_memory().free
     if sys.platform != "linux":
         return
     process = psutil.Process()

@@ -138,7 +138,11 @@ class Actions(QObject):
         )
         self.cancel = make("cancel_work", tr("&Cancel the computation"), controller.cancel, "Ctrl+.")
         self.pin = make(
-            "pin", tr("&Pin"), self._pin, "Ctrl+D", tip=tr("Keep this run, to play it beside the next one")
+            "pin",
+            tr("&Pin"),
+            typed(controller.pin),
+            "Ctrl+D",
+            tip=tr("Keep this run, to play it beside the next one"),
         )
         self.race = make(
             "race",
@@ -203,7 +207,8 @@ class Actions(QObject):
         for actions, enabled in (
             ((self.run, self.step, self.race, *pictures, *results), controller.can_run),
             ((self.step_back, self.reset, self.to_start, self.to_end), controller.started),
-            ((self.save, self.save_as, self.maximise, *self.pages), study),
+            ((self.save, self.save_as), study and not controller.loading),
+            ((self.maximise, *self.pages), study),
             ((self.pin,), controller.can_run and controller.comparison.has_room),
             ((self.ring,), controller.can_run and controller.settings.applies("start")),
             ((self.unpin_all,), frame and len(frame.places) > 1),
@@ -216,10 +221,6 @@ class Actions(QObject):
         ):
             for action in actions:
                 action.setEnabled(bool(enabled))
-
-    def _pin(self) -> None:
-        if (frame := self._controller.playback.frame) and self._controller.comparison.has_room:
-            self._controller.comparison.pin(frame.run)
 
     def _after_typing(self, command: Callable[[], None]) -> Callable[[], None]:
         return lambda: command() if commit_typing(self._window) else None

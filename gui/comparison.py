@@ -42,6 +42,7 @@ class Comparison(QObject):
         self._study: Study | None = None
         self._pins: list[_Pin] = []
         self._preparing: Task | None = None
+        self._stopping = False
 
     @property
     def busy(self) -> bool:
@@ -100,13 +101,11 @@ class Comparison(QObject):
         self.changed.emit()
 
     def stop(self) -> None:
-        """Ends each run where it is, and drops those that have not begun."""
-        self._pins = [pin for pin in self._pins if pin.run]
+        """Ends each run where it is, or as soon as it begins."""
+        self._stopping = self._preparing is not None
         for pin in self._pins:
-            assert pin.run
-            pin.run.stop()
-        self._prepare()
-        self.changed.emit()
+            if pin.run:
+                pin.run.stop()
 
     def _free_colour(self) -> str:
         return next(colour for colour in theme.PINS if all(pin.colour != colour for pin in self._pins))
@@ -125,7 +124,7 @@ class Comparison(QObject):
     def _prepare(self) -> None:
         if self._preparing:
             self._preparing.cancel()
-        self._preparing = None
+        self._preparing, self._stopping = None, False
         waiting = [pin for pin in self._pins if not pin.run]
         if waiting and self._study and self._study.problem:
             work = partial(pinned_runs, self._study, [pin.settings for pin in waiting])
@@ -136,6 +135,8 @@ class Comparison(QObject):
         for pin, run in zip(pins, runs, strict=True):
             if pin in self._pins:
                 pin.run = run
+                if self._stopping:
+                    run.stop()
                 pin.solving = self._worker.add(Task(run.chunks(), partial(self._solved, pin), self._fail))
         self.changed.emit()
 
@@ -144,5 +145,5 @@ class Comparison(QObject):
         self.changed.emit()
 
     def _fail(self, error: InputError) -> None:
-        self.clear()
+        self.restore(())
         self.failed.emit(InputError(tr("The pinned runs were dropped. {}", error)))

@@ -41,6 +41,8 @@ class Controller(QObject):
         self.refusal: Refusal | None = None
         self.loading: Opening | None = None
         self.started = False  # whether the run in playback has been sent to the worker
+        # Given what would replace the open work, to call once that is all right.
+        self.before_replacing: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
         self.worker = Worker(self)
         self.playback = Playback(self)
         self.comparison = Comparison(self.worker, self)
@@ -49,8 +51,7 @@ class Controller(QObject):
         self._solving: Task | None = None
         self._exploring: bool | None = None  # during a drag, whether the whole run is wanted
         self._gesture: object = None  # what the last step of undo has been dragging
-        self._when_ready: Callable[[], None] | None = None
-        self._when_solved: Callable[[], None] | None = None
+        self._when_ready: list[Callable[[], None]] = []
         self.comparison.about_to_change.connect(self._begin_step)
         self.comparison.changed.connect(self._show_runs)
         self.jobs.changed.connect(self.activity_changed)
@@ -68,6 +69,10 @@ class Controller(QObject):
     @property
     def can_run(self) -> bool:
         return bool(self.study and self.study.plan) and not self.loading
+
+    @property
+    def computing(self) -> bool:
+        return bool(self._preparing or self._solving or self.comparison.busy)
 
     @property
     def progress(self) -> Progress | None:
@@ -91,9 +96,15 @@ class Controller(QObject):
         self.begin(Opening(Project(source, settings.changed(**changes))))
 
     def begin(self, opening: Opening) -> None:
-        self.loading = opening
-        self.playback.pause()
-        self._prepare(opening.project.settings if isinstance(opening.project, Project) else self.settings)
+        def load() -> None:
+            self.loading = opening
+            self.playback.pause()
+            self._prepare(opening.project.settings if isinstance(opening.project, Project) else self.settings)
+
+        if opening.is_new:
+            self.before_replacing(load)
+        else:
+            load()
 
     def open_with(self, source: Source, settings: Settings) -> None:
         """Reads a table with these settings. If it is the open one, its pins stay."""
@@ -117,7 +128,7 @@ class Controller(QObject):
         ):
             self.begin(Opening(project, is_new=False))
             return
-        was_shown, self.edits = self.started or self._when_ready, project.edits
+        was_shown, self.edits = self.started or bool(self._when_ready), project.edits
         self._prepare(project.settings)
         self.comparison.restore(project.pins)
         if was_shown:
@@ -203,23 +214,23 @@ class Controller(QObject):
     def step(self, rows: int = 1) -> None:
         self._solve_and(partial(self.playback.step, rows))
 
-    def finish(self, then: Callable[[], None] | None = None) -> None:
-        """Goes to the end. `then` follows once every run has its verdict, unless a change comes first."""
+    def finish(self) -> None:
+        self._solve_and(partial(self.playback.seek, 1))
 
-        def wait() -> None:
-            self.playback.seek(1)
-            self._when_solved = then or self._when_solved
-            self._show_runs()
+    def pin(self) -> None:
+        def pin() -> None:
+            if self.playback.frame and self.comparison.has_room:
+                self.comparison.pin(self.playback.frame.run)
 
-        self._solve_and(wait)
+        self._once_ready(pin)
 
     def pause(self) -> None:
-        self._when_ready = None
+        self._when_ready = []
         self.playback.pause()
 
     def reset(self) -> None:
         self._stop_solving()
-        self._when_ready, self.started = None, False
+        self._when_ready, self.started = [], False
         self.playback.load(Run(self.study.plan) if self.study and self.study.plan else None)
         self.activity_changed.emit()
 
@@ -231,7 +242,6 @@ class Controller(QObject):
             self._preparing.cancel()
             self._fall_back()
         else:
-            self._when_solved = None
             if self._solving and self.playback.frame:
                 self.playback.frame.run.stop()
             self.comparison.stop()
@@ -257,7 +267,7 @@ class Controller(QObject):
 
     def _prepare(self, settings: Settings) -> None:
         abandons_a_drag = self._exploring is not None
-        self.settings, self._when_ready, self._exploring = settings, None, None
+        self.settings, self._when_ready, self._exploring = settings, [], None
         if self.loading or self.study:
             self._submit()
         if abandons_a_drag or not self.loading:
@@ -298,11 +308,11 @@ class Controller(QObject):
             self._when_ready = when_ready
             self._submit()
             return
-        self._exploring = self._when_ready = None
+        self._exploring, self._when_ready = None, []
         if opening and opening.is_new:
             self.begun.emit(opening)
-        if when_ready:
-            self._solve_and(when_ready)
+        for command in when_ready:
+            self._once_ready(command)
 
     def _reject(self, error: InputError) -> None:
         self._refuse(self.loading.refused(error) if self.loading else Refusal(error))
@@ -310,7 +320,8 @@ class Controller(QObject):
 
     def _fall_back(self) -> None:
         abandons_a_drag = self._exploring is not None
-        self.loading = self._preparing = self._when_ready = self._exploring = None
+        self.loading = self._preparing = self._exploring = None
+        self._when_ready = []
         self.settings = self.study.settings if self.study else self.settings.for_another_table()
         self.edits = self.study.table.edits if self.study else ()
         if abandons_a_drag:
@@ -322,17 +333,21 @@ class Controller(QObject):
     def _show_runs(self) -> None:
         self.playback.compare(*self.comparison.tracks())
         self.activity_changed.emit()
-        if self._when_solved and not (self._solving or self.comparison.busy):
-            then, self._when_solved = self._when_solved, None
-            then()
+
+    def _once_ready(self, command: Callable[[], None]) -> None:
+        if self._preparing:
+            self._when_ready.append(command)
+        else:
+            command()
 
     def _solve_and(self, move_cursor: Callable[[], None]) -> None:
-        if self._preparing:
-            self._when_ready = move_cursor
-        elif self.playback.frame:
-            if not self.started:
-                self._start_solving(self.playback.frame.run.chunks())
-            move_cursor()
+        def solve() -> None:
+            if self.playback.frame:
+                if not self.started:
+                    self._start_solving(self.playback.frame.run.chunks())
+                move_cursor()
+
+        self._once_ready(solve)
 
     def _start_solving(self, chunks: Iterator[None]) -> None:
         self.started, self._solving = True, self.worker.add(Task(chunks, self._solved, self._failed))
@@ -341,7 +356,7 @@ class Controller(QObject):
     def _stop_solving(self) -> None:
         if self._solving:
             self._solving.cancel()
-        self._solving = self._when_solved = None
+        self._solving = None
 
     def _solved(self, _: None) -> None:
         self._solving = None

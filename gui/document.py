@@ -30,6 +30,7 @@ class Document(QObject):
         self.path: Path | None = None
         self._saved: Project | None = None
         self._openings = 0
+        controller.before_replacing = self._before_replacing
         controller.begun.connect(self._begin)
         for signal in (controller.settings_changed, controller.study_changed, controller.comparison.changed):
             signal.connect(self.changed)
@@ -73,7 +74,7 @@ class Document(QObject):
         ):
             self._write(answer[0], then)
 
-    def before_opening(self, then: Callable[[], None]) -> None:
+    def _before_replacing(self, then: Callable[[], None]) -> None:
         """Trying one table after another is not interrupted, unless that would drop pins or points."""
         project, saved = self._controller.project, self._saved
         built = (
@@ -104,14 +105,14 @@ class Document(QObject):
 
     def find_data(self) -> None:
         refusal = self._controller.refusal
-        if refusal and refusal.project and (data := ask_to_open(self._window, tr("Find the project's data"))):
-            self._controller.begin(Opening.of_file(refusal.project, refusal.changes, data))
+        if refusal and refusal.file and (data := ask_to_open(self._window, tr("Find the project's data"))):
+            self._controller.begin(Opening.of_file(refusal.file, refusal.changes, data))
 
     def accept_changed_data(self) -> None:
         refusal = self._controller.refusal
-        if refusal and refusal.project and isinstance(refusal.error, DataNotFound):
+        if refusal and refusal.file and isinstance(refusal.error, DataNotFound):
             self._controller.begin(
-                Opening.of_file(refusal.project, refusal.changes, refusal.error.changed, changed_data=True)
+                Opening.of_file(refusal.file, refusal.changes, refusal.error.changed, changed_data=True)
             )
 
     def _answered(self, then: Callable[[], None], answer: int) -> None:

@@ -1,7 +1,6 @@
 """The ways in which data reaches the window: the dialog, recent files, drops, pastes and samples."""
 
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, Signal
@@ -28,7 +27,7 @@ class Files(QObject):
 
     def __init__(self, controller: Controller, document: Document, window: QWidget) -> None:
         super().__init__(window)
-        self._controller, self._document, self._window = controller, document, window
+        self._controller, self._window = controller, window
         self.lesson: Lesson | None = None  # that the open work began as
         self._wanted: tuple[Lesson, Source] | None = None
         document.filed.connect(self._remember)
@@ -45,21 +44,19 @@ class Files(QObject):
 
     def open_path(self, path: Path, changes: Mapping[str, object] | None = None) -> None:
         if is_project(path):
-            self._document.before_opening(
-                partial(self._controller.begin, Opening.of_file(path, changes or {}))
-            )
+            self._controller.begin(Opening.of_file(path, changes or {}))
         else:
-            self._open(Source.file(path), **changes or {})
+            self._controller.open(Source.file(path), **changes or {})
 
     def open_sample(self, sample: Sample) -> None:
-        self._open(Source(*sample.data), **sample.settings)
+        self._controller.open(Source(*sample.data), **sample.settings)
 
     def open_lesson(self, lesson: Lesson) -> None:
         settings = Settings().changed(**lesson.settings)
         pins = as_pins(settings.changed(**changes) for changes in lesson.pins)
         project = Project(Source(*lesson.data), settings, pins, by_passes="passes" in lesson.views)
         self._wanted = lesson, project.source
-        self._document.before_opening(partial(self._controller.begin, Opening(project)))
+        self._controller.begin(Opening(project))
 
     def paste(self) -> None:
         self.take(QApplication.clipboard().mimeData())
@@ -70,14 +67,11 @@ class Files(QObject):
             self.open_path(Path(path))
         else:
             cells = data.text().encode(errors="replace") if data else b""
-            self._open(Source(phrase("the pasted cells"), cells), encoding="utf-8")
+            self._controller.open(Source(phrase("the pasted cells"), cells), encoding="utf-8")
 
     def forget_recent(self) -> None:
         preferences.forget("recent", "folder")
         self.recent_changed.emit()
-
-    def _open(self, source: Source, **changes: object) -> None:
-        self._document.before_opening(partial(self._controller.open, source, **changes))
 
     def _begin(self) -> None:
         wanted, project = self._wanted, self._controller.project

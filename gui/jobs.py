@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.errors import InputError
 from core.progress import Progress
-from gui.worker import Task, Worker
+from gui.worker import Task, Worker, in_one_step
 
 _Result = TypeVar("_Result")
 
@@ -64,6 +64,14 @@ class Jobs(QObject):
     def start(
         self, work: Callable[[Progress], _Result], success: str, then: Callable[[_Result], None] | None = None
     ) -> None:
+        self.start_steps(partial(in_one_step, work), success, then)
+
+    def start_steps(
+        self,
+        steps: Callable[[Progress], Generator[None, None, _Result]],
+        success: str,
+        then: Callable[[_Result], None] | None = None,
+    ) -> None:
         def done(result: _Result) -> None:
             self._tasks.remove(task)
             self.succeeded.emit(success)
@@ -76,7 +84,8 @@ class Jobs(QObject):
             self.failed.emit(error)
             self.changed.emit()
 
-        task = self._worker.submit(work, done, refused)
+        progress = Progress()
+        task = self._worker.add(Task(steps(progress), done, refused, progress))
         self._tasks.append(task)
         self.changed.emit()
 

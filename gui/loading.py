@@ -1,12 +1,13 @@
 """What the controller has the worker do: open a project, or revise the study."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from core.editing import with_edits
 from core.errors import InputError
+from core.language import tr
 from core.progress import Progress
 from core.project import Project
 from core.project.file import open_project
@@ -52,7 +53,7 @@ class Opening:
                 else Refusal(error, self.project.source, self.project.settings)
             )
         error.fixes = ()  # they would be applied to the table that is still open
-        return Refusal(error, project=self.file, changes=self.changes)
+        return Refusal(error, file=self.file, changes=self.changes)
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Refusal:
     error: InputError
     source: Source | None = None  # set, with the settings tried, when a table could not be opened
     settings: Settings | None = None
-    project: Path | None = None  # set, with any changes, when a project could not be
+    file: Path | None = None  # set, with any changes, when a project could not be
     changes: Mapping[str, object] = field(default_factory=dict)
 
 
@@ -90,3 +91,25 @@ def revised(old: Study, wanted: Project, with_run: bool, progress: Progress) -> 
         if time.perf_counter() > deadline:
             break
     return Prepared(study, run=run, rest=rest)
+
+
+def finished(
+    old: Study, wanted: Project, shown: Run | None, progress: Progress
+) -> Generator[None, None, tuple[Study, Run]]:
+    """The run as it was asked for, to its end, whatever the window goes on to do."""
+    if (
+        shown
+        and shown.verdict
+        and shown.plan is old.plan
+        and (old.settings, old.table.edits) == (wanted.settings, wanted.edits)
+    ):
+        return old, shown
+    study = revised(old, wanted, False, progress).study
+    if study.refusal:
+        raise study.refusal
+    assert study.plan
+    run = Run(study.plan)
+    for _ in run.chunks():
+        progress.report(tr("Computing iteration {:,}", run.history.last_iteration))
+        yield
+    return study, run

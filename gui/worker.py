@@ -59,12 +59,7 @@ class Worker(QThread):
         on_refused: Callable[[InputError], None],
     ) -> Task:
         progress = Progress()
-
-        def one_step() -> Generator[None, None, _Result]:
-            yield
-            return work(progress)
-
-        return self.add(Task(one_step(), on_done, on_refused, progress))
+        return self.add(Task(in_one_step(work, progress), on_done, on_refused, progress))
 
     def add(self, task: Task) -> Task:
         with self._changed:
@@ -139,6 +134,11 @@ class Worker(QThread):
             raise outcome
         else:
             task.on_done(outcome)
+
+
+def in_one_step(work: Callable[[Progress], _Result], progress: Progress) -> Generator[None, None, _Result]:
+    yield
+    return work(progress)
 
 
 def _collect_garbage() -> None:

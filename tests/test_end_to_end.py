@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -79,3 +80,17 @@ def test_the_samples_are_what_their_seed_gives():
     script = runpy.run_path(str(ROOT / "scripts" / "make_samples.py"))
     made = {name: script["as_csv"](columns).encode() for name, columns in script["tables"]().items()}
     assert made == {item.file: item.data[1] for item in [*samples(), *lessons()]}
+
+
+def test_descent_works_where_nothing_can_be_cached(tmp_path):
+    """A file in each folder's place stops even the superuser, as a read-only install stops others."""
+    for package in ("core", "resources"):
+        shutil.copytree(ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
+    blocked = tmp_path / "core" / "__pycache__"
+    blocked.touch()
+    environment = os.environ | {"HOME": str(blocked), "XDG_CACHE_HOME": str(blocked), "NUMBA_CACHE_DIR": ""}
+    code = "import sys, core.cli; print(core.cli.__file__); sys.exit(core.cli.main())"
+    words = [sys.executable, "-c", code, "resources/samples/study_hours.csv"]
+    output = subprocess.check_output(words, cwd=tmp_path, env=environment, text=True)
+    assert output.startswith(str(tmp_path)) and "Converged" in output
+    assert not list(tmp_path.rglob("*.nbi"))

@@ -1,9 +1,10 @@
 """Explains a learner's own numbers, by making each usual mistake and seeing which gives them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import chain, product
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from core.checking.trial import Trial, TrialValues
 from core.errors import InputError
 from core.language import tr
 from core.plan import Plan
-from core.progress import Progress
 from core.study import Study
 from core.wording import count, theta_name, vector
 
@@ -22,6 +22,7 @@ _DOUBLE, _SINGLE = 1e-8, 2e-6  # how far right programs drift apart in float64, 
 _LONGEST_HISTORY = 10**8
 _RIGHT = ("correct", "scaled-units")
 
+_Result = TypeVar("_Result")
 _Matches = dict[str, tuple[Trial, TrialValues]]
 
 
@@ -35,14 +36,19 @@ class Diagnosis:
         return "correct" in self.matches
 
 
-def diagnose(study: Study, attempt: Attempt, progress: Progress | None = None) -> Diagnosis:
+def diagnose(study: Study, attempt: Attempt) -> Diagnosis:
+    return _at_once(diagnosing(study, attempt))
+
+
+def diagnosing(study: Study, attempt: Attempt) -> Generator[None, None, Diagnosis]:
+    """In short steps, as each mistake takes as long as the run itself."""
     assert study.plan
-    progress, plan = progress or Progress(), study.plan
+    plan = study.plan
     settled = plan.solver.method == "normal"
     if attempt.counts is not None:
         numberings = _numberings(attempt.counts, plan)
     elif plan.open_ended:
-        run = Trial.of(Mistake("correct", plan), progress).run
+        run = (yield from Trial.of(Mistake("correct", plan))).run
         if not (settled := plan.arrived(run.history.thetas[-1])):
             return _without_a_length(attempt, plan)
         numberings = [np.array([run.history.last_iteration])]
@@ -51,17 +57,17 @@ def diagnose(study: Study, attempt: Attempt, progress: Progress | None = None) -
     steps = max(int(iterations[-1]) for iterations in numberings) if plan.alpha else 0
     plan = replace(plan, steps=steps, open_ended=False, largest_cost=math.inf)
     could_be_theta = plan.objective.problem.size - attempt.values.shape[1] in (0, 1)
-    usual = mistakes(study, plan, progress) if could_be_theta else ()
-    right, *wrong = (Trial.of(one, progress) for one in [Mistake("correct", plan), *usual])
+    usual = mistakes(study, plan) if could_be_theta else ()
+    right, *wrong = yield from _tried(chain([Mistake("correct", plan)], usual))
 
     for arithmetic, iterations in product((_DOUBLE, _SINGLE), numberings):
         found = _matches(attempt, [right, *wrong], iterations, arithmetic)
         if settled:  # the digits past the tolerance belong to the exact answer
-            found |= _matches(attempt, [_at_the_minimum(plan, progress)], iterations, arithmetic)
+            found |= _matches(attempt, [_at_the_minimum(plan)], iterations, arithmetic)
         if found:
             break
     if not found and attempt.counts is None:
-        found = _matches(attempt, _near_misses(plan, progress), None, _DOUBLE)
+        found = _matches(attempt, (yield from _near_misses(plan)), None, _DOUBLE)
     names = tuple(name for name in EXPLANATIONS if name in found)
     sentences = list(_verdicts(attempt, names, found, plan, settled))
     if not set(names) & set(_RIGHT):
@@ -73,6 +79,22 @@ def diagnose(study: Study, attempt: Attempt, progress: Progress | None = None) -
     elif unchecked := int((~found[names[0]][1].recorded).sum()):
         sentences.append(tr("{} could not be checked, as the run is thinned there.", count(unchecked, "row")))
     return Diagnosis(names, tuple(sentences))
+
+
+def _at_once(steps: Generator[None, None, _Result]) -> _Result:
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        result: _Result = end.value
+        return result
+
+
+def _tried(ways: Iterable[Mistake]) -> Generator[None, None, list[Trial]]:
+    trials = []
+    for way in ways:
+        trials.append((yield from Trial.of(way)))
+    return trials
 
 
 def _numberings(counts: Ints, plan: Plan) -> list[Ints]:
@@ -98,14 +120,14 @@ def _matches(attempt: Attempt, trials: list[Trial], iterations: Ints | None, ari
     return found
 
 
-def _at_the_minimum(plan: Plan, progress: Progress, name: str = "correct") -> Trial:
+def _at_the_minimum(plan: Plan, name: str = "correct") -> Trial:
     solved = replace(
         plan, solver=replace(plan.solver, method="normal"), start=plan.objective.minimiser, steps=0
     )
-    return Trial.of(Mistake(name, solved), progress)
+    return _at_once(Trial.of(Mistake(name, solved)))
 
 
-def _near_misses(plan: Plan, progress: Progress) -> list[Trial]:
+def _near_misses(plan: Plan) -> Generator[None, None, list[Trial]]:
     """These resemble the right answer too closely to be worth naming beside another explanation."""
     lengths = {
         "one-step-more": plan.steps + plan.steps_per_epoch,
@@ -116,11 +138,11 @@ def _near_misses(plan: Plan, progress: Progress) -> list[Trial]:
         for name, steps in lengths.items()
         if plan.steps and steps > 0
     )
-    return [_at_the_minimum(plan, progress, "exact-answer"), *(Trial.of(other, progress) for other in others)]
+    return [_at_the_minimum(plan, "exact-answer"), *(yield from _tried(others))]
 
 
 def _without_a_length(attempt: Attempt, plan: Plan) -> Diagnosis:
-    if _matches(attempt, [_at_the_minimum(plan, Progress(), "exact-answer")], None, _DOUBLE):
+    if _matches(attempt, [_at_the_minimum(plan, "exact-answer")], None, _DOUBLE):
         return Diagnosis(("exact-answer",), (tr(EXPLANATIONS["exact-answer"]),))
     length = tr("epochs") if plan.batches else tr("iterations")
     return Diagnosis(

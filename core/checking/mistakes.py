@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from core.arrays import frozen
 from core.language import phrase
 from core.plan import Plan
-from core.progress import Progress
 from core.study import Study, revise
 
 EXPLANATIONS = {
@@ -46,7 +45,7 @@ class Mistake:
     drops_intercept: bool = False  # θ₀ is still in the plan, but stays 0
 
 
-def mistakes(study: Study, plan: Plan, progress: Progress) -> Iterator[Mistake]:
+def mistakes(study: Study, plan: Plan) -> Iterator[Mistake]:
     """`plan` is the right run. A mistake that would change nothing is left out."""
     objective, batches = plan.objective, plan.batches
 
@@ -55,7 +54,7 @@ def mistakes(study: Study, plan: Plan, progress: Progress) -> Iterator[Mistake]:
 
     def under(**changes: object) -> Plan | None:
         """The same steps with the same α, on another cost."""
-        other = revise(study, study.settings.changed(**changes), progress).plan
+        other = revise(study, study.settings.changed(**changes)).plan
         return other and replace(plan, objective=other.objective, start=other.start, batches=other.batches)
 
     others: dict[str, Plan | None] = {}

@@ -1,6 +1,6 @@
 """One way of running descent, right or wrong, read as a learner might report it."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +8,6 @@ import numpy as np
 from core.arrays import Floats, Ints, Mask
 from core.checking.attempt import Attempt
 from core.checking.mistakes import Mistake
-from core.language import tr
-from core.progress import Progress
 from core.run import Run
 
 
@@ -30,13 +28,14 @@ class Trial:
     run: Run
 
     @classmethod
-    def of(cls, mistake: Mistake, progress: Progress) -> "Trial":
+    def of(cls, mistake: Mistake) -> Generator[None, None, "Trial"]:
         run = Run(mistake.plan)
-        with np.errstate(all="ignore"):
-            for _ in run.descend():
-                progress.report(tr("Trying the usual mistakes"))
-                if np.isnan(run.history.thetas[-1]).any():  # and so it stays
+        steps = run.descend()
+        while not np.isnan(run.history.thetas[-1]).any():  # once it is NaN, so it stays
+            with np.errstate(all="ignore"):
+                if next(steps, True):
                     break
+            yield
         return cls(mistake, run)
 
     def readings(self, iterations: Ints) -> Iterator[TrialValues]:

@@ -13,7 +13,6 @@ from core.design import Design
 from core.memory import require
 from core.objective import Objective
 from core.plan import Plan
-from core.progress import Progress
 from core.run import Run
 from core.source import Source
 from core.table import UNITS
@@ -24,9 +23,8 @@ _WELL_CONDITIONED = 1e6  # XᵀX, which then keeps ten digits
 _SPREADS = {"standard": "X.std(axis=0, ddof=1)", "standard-n": "X.std(axis=0)", "range": "np.ptp(X, axis=0)"}
 
 
-def write_script(run: Run, path: Path, keep: Sequence[Source], progress: Progress) -> None:
+def write_script(run: Run, path: Path, keep: Sequence[Source]) -> None:
     """The rows are in the script or, if there are many, in a file beside it."""
-    progress.report(f"Writing {path.name}")
     rows, buffer = run.plan.objective.problem.rows, io.BytesIO()
     require(50 * len(rows) * (len(rows.inputs) + 1))
     frame = pl.DataFrame({str(j): values for j, values in enumerate([*rows.inputs, rows.y])})

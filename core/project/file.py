@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,10 +24,11 @@ def is_project(path: Path) -> bool:
     """By its suffix or, if it has been renamed, by how it begins."""
     if path.suffix.lower() == SUFFIX:
         return True
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):  # noqa: PTH113
-        return False
-    with path.open("rb") as file:
-        return f'"format": "{FORMAT}"'.encode() in file.read(60)
+    with suppress(OSError):  # the table's reader words the refusal
+        if path.is_file():
+            with path.open("rb") as file:
+                return f'"format": "{FORMAT}"'.encode() in file.read(60)
+    return False
 
 
 def save_project(

@@ -5,6 +5,7 @@ import csv
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -148,28 +149,25 @@ def _quotes_are_regular(data: Buffer, separator: str) -> bool:
 def _rewritten(data: Buffer, layout: Layout, progress: Progress, most_rows: int | None) -> bytes:
     """The rows as regular tab-separated values, line for line, from a text that polars cannot split."""
 
-    def lines() -> Iterator[str]:
-        number = 0
-        for block in blocks(data, progress):
-            for line in block.splitlines(keepends=True):
-                if most_rows and number > layout.first_line + most_rows:
-                    return
-                cells = line.split() if layout.separator == SPACES and b'"' not in line else ()
-                if number < layout.first_line:
-                    yield "\n"
-                elif len(cells) == len(layout.names):  # the usual row, several times faster
-                    output.write(b"\t".join(cells).decode() + "\n")
-                else:
-                    yield line.decode()
-                number += 1
+    def lines() -> Iterator[bytes]:
+        every = (line for block in blocks(data, progress) for line in block.splitlines(keepends=True))
+        return islice(every, layout.first_line, most_rows and layout.first_line + most_rows + 1)
 
     output = io.StringIO()
     writer = csv.writer(output, delimiter="\t", lineterminator="\n")
-    for record in split(lines(), layout.separator):
-        if record.line >= layout.first_line:
-            writer.writerow(
-                _aligned(record, layout) if layout.separator in SPACED else _checked(record, layout)
-            )
+    if layout.separator in SPACED:
+        for line in lines():
+            cells = line.split() if layout.separator == SPACES and b'"' not in line else []
+            if len(cells) == len(layout.names):  # the usual row, several times faster
+                output.write(b"\t".join(cells).decode() + "\n")
+            else:
+                writer.writerow(_aligned(next(split([line.decode()], layout.separator)), layout))
+    else:
+        blanked = chain(
+            ["\n"] * layout.first_line, map(bytes.decode, lines())
+        )  # so that the lines keep their numbers
+        for record in islice(split(blanked, layout.separator), layout.first_line, None):
+            writer.writerow(_checked(record, layout))
     return output.getvalue().encode()
 
 

@@ -32,7 +32,7 @@ def make_columns(
     for j, series in enumerate(known):
         progress.report(tr("Reading the numbers"), j / len(known))
         if series.dtype == pl.String and _outnumber_words(int(series.str.contains(r"\d").sum()), series):
-            numerals[j] = Numerals.of(series)
+            numerals[j] = Numerals.of(series, options.decimal)
     marks = {j: options.decimal or one.mark(layout.separator) for j, one in numerals.items()}
     proven = {mark for mark in marks.values() if mark}
     if any(series.dtype == pl.Float64 and (series % 1 != 0).any() for series in known if numerals):

@@ -56,8 +56,8 @@ class Numerals:
     symbol: str | None  # that was taken off
 
     @classmethod
-    def of(cls, cells: pl.Series) -> "Numerals":
-        if _are_bare_with_decimal_commas(cells):  # as half of Europe saves them, so worth a short cut
+    def of(cls, cells: pl.Series, chosen_mark: str | None) -> "Numerals":
+        if chosen_mark != "point" and _are_bare_with_decimal_commas(cells):  # common enough for a short cut
             return cls(
                 cells, {"comma": cells.is_not_null(), "point": pl.repeat(False, len(cells), eager=True)}, None
             )

@@ -1,9 +1,9 @@
-"""The export commands: each asks where to write, waits for the run, and has the worker write it."""
+"""The export commands: each asks where to write, and has the worker finish the run and write it."""
 
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from PySide6.QtCore import QLocale, QObject
 from PySide6.QtWidgets import QApplication, QWidget
@@ -27,10 +27,11 @@ from gui.exports.animation import record
 from gui.exports.figure import Figure, png_bytes
 from gui.exports.report_plots import draw_for_report
 from gui.exports.stepper import Stepper
+from gui.loading import finished
+from gui.playback import Frame
 from gui.plots.view import View
 
-if TYPE_CHECKING:
-    from core.exports.tables import Sheet
+_Result = TypeVar("_Result")
 
 
 class Exports(QObject):
@@ -62,91 +63,110 @@ class Exports(QObject):
         from core.exports.gif import write_gif
 
         def steps(path: Path) -> Generator[float, None, None]:
-            frames = yield from record(self._controller.playback, views())
-            self._write(path, partial(write_gif, frames, path))
+            if (yield from self._shown_to_the_end()):
+                frames = yield from record(self._controller.playback, views())
+                self._write(path, partial(write_gif, frames, path))
 
         if path := self._ask("run.gif", tr("Animated GIF")):
-            self._controller.finish(
-                lambda: Stepper(tr("Recording the run…"), steps(path), self._window).open()
-            )
+            Stepper(tr("Recording the run…"), steps(path), self._window).open()
 
     def table(self, subject: str) -> None:
         """One of history, coefficients and residuals."""
-        from core.exports.tables import SHEETS  # polars is slow to import
+        from core.exports.tables import SHEETS, write_csv  # polars is slow to import
 
-        if write := self._ask_for_csv(subject):
-            self._with_the_run(lambda study, run: write(SHEETS[subject](study, run)))
+        if answer := self._ask_for_csv(subject):
+            (path, comma), keep = answer, self._document.sources
+            self._of_the_run(
+                lambda study, run, progress: write_csv(
+                    SHEETS[subject](study, run), path, keep, progress, comma
+                ),
+                _exported(path),
+            )
 
     def predictions(self, table: Table, prediction: Prediction) -> None:
-        from core.exports.tables import prediction_sheet
+        from core.exports.tables import prediction_sheet, write_csv
 
-        if write := self._ask_for_csv("predictions", table.source):
-            write(prediction_sheet(table, prediction))
+        if answer := self._ask_for_csv("predictions"):
+            (path, comma), sheet = answer, prediction_sheet(table, prediction)
+            self._write(
+                path, lambda keep, progress: write_csv(sheet, path, [*keep, table.source], progress, comma)
+            )
 
     def equation(self, latex: bool) -> None:
-        def copy(_: Study, run: Run) -> None:
-            QApplication.clipboard().setText(as_latex(run) if latex else as_plain_text(run))
-            self._controller.jobs.succeeded.emit(tr("Copied the equation."))
-
-        self._with_the_run(copy)
+        form = as_latex if latex else as_plain_text
+        self._of_the_run(
+            lambda _, run, __: form(run), tr("Copied the equation."), QApplication.clipboard().setText
+        )
 
     def script(self) -> None:
         from core.exports.script import write_script
 
         if path := self._ask("fit.py", tr("Python script")):
-            self._with_the_run(lambda _, run: self._write(path, partial(write_script, run, path)))
+            keep = self._document.sources
+            self._of_the_run(lambda _, run, __: write_script(run, path, keep), _exported(path))
 
     def report(self) -> None:
         if path := self._ask("report.html", tr("Web page")):
-            self._with_the_run(partial(self._draw_report, path))
+            Stepper(tr("Drawing the plots"), self._report_steps(path), self._window).open()
 
-    def _draw_report(self, path: Path, study: Study, run: Run) -> None:
-        controller, frame, language = (
-            self._controller,
-            self._controller.playback.frame,
-            self._appearance.language,
-        )
-        assert frame
-        pinned = list(
-            zip(controller.comparison.pins, (place.run for place in frame.places[:-1]), strict=False)
-        )
-
-        def steps(influence: Influence) -> Generator[float, None, None]:
-            plots = yield from draw_for_report(frame, influence, controller.worker)
-            page = partial(as_page, study, run, pinned, plots, language)
+    def _report_steps(self, path: Path) -> Generator[float, None, None]:
+        controller, influences = self._controller, list[Influence]()
+        if not ((frame := (yield from self._shown_to_the_end())) and controller.study):
+            return
+        controller.jobs.start(partial(measure_influence, frame.objective), "", influences.append)
+        while controller.jobs.progress:
+            yield 0
+        if influences:  # or else the job has said why not
+            plots = yield from draw_for_report(frame, influences[0], controller.worker)
+            pinned = list(
+                zip(controller.comparison.pins, (place.run for place in frame.places[:-1]), strict=True)
+            )
+            page = partial(as_page, controller.study, frame.run, pinned, plots, self._appearance.language)
             self._write(path, lambda keep, _: write_file(path, page().encode(errors="replace"), keep))
 
-        controller.jobs.start(
-            partial(measure_influence, frame.objective),
-            "",
-            lambda influence: Stepper(tr("Drawing the plots"), steps(influence), self._window).open(),
+    def _shown_to_the_end(self) -> Generator[float, None, Frame | None]:
+        """Gives nothing if the runs fail, which the window then reports."""
+        self._controller.finish()
+        while self._controller.computing:
+            yield 0
+        frame = self._controller.playback.frame
+        return frame if frame and frame.run.verdict else None
+
+    def _of_the_run(
+        self,
+        work: Callable[[Study, Run, Progress], _Result],
+        success: str,
+        then: Callable[[_Result], None] | None = None,
+    ) -> None:
+        study, project, frame = (
+            self._controller.study,
+            self._controller.project,
+            self._controller.playback.frame,
         )
+        assert study and project
 
-    def _with_the_run(self, then: Callable[[Study, Run], None]) -> None:
-        def finished() -> None:
-            study, frame = self._controller.study, self._controller.playback.frame
-            assert study and frame
-            then(study, frame.run)
+        def steps(progress: Progress) -> Generator[None, None, _Result]:
+            return work(
+                *(yield from finished(study, project, frame.run if frame else None, progress)), progress
+            )
 
-        self._controller.finish(finished)
+        self._controller.jobs.start_steps(steps, success, then)
 
     def _ask(self, ending: str, kind: str) -> Path | None:
         answer = ask_to_save(self._window, tr("Export"), f"{self._document.stem}-{ending}", [kind])
         return answer[0] if answer else None
 
-    def _ask_for_csv(self, subject: str, *also_read: Source) -> Callable[["Sheet"], None] | None:
-        """The form that this region's spreadsheets expect is offered first."""
-        from core.exports.tables import write_csv
-
+    def _ask_for_csv(self, subject: str) -> tuple[Path, bool] | None:
+        """The path, and whether to write decimal commas. What this region's spreadsheets expect comes first."""
         kinds = {False: tr("CSV with commas: 1.5,2.5"), True: tr("CSV with semicolons: 1,5;2,5")}
         commas = sorted(kinds, reverse=QLocale.system().decimalPoint() == ",")
         name = f"{self._document.stem}-{subject}.csv"
-        if not (answer := ask_to_save(self._window, tr("Export"), name, [kinds[comma] for comma in commas])):
-            return None
-        path, comma = answer[0], commas[answer[1]]
-        return lambda sheet: self._write(
-            path, lambda keep, progress: write_csv(sheet, path, [*keep, *also_read], progress, comma)
-        )
+        answer = ask_to_save(self._window, tr("Export"), name, [kinds[comma] for comma in commas])
+        return (answer[0], commas[answer[1]]) if answer else None
 
     def _write(self, path: Path, work: Callable[[Sequence[Source], Progress], None]) -> None:
-        self._controller.jobs.start(partial(work, self._document.sources), tr("Exported {}.", path.name))
+        self._controller.jobs.start(partial(work, self._document.sources), _exported(path))
+
+
+def _exported(path: Path) -> str:
+    return tr("Exported {}.", path.name)

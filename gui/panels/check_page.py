@@ -1,16 +1,14 @@
 """Checks the numbers that a learner's own code gave."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Generator
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton
 
-from core.checking import Diagnosis, diagnose
+from core.checking import Diagnosis, diagnosing
 from core.checking.attempt import history_attempt, typed_attempt
 from core.errors import InputError
 from core.language import tr
-from core.progress import Progress
 from core.source import Source
 from core.study import Study
 from core.wording import count, number
@@ -59,7 +57,7 @@ class CheckPage(Card):
         check.clicked.connect(lambda: self._check(self._numbers.toPlainText()))
         history.clicked.connect(lambda: self._check(self._ask_for_file()))
         controller.study_changed.connect(self._show)
-        controller.settings_changed.connect(self._show)  # at once, or a long check would hold up the change
+        controller.settings_changed.connect(self._show)
         controller.begun.connect(self._forget)
 
     def _check(self, attempt: str | Source | None) -> None:
@@ -86,8 +84,8 @@ class CheckPage(Card):
         self._outcome.setVisible(self._attempt is not None and bool(study and study.plan))
         self._outcome.say(tr("Checking…"), "neutral")
         if study and ready and self._attempt is not None:
-            self._errand.start(
-                partial(_diagnose, study, self._attempt), self._show_diagnosis, self._show_refusal
+            self._errand.start_steps(
+                _diagnose(study, self._attempt), self._show_diagnosis, self._show_refusal
             )
 
     def _show_diagnosis(self, diagnosis: Diagnosis) -> None:
@@ -109,12 +107,13 @@ def _describe(study: Study) -> str:
     )
 
 
-def _diagnose(study: Study, attempt: str | Source, progress: Progress) -> Diagnosis:
+def _diagnose(study: Study, attempt: str | Source) -> Generator[None, None, Diagnosis]:
     from core.reading import read_table  # polars is slow to import
 
     assert study.problem
-    if isinstance(attempt, str):
-        return diagnose(study, typed_attempt(attempt), progress)
-    return diagnose(
-        study, history_attempt(read_table(attempt, progress=progress), study.problem.size), progress
+    numbers = (
+        typed_attempt(attempt)
+        if isinstance(attempt, str)
+        else history_attempt(read_table(attempt), study.problem.size)
     )
+    return (yield from diagnosing(study, numbers))

@@ -90,8 +90,13 @@ class ImportDialog(QDialog):
         chosen = filter(None, [model.target, *(model.features or ())])
         if self._table and not all(name.isdecimal() or self._table.named(name) for name in chosen):
             settings = settings.changed(target=None, features=None)  # the columns have other names now
-        self._controller.open_with(self._source, settings)
         self.accept()
+        project = self._controller.project
+        is_unchanged = (
+            project and project.settings == settings and project.source.shares_origin_with(self._source)
+        )
+        if not (is_unchanged and self._controller.edits):  # reading it again would only drop the edits
+            self._controller.open_with(self._source, settings)
 
     def _let_go(self) -> None:
         self._form.blockSignals(True)  # a field that loses the focus would ask for another preview

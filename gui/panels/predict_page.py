@@ -29,6 +29,8 @@ from gui.jobs import Errand
 from gui.text_table import Contents, TextTable
 from gui.widgets import Card, label, stack
 
+Entries = tuple[tuple[Feature, ...], list[str], Source | None]
+
 
 class PredictPage(QWidget):
     def __init__(
@@ -38,6 +40,7 @@ class PredictPage(QWidget):
         export: Callable[[Table, Prediction], None],
     ) -> None:
         super().__init__()
+        self.setObjectName("predict_page")
         self._controller, self._ask_for_file = controller, ask_for_file
         self._objective: Objective | None = None
         self._features: tuple[Feature, ...] = ()
@@ -91,6 +94,13 @@ class PredictPage(QWidget):
         controller.study_changed.connect(self._show)
         controller.playback.changed.connect(self._show_at_cursor)
 
+    def entries(self) -> Entries:
+        return self._features, self._texts(), self._source
+
+    def take_over(self, entries: Entries) -> None:
+        """From the page that this one replaces."""
+        self._offer_inputs(*entries)
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._show()
@@ -102,17 +112,18 @@ class PredictPage(QWidget):
             return
         self._objective = study.objective if self.isVisible() else None
         if self._objective and self._objective.problem.design.features != self._features:
-            self._offer_inputs(self._objective)
+            self._offer_inputs(self._objective.problem.design.features, example_inputs(self._objective), None)
         self._predict_typed()
         self._predict_file()
 
-    def _offer_inputs(self, objective: Objective) -> None:
-        self._features, self._source = objective.problem.design.features, None
+    def _texts(self) -> list[str]:
+        return [item.text() for row in range(len(self._features)) if (item := self._inputs.item(row, 1))]
+
+    def _offer_inputs(self, features: tuple[Feature, ...], texts: list[str], source: Source | None) -> None:
+        self._features, self._source = features, source
         with QSignalBlocker(self._inputs):
             self._inputs.setRowCount(len(self._features))
-            for row, (feature, text) in enumerate(
-                zip(self._features, example_inputs(objective), strict=True)
-            ):
+            for row, (feature, text) in enumerate(zip(features, texts, strict=True)):
                 name = QTableWidgetItem(one_line(feature.name))
                 name.setFlags(Qt.ItemFlag.ItemIsEnabled)
                 self._inputs.setItem(row, 0, name)
@@ -125,8 +136,7 @@ class PredictPage(QWidget):
             widget.clear()
         if not (objective := self._objective):
             return
-        texts = [item.text() for row in range(len(self._features)) if (item := self._inputs.item(row, 1))]
-        reading = self._controller.settings.reading
+        texts, reading = self._texts(), self._controller.settings.reading
         self._typing.start(
             lambda progress: predict(objective, typed_inputs(objective, texts, reading, progress)),
             partial(self._show_typed, objective),

@@ -98,7 +98,7 @@ def test_latex():
 
 
 def printed_by_script(run, tmp_path):
-    script.write_script(run, tmp_path / "fit.py", [], Progress())
+    script.write_script(run, tmp_path / "fit.py", [])
     with contextlib.redirect_stdout(io.StringIO()) as output:
         runpy.run_path(str(tmp_path / "fit.py"))
     return ast.literal_eval(output.getvalue())

@@ -392,3 +392,8 @@ def test_long_rows_are_refused_by_line_or_skipped():
     table = read(text, **refusal.value.fixes[0].changes)
     assert np.array_equal(table.lines, [2, 4, 5])
     assert "line 3" in table.notes[0]
+
+
+def test_one_decimal_comma_does_not_spoil_a_column_that_is_said_to_have_points():
+    study, _ = fitted("x;y\n1,234;1\n12,34;2\n2,500;3\n800;4\n3,100;6\n", decimal="point")
+    assert study.problem.rows.inputs[0].tolist() == [1234, 2500, 800, 3100]

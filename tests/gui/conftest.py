@@ -28,7 +28,7 @@ def launch(qtbot, tmp_path):
 
     def start(**settings):
         window = MainWindow(Settings().changed(**settings))
-        windows.append(window)
+        windows[:] = [*filter(shiboken6.isValid, windows), window]
         window.resize(1366, 740)
         with qtbot.waitActive(window):
             window.show()

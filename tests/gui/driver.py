@@ -56,7 +56,7 @@ class Driver:
         if settle:
             self.settle()
 
-    def pick_in_dialog(self, path, ask):
+    def pick_in_dialog(self, path, ask, settle=True):
         def pick():
             if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
                 timer.stop()
@@ -67,7 +67,8 @@ class Driver:
         timer = QTimer(interval=0, timeout=pick)
         timer.start()
         ask()
-        self.settle()
+        if settle:
+            self.settle()
 
     def answer(self, text):
         """Presses a button of the dialog that is open."""

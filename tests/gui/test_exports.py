@@ -123,6 +123,7 @@ def test_tables_script_and_equation_are_of_the_finished_run_even_before_run_is_p
         ("copy_latex", r"0.928571 \cdot \text{x}"),
     ):
         app[action].trigger()
+        app.settle()
         assert QApplication.clipboard().text().endswith(text)
     app.page(2)
     app.pick_in_dialog(app.file("x\n14\n28\n", "new.csv"), app["predict_file"].click)
@@ -170,3 +171,16 @@ def test_no_export_replaces_the_data(app, action, suffix):
     app.pick_in_dialog(app.folder / f"data.{suffix}", app[f"export_{action}"].trigger)
     app.wait(lambda: "Cannot write" in app.text("refusal"))
     assert (app.folder / f"data.{suffix}").read_text() == THREE
+
+
+def test_exports_that_wait_for_a_long_run_outlast_changes_and_closing(launch):
+    app = launch(alpha=1e-8, iterations=20_000_000)
+    app.drop(THREE)
+    for action in ("history", "coefficients"):
+        app.pick_in_dialog(app.folder / f"{action}.csv", app[f"export_{action}"].trigger, settle=False)
+    app.controller.change(iterations=3)
+    app["undo"].trigger()
+    app.window.close()
+    app.wait(lambda: not app.window.isVisible())
+    assert (app.folder / "history.csv").read_text().splitlines()[-1].startswith("20000000,")
+    assert (app.folder / "coefficients.csv").exists()

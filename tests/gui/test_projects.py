@@ -136,3 +136,41 @@ def test_undo_in_a_field_takes_back_the_typing_first(app, qtbot, entered, alpha)
         qtbot.keyClicks(app["alpha"], "5")
     qtbot.keyClick(app["alpha"], Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     assert app.controller.settings.solver.alpha == alpha
+
+
+def test_mending_a_refused_table_asks_too(app):
+    app.drop(THREE)
+    app.drop("a,b\n1,1\n2,3\n3,4,5\n4,4\n", "long.csv")
+    app["pin"].trigger()
+    app.click("Skip the long rows")
+    app.answer("Cancel")
+    assert len(app.controller.project.pins) == 1
+
+
+def test_pin_takes_what_is_typed_and_cancel_keeps_the_pins(app):
+    app.drop(THREE)
+    app.type("alpha", "0.3", enter=False)
+    app["pin"].trigger()
+    app.wait(lambda: app.controller.project.pins)
+    app.controller.cancel()
+    app.settle()
+    assert [place.run.plan.alpha for place in app.frame.places] == [0.3, 0.3]
+
+
+def test_unchanged_import_options_keep_the_edited_points(app):
+    app.drop(THREE)
+    app.click("Edit")
+    app.drag("fit_plot", (3, 1))
+    app["import_options"].trigger()
+    app.answer("OK")
+    assert app.controller.study.table.rows == 4
+
+
+def test_an_endless_check_does_not_hold_up_saving(launch, tmp_path):
+    app = launch(iterations=10**12)
+    app.drop(THREE)
+    app.page(3)
+    app["my_numbers"].setPlainText("1, 2")
+    app.click("Check")
+    app.pick_in_dialog(tmp_path / "p.thetascope", app["save"].trigger)
+    assert (tmp_path / "p.thetascope").exists()

@@ -135,16 +135,13 @@ class Walker:
         """What is shown must be what a fresh start from the same project gives."""
         controller = self.app.controller
 
-        def is_current():
-            study = controller.study
-            return not controller.loading and (
-                not study or (study.settings, study.table.edits) == (controller.settings, controller.edits)
-            )
-
-        self.app.wait(is_current)
+        self.app.wait(lambda: not controller._preparing)
         frame, study = self.app.frame, controller.study
-        if not (frame and study.plan and frame.run.plan is study.plan and frame.iteration < 100_000):
-            assert not (frame and study.plan) or frame.objective.problem is study.problem
+        if not study:
+            return
+        assert (study.settings, study.table.edits) == (controller.settings, controller.edits)
+        assert (frame.run.plan if frame else None) is study.plan
+        if not frame or frame.iteration > 100_000:
             return
         fresh = Run(load(controller.project).plan)
         for _ in fresh.chunks():
@@ -199,4 +196,4 @@ def test_a_random_walk_brings_no_crash_hang_warning_or_stale_result(launch, tmp_
     assert walker.checks > STEPS / 100
     if STEPS >= 5_000:  # time enough to have met every table
         *_, earlier, later = np.array_split(memory, 4)
-        assert np.median(later) < 1.15 * np.median(earlier)
+        assert np.median(later) < 1.1 * np.median(earlier)
