@@ -1,5 +1,6 @@
-"""Asking before a large allocation. Without enough memory, polars aborts and Linux kills the process."""
+"""Asking before a large allocation, and giving back what has been freed."""
 
+import ctypes
 import math
 import sys
 from collections.abc import Iterator
@@ -12,9 +13,15 @@ _CONTAINER = Path("/sys/fs/cgroup")
 
 
 def require(needed: float) -> None:
-    """Raises MemoryError unless that many more bytes are to be had."""
+    """Raises MemoryError unless the bytes are to be had. polars would abort, or Linux kill the process."""
     if needed > _UNASKED and needed + _MARGIN > min(_headrooms(), default=math.inf):
         raise MemoryError
+
+
+def release_freed() -> None:
+    """glibc keeps freed arrays that lie between small objects, so a long sitting would grow without end."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _headrooms() -> Iterator[int]:

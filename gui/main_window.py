@@ -93,6 +93,8 @@ class MainWindow(QMainWindow):
         self._parts, self._language = [toolbar, menus, status, actions], services.appearance.language
         if not services.appearance.presenting:
             self._workspace.columns.restoreState(preferences.data("layout/columns"))
+        if self.isVisible():  # or it would be hidden until the next turn of the event loop
+            self._workspace.show()
         controller.announce()
         self._workspace.take_focus()
 

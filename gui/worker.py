@@ -2,6 +2,7 @@
 
 import gc
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
@@ -11,9 +12,11 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from core.errors import InputError, out_of_memory
 from core.language import tr
+from core.memory import release_freed
 from core.progress import Cancelled, Progress
 
 _Result = TypeVar("_Result")
+_TIDY_SECONDS = 2
 
 
 @dataclass(eq=False)
@@ -39,7 +42,7 @@ class Worker(QThread):
         self._tasks: deque[Task] = deque()
         self._chores: Iterator[None] | None = None
         self._changed = threading.Condition()
-        self._stopping = False
+        self._stopping, self._tidied = False, time.monotonic()
         self._ended.connect(self._deliver)
         # A collection on the worker could destroy a Qt object there, so the GUI thread does them all.
         gc.disable()
@@ -101,6 +104,9 @@ class Worker(QThread):
             self._tasks.popleft()
             if going:
                 self._tasks.append(task)
+        if not going and time.monotonic() > self._tidied + _TIDY_SECONDS:
+            self._tidied = time.monotonic()
+            release_freed()
         return True
 
     def _advance(self, task: Task) -> bool:

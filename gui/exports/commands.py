@@ -157,7 +157,7 @@ class Exports(QObject):
         return answer[0] if answer else None
 
     def _ask_for_csv(self, subject: str) -> tuple[Path, bool] | None:
-        """The path, and whether to write decimal commas. What this region's spreadsheets expect comes first."""
+        """The path, and whether to write decimal commas. The region's usual form comes first."""
         kinds = {False: tr("CSV with commas: 1.5,2.5"), True: tr("CSV with semicolons: 1,5;2,5")}
         commas = sorted(kinds, reverse=QLocale.system().decimalPoint() == ",")
         name = f"{self._document.stem}-{subject}.csv"

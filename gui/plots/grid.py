@@ -118,7 +118,7 @@ class PlotGrid(Tiles):
         self._landscape.holds_view = held
 
     def _present(self) -> None:
-        """A first picture, or one of very many terms, is slow. The plots then take turns with the user's input."""
+        """A first picture, or one of very many terms, is slow, so the plots then draw in turn."""
         frame = self._controller.playback.frame
         objective, before = frame.objective if frame else None, self._objective
         self._objective = objective

@@ -135,9 +135,9 @@ class Walker:
         """What is shown must be what a fresh start from the same project gives."""
         controller = self.app.controller
 
-        self.app.wait(lambda: not controller._preparing)
+        self.app.wait(lambda: not (controller._preparing and self.app.window.isVisible()))
         frame, study = self.app.frame, controller.study
-        if not study:
+        if not (study and self.app.window.isVisible()):  # a close may have been waiting for an export
             return
         assert (study.settings, study.table.edits) == (controller.settings, controller.edits)
         assert (frame.run.plan if frame else None) is study.plan
@@ -161,9 +161,18 @@ class Walker:
 
     def step(self):
         weights = {
-            self.open: 5, self.control_the_run: 25, self.use_a_menu: 10, self.do_something_slow: 1, self.click: 15,
-            self.choose: 8, self.slide: 8, self.type: 8, self.drag: 14, self.close: 0.7, self.check_that_nothing_is_stale: 5,
-        }  # fmt: skip
+            self.open: 5,
+            self.control_the_run: 25,
+            self.use_a_menu: 10,
+            self.do_something_slow: 1,
+            self.click: 15,
+            self.choose: 8,
+            self.slide: 8,
+            self.type: 8,
+            self.drag: 14,
+            self.close: 0.7,
+            self.check_that_nothing_is_stale: 5,
+        }
         if not self.app.window.isVisible():
             shiboken6.delete(self.app.window)
             self.app, self.closes = self.launch(), self.closes + 1
