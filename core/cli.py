@@ -1,7 +1,6 @@
 """thetascope-fit: the same fit as the window's, without one."""
 
 import argparse
-import gc
 import io
 import json
 import os
@@ -28,14 +27,7 @@ from core.source import Source
 from core.study import Study, fit
 
 REFUSED, DIVERGED, INTERRUPTED = 1, 3, 130
-
-
-def command() -> int:
-    """As a process of its own, too short-lived for garbage collection to be worth its time."""
-    gc.disable()
-    status = main()
-    gc.freeze()
-    return status
+_OUTPUTS = "history", "coefficients", "residuals", "script", "save"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -122,11 +114,12 @@ def _project(arguments: argparse.Namespace, changes: dict[str, object]) -> Proje
 
 
 def _export(arguments: argparse.Namespace, project: Project, study: Study, run: Run) -> None:
-    from core.exports import script, tables  # polars is slow to import, and --help does without it
+    if not (outputs := [path for name in _OUTPUTS if (path := getattr(arguments, name))]):
+        return
+    from core.exports import script, tables  # slow to import
 
     others = [Source.file(arguments.predict)] if arguments.predict else []
     keep = [project.source, Source.file(arguments.file), *others]
-    outputs = [path for name in (*tables.SHEETS, "script", "save") if (path := getattr(arguments, name))]
     if len(set(map(os.path.realpath, outputs))) < len(outputs):
         raise InputError("Two of the outputs have the same path.")
     for subject, sheet in tables.SHEETS.items():

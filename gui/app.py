@@ -7,6 +7,7 @@ from pathlib import Path
 
 from core.arguments import make_parser, parse
 from core.settings import Settings
+from core.startup import prepare_process
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -16,6 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     arguments, changes = parse(parser, argv)
 
+    prepare_process()
     # Imported late, so that --help and wrong usage need neither Qt nor a screen.
     import shiboken6
     from PySide6.QtCore import QTimer
@@ -25,7 +27,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     from gui.error_dialog import ErrorReporter
     from gui.main_window import MainWindow
 
-    sys.setswitchinterval(0.0005)  # keeps frames coming while the worker runs Python
     application = QApplication.instance() or QApplication(sys.argv[:1])
     assert isinstance(application, QApplication)
     application.setOrganizationName("Thetascope")

@@ -3,7 +3,7 @@
 import shiboken6
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
 
 from core.settings import Settings
 from gui import preferences, theme, view_state
@@ -101,11 +101,8 @@ class MainWindow(QMainWindow):
     def _restyle(self) -> None:
         """Colours, sizes and words are built into the widgets, so they are made again."""
         appearance, language = self.services.appearance, self._language
-        if (
-            QApplication.activeModalWidget()
-            or QApplication.activePopupWidget()
-            or QApplication.mouseButtons()
-        ):
+        # A dialog that has just closed may not yet have returned to the widget that opened it.
+        if self.findChild(QDialog) or QApplication.activePopupWidget() or QApplication.mouseButtons():
             self._restyling.start()
             return
         if (appearance.look, appearance.language) == (theme.now(), language):

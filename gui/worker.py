@@ -1,6 +1,7 @@
 """The one thread that loads and solves."""
 
 import gc
+import sys
 import threading
 import time
 from collections import deque
@@ -8,7 +9,7 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QThread, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QThread, QTimer, Signal
 
 from core.errors import InputError, out_of_memory
 from core.language import tr
@@ -17,6 +18,8 @@ from core.progress import Cancelled, Progress
 
 _Result = TypeVar("_Result")
 _TIDY_SECONDS = 2
+_SHOWING_SECONDS = 0.1
+_LIBRARY_OBJECTS = 20_000
 
 
 @dataclass(eq=False)
@@ -43,11 +46,15 @@ class Worker(QThread):
         self._chores: Iterator[None] | None = None
         self._changed = threading.Condition()
         self._stopping, self._tidied = False, time.monotonic()
+        self._shown = threading.Event()
         self._ended.connect(self._deliver)
         # A collection on the worker could destroy a Qt object there, so the GUI thread does them all.
         gc.disable()
+        # Qt lets go of the GIL at each call, and waits this long for a worker to give it back.
+        sys.setswitchinterval(0.0003)
+        self._modules = len(sys.modules)
         self._collector = QTimer(self, interval=500)
-        self._collector.timeout.connect(_collect_garbage)
+        self._collector.timeout.connect(self._collect_garbage)
         self._collector.start()
         self.start()
 
@@ -81,9 +88,11 @@ class Worker(QThread):
             for task in self._tasks:
                 task.cancel()
             self._changed.notify()
+        self._shown.set()
         self.wait()
         self._tasks.clear()
         self._collector.stop()
+        gc.unfreeze()
         gc.enable()
 
     def run(self) -> None:
@@ -114,7 +123,10 @@ class Worker(QThread):
             next(task.steps)
             return True
         except StopIteration as end:
+            # Showing a result takes twice as long while this thread competes for the GIL.
+            self._shown.clear()
             self._ended.emit(task, end.value)
+            self._shown.wait(_SHOWING_SECONDS)
         except Cancelled:
             pass
         except BaseException as error:  # a panic in a compiled library is not an Exception
@@ -129,6 +141,7 @@ class Worker(QThread):
             self._chores = None
 
     def _deliver(self, task: Task, outcome: object) -> None:
+        QTimer.singleShot(0, self, self._go_on)
         if task.progress.cancelled or self._stopping:
             return
         if isinstance(outcome, InputError):
@@ -141,13 +154,19 @@ class Worker(QThread):
         else:
             task.on_done(outcome)
 
+    def _go_on(self) -> None:
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)  # the paint
+        self._shown.set()
+
+    def _collect_garbage(self) -> None:
+        young, middle, old = gc.get_count()
+        imported, self._modules = len(sys.modules) - self._modules, len(sys.modules)
+        if young > _LIBRARY_OBJECTS and imported:  # they last, and going through them would stall the window
+            gc.freeze()
+        elif young > 5_000:
+            gc.collect(2 if old >= 50 else 1 if middle >= 10 else 0)
+
 
 def in_one_step(work: Callable[[Progress], _Result], progress: Progress) -> Generator[None, None, _Result]:
     yield
     return work(progress)
-
-
-def _collect_garbage() -> None:
-    young, middle, old = gc.get_count()
-    if young > 5_000:
-        gc.collect(2 if old >= 50 else 1 if middle >= 10 else 0)

@@ -75,7 +75,7 @@ def read_body(
             rows += batch.height
             _check_size(rows, width)
             progress.report(tr("Reading the rows"), min(rows / expected, 1))
-        return pl.concat(batches, rechunk=True)  # so that numpy can use the columns without copying them
+        return pl.concat(batches).rechunk()  # so that numpy can use the columns without copying them
 
     try:
         frame = parse(data, _number_types(layout), 0).with_columns(pl.col(pl.Int64).cast(pl.Float64))

@@ -11,7 +11,7 @@ from tests.benchmarks.data import table_file
 from tests.benchmarks.timing import compare, heading, row
 from tests.support import ROOT
 
-COMMAND = "import core.cli; core.cli.command()"
+COMMAND = "import core.startup; core.startup.fit_command()"
 PEER_SCRIPT = """
 import sys, pandas
 from sklearn.linear_model import LinearRegression
@@ -41,7 +41,8 @@ window.show()
 application.exec()
 """
 OPEN_AND_RUN = """
-import sys, time
+import sys, time, core.startup
+core.startup.prepare_process()
 from pathlib import Path
 from core.source import Source
 from core.warm_up import warm_up

@@ -2,7 +2,6 @@
 
 import contextlib
 import statistics
-import sys
 import time
 
 import numpy as np
@@ -70,7 +69,6 @@ def shown_window(folder, warm=True):
     QApplication.instance() or QApplication([])
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
-    sys.setswitchinterval(0.0005)
     list(warm_up() if warm else ())
     window = MainWindow()
     window.resize(1366, 740)
