@@ -98,6 +98,7 @@ class Document(QObject):
         box.setInformativeText(tr("Its settings, pinned runs and edited points are lost otherwise."))
         box.setDefaultButton(_Button.Save)
         box.button(_Button.Save).setProperty("role", "primary")
+        box.style().polish(box.button(_Button.Save))
         box.button(_Button.Discard).setText(tr("Don't save"))
         box.finished.connect(partial(self._answered, then))
         box.finished.connect(box.deleteLater)

@@ -6,10 +6,12 @@ from typing import Any
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QToolButton, QWidget
 
 from gui.panels.predict_page import PredictPage
+from gui.plots.plane_choice import PlaneChoice
 from gui.widgets import Choice
 
 _ACCESS: list[tuple[type[QWidget], Callable[[Any], Any], Callable[[Any, Any], None]]] = [
     (PredictPage, PredictPage.entries, PredictPage.take_over),
+    (PlaneChoice, PlaneChoice.choices, PlaneChoice.take_over),
     (Choice, lambda choice: choice.picked, Choice.pick),
     (QToolButton, QToolButton.isChecked, QToolButton.setChecked),
     (QTabWidget, QTabWidget.currentIndex, QTabWidget.setCurrentIndex),

@@ -20,6 +20,9 @@ class PlaneChoice(QMenu):
         super().__init__(parent)
         self._names: list[str] = []
         self._pair = [0, 1]
+        self._carried_names: list[str] = []
+        self._carried_pair = self._pair
+        self.setObjectName("plane_choice")
         self._kind = combo_box("landscape_plane", tr("Plane"))
         self._kind.addItems([tr("Two parameters"), tr("Slowest and fastest directions")])
         self._boxes = combo_box("landscape_x", tr("Horizontal")), combo_box("landscape_y", tr("Vertical"))
@@ -60,6 +63,17 @@ class PlaneChoice(QMenu):
         self._units.setCurrentIndex(0)
         self._kind.setCurrentIndex(int(extremes))
 
+    def choices(self) -> tuple[int, int, list[str], list[int]]:
+        return self._kind.currentIndex(), self._units.currentIndex(), self._names, self._pair
+
+    def take_over(self, choices: tuple[int, int, list[str], list[int]]) -> None:
+        """From the menu that this one replaces."""
+        kind, units, self._carried_names, self._carried_pair = choices
+        self._kind.setCurrentIndex(kind)
+        self._units.setCurrentIndex(units)
+        self._names = []
+        self.changed.emit()
+
     def remark(self, objective: Objective) -> str:
         if objective.problem.size <= 2:
             return ""
@@ -71,6 +85,9 @@ class PlaneChoice(QMenu):
         dependent = np.flatnonzero(objective.exact.dependence.involved) + design.intercept
         slopes = [1, 2] if design.intercept and len(self._names) > 2 else [0, 1]
         self._pair = dependent[:2].tolist() if len(dependent) > 1 else slopes
+        if self._carried_names == self._names:
+            self._pair = self._carried_pair
+        self._carried_names = []
         texts = [f"{design.symbol(j)} {one_line(name, 32)}" for j, name in enumerate(self._names)]
         with QSignalBlocker(self._boxes[0]), QSignalBlocker(self._boxes[1]):
             self._entries.setStringList(texts)

@@ -113,6 +113,7 @@ def test_the_theme_follows_the_system_until_one_is_chosen(launch, monkeypatch):
     app.drop(THREE)
     app.click("Residuals")
     app["my_numbers"].setPlainText("1, 2")
+    app["landscape_x"].setCurrentIndex(1)
     app.page(2)
     app["prediction_inputs"].item(0, 1).setText("14")
     app.page(0)
@@ -122,6 +123,7 @@ def test_the_theme_follows_the_system_until_one_is_chosen(launch, monkeypatch):
     app.wait(lambda: is_dark(app))
     assert app.text("verdict") == verdict and app["residual_plot"].isVisible()
     assert app["my_numbers"].toPlainText() == "1, 2"
+    app.wait(lambda: app["landscape_plot"].x_axis.name == "scaled θ₁: x")
     app.page(2)
     app.wait(lambda: app.text("prediction") == "y = 14.5")
     app.restyle("theme:light")
