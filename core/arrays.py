@@ -1,5 +1,6 @@
 """Array types shared by the numeric modules."""
 
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,3 +19,8 @@ _Array = TypeVar("_Array", bound=NDArray[Any])
 def frozen(array: _Array) -> _Array:
     array.flags.writeable = False
     return array
+
+
+def spans(length: int, size: int) -> Iterator[slice]:
+    """Stretches of that size, and a shorter last one, that cover the length."""
+    return (slice(start, min(start + size, length)) for start in range(0, length, size))

@@ -35,10 +35,7 @@ def pinned_runs(
     current, size, runs = study.settings, study.problem.size, []
     for settings in pins:  # each starts from the one before, so that they share what they can
         study = revise(study, _on_the_model_of(settings, current, size), progress)
-        if study.refusal:
-            raise study.refusal
-        assert study.plan
-        runs.append(Run(study.plan, every_step))
+        runs.append(study.new_run(every_step))
     return runs
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from core import limits
-from core.arrays import Floats, Ints, Mask, frozen
+from core.arrays import Floats, Ints, Mask, frozen, spans
 from core.errors import InputError
 from core.features import Feature, make_feature
 from core.language import tr
@@ -76,9 +76,8 @@ class Design:
         """The same for a few rows at a time. Each block is overwritten by the next."""
         height = len(self.terms) + 2
         space = np.empty(height * min(len(rows), self._block_rows))
-        for start in range(0, len(rows), self._block_rows):
-            span = slice(start, min(start + self._block_rows, len(rows)))
-            yield span, self._fill(space[: height * (span.stop - start)].reshape(height, -1), rows, span)
+        for span in spans(len(rows), self._block_rows):
+            yield span, self._fill(space[: height * (span.stop - span.start)].reshape(height, -1), rows, span)
 
     def _fill(self, columns: Floats, rows: Rows, span: slice) -> Floats:
         columns[0], columns[-1] = 1, rows.y[span]
@@ -98,8 +97,7 @@ class Design:
         return columns[0 if self.intercept else 1 : -1]
 
     def blocks(self, rows: Rows) -> Iterator[tuple[slice, Rows]]:
-        for start in range(0, len(rows), self._block_rows):
-            span = slice(start, start + self._block_rows)
+        for span in spans(len(rows), self._block_rows):
             yield span, rows[span]
 
     @property

@@ -45,6 +45,13 @@ class Study:
         parts = [tr("{:,} of {} used", used, count(self.table.rows, "row"))]
         return clauses(parts + [tr(fate, amount) for fate, amount in others.items() if amount])
 
+    def new_run(self, every_step: bool = True) -> Run:
+        """Raises the refusal, if there is one."""
+        if self.refusal:
+            raise self.refusal
+        assert self.plan
+        return Run(self.plan, every_step)
+
     def notes(self, run: Run | None = None) -> list[str]:
         notes = [*self.table.notes, *(self.problem.notes if self.problem else ())]
         notes += [tr("Points have been edited here. The file itself is unchanged.")] * bool(self.table.edits)
@@ -99,9 +106,6 @@ def revise(old: Study, settings: Settings, progress: Progress | None = None) -> 
 def fit(project: Project, every_step: bool = False) -> tuple[Study, Run]:
     """Reads, prepares and runs to the end. Raises InputError."""
     study = load(project)
-    if study.refusal:
-        raise study.refusal
-    assert study.plan
-    run = Run(study.plan, every_step)
+    run = study.new_run(every_step)
     run.finish()
     return study, run

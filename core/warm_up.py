@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from core.project import Project
-from core.run import Run
 from core.settings import Settings
 from core.source import Source
 from core.study import load, revise
@@ -14,6 +13,4 @@ def warm_up() -> Iterator[None]:
     study = load(Project(Source("warm-up", b"x,y\n1,2\n2,3\n4,4\n")))
     for method in ("batch", "sgd"):
         yield
-        plan = revise(study, Settings().changed(method=method, iterations=1, epochs=1)).plan
-        assert plan
-        Run(plan).finish()
+        revise(study, Settings().changed(method=method, iterations=1, epochs=1)).new_run().finish()

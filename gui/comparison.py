@@ -54,7 +54,7 @@ class Comparison(QObject):
 
     @property
     def pins(self) -> tuple[Settings, ...]:
-        return as_pins(pin.settings for pin in self._pins)
+        return tuple(pin.settings for pin in self._pins)
 
     def tracks(self) -> tuple[list[Track], str]:
         """The pinned runs that are ready, and the current run's name among them."""

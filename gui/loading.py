@@ -105,10 +105,7 @@ def finished(
     ):
         return old, shown
     study = revised(old, wanted, False, progress).study
-    if study.refusal:
-        raise study.refusal
-    assert study.plan
-    run = Run(study.plan)
+    run = study.new_run()
     for _ in run.chunks():
         progress.report(tr("Computing iteration {:,}", run.history.last_iteration))
         yield

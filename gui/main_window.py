@@ -30,9 +30,8 @@ class MainWindow(QMainWindow):
         self._parts: list[QObject] = []
         self._language = ""
         self._may_close = self._closes_after_jobs = False
-        self._restyling = QTimer(
-            self, interval=30, singleShot=True
-        )  # not from within the menu that asks for it
+        # Later, and not from within the menu that asks for it.
+        self._restyling = QTimer(self, interval=30, singleShot=True)
         self._restyling.setObjectName("restyling")
         self._restyling.timeout.connect(self._restyle)
         self.services.appearance.changed.connect(self._restyling.start)

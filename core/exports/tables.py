@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from core.arrays import spans
 from core.design import Rows
 from core.language import tr
-from core.prediction import Prediction, predict_with
+from core.prediction import Prediction
 from core.progress import Progress
 from core.run import Run
 from core.source import Source
@@ -98,9 +99,11 @@ def residual_sheet(study: Study, run: Run) -> Sheet:
     headings = ["line", *(column.name for column in columns), *results]
 
     def block(rows: Rows, held: bool) -> list[Any]:
-        own = predict_with(objective, run.history.thetas[-1], rows)
-        exact = problem.predict(objective.exact.shifted, problem.shifted_columns(rows))
-        own = exact if run.plan.solver.method == "normal" else own
+        terms = problem.shifted_columns(rows)
+        own = exact = problem.predict(objective.exact.shifted, terms)
+        if run.plan.solver.method != "normal":
+            with np.errstate(over="ignore", invalid="ignore"):
+                own = problem.predict(objective.shifted(run.history.thetas[-1]), terms)
         lines = pl.Series(table.lines[rows.index]).replace(0, None)
         cells = [_cells(column).gather(rows.index) for column in columns]
         return [lines, *cells, own, rows.y - own, exact, rows.y - exact, np.full(len(rows), int(held))]
@@ -132,8 +135,7 @@ def _cells(column: Column) -> pl.Series:
 
 
 def _spans(rows: int, width: int) -> Iterator[slice]:
-    size = max(_BLOCK_CELLS // width, 1)
-    return (slice(start, start + size) for start in range(0, rows, size))
+    return spans(rows, max(_BLOCK_CELLS // width, 1))
 
 
 def _as_text(cells: pl.Expr) -> pl.Expr:

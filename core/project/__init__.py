@@ -18,9 +18,8 @@ class Project:
     settings: Settings = field(default_factory=Settings)
     pins: tuple[Settings, ...] = ()  # see `as_pins`
     edits: tuple[Edit, ...] = ()
-    by_passes: bool = field(
-        default=False, compare=False
-    )  # how the runs are lined up, which changes no result
+    # How the runs are lined up, which changes no result.
+    by_passes: bool = field(default=False, compare=False)
 
     def changed(self, **changes: object) -> "Project":
         settings = self.settings.changed(**changes)

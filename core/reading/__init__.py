@@ -89,7 +89,7 @@ def _bytes(content: Path | bytes) -> Buffer:
     if not content.is_file():
         raise InputError(tr("it is a folder.") if content.is_dir() else tr("it is not an ordinary file."))
     if size > limits.FILE_BYTES:
-        raise InputError(tr("it is larger than the limit of {:g} GB.", limits.FILE_BYTES / 1000000000.0))
+        raise InputError(tr("it is larger than the limit of {:g} GB.", limits.FILE_BYTES / 1e9))
     with content.open("rb") as file:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size else b""
 

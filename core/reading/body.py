@@ -125,9 +125,8 @@ def _expected_rows(text: Text, layout: Layout, progress: Progress) -> int:
         rows = 0
         for block in blocks(data, progress):
             rows += int(np.count_nonzero(np.frombuffer(block, np.uint8) == _LINE_FEED))
-            _check_size(
-                rows - layout.first_line - text.has_quotes * (rows // 100), width
-            )  # cells may hold breaks
+            breaks_in_cells = text.has_quotes * (rows // 100)
+            _check_size(rows - layout.first_line - breaks_in_cells, width)
     return max(rows, 1)
 
 
@@ -163,9 +162,8 @@ def _rewritten(data: Buffer, layout: Layout, progress: Progress, most_rows: int 
             else:
                 writer.writerow(_aligned(next(split([line.decode()], layout.separator)), layout))
     else:
-        blanked = chain(
-            ["\n"] * layout.first_line, map(bytes.decode, lines())
-        )  # so that the lines keep their numbers
+        # Blank lines stand in for the skipped ones, so that the others keep their numbers.
+        blanked = chain(["\n"] * layout.first_line, map(bytes.decode, lines()))
         for record in islice(split(blanked, layout.separator), layout.first_line, None):
             writer.writerow(_checked(record, layout))
     return output.getvalue().encode()

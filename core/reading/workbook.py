@@ -98,9 +98,7 @@ def _check_size(data: bytes, progress: Progress) -> None:
                 tr("it is an archive but not an .xlsx workbook. Save the table as CSV or .xlsx.")
             )
         if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
-            raise InputError(
-                tr("it unpacks to more than the limit of {:g} GB.", limits.WORKBOOK_BYTES / 1000000000.0)
-            )
+            raise InputError(tr("it unpacks to more than the limit of {:g} GB.", limits.WORKBOOK_BYTES / 1e9))
         for member in archive.infolist():
             with archive.open(member) as part:
                 _check_extent(part, progress)

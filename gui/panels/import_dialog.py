@@ -60,7 +60,6 @@ class ImportDialog(QDialog):
     def _change(self, **changes: object) -> None:
         self._settings = self._settings.changed(**changes)
         self._form.show_settings(self._settings)
-        self._errand.cancel()
         self._table = None
         work = partial(_read_first_rows, self._source, self._settings.reading)
         self._errand.start(work, self._show_table, self._show_refusal)

@@ -75,7 +75,7 @@ class TracePlot(RunPlot):
         traces, exact = self.traces(frame), self.exact_values(frame)
         levels = self.scaled(np.array([value for value, _ in exact]))
         self._choose_rows(frame, traces, levels)
-        across = padded(*self.view.viewRange()[0], share=-0.001)
+        across = padded(*self.view.viewRange()[0], share=-0.001)  # just inside, which spares clipping
         for line, level in zip(
             self._exact_lines.take([colour for _, colour in exact]), self.near_view(levels), strict=True
         ):
