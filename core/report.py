@@ -56,7 +56,7 @@ def as_json(
         "how_read": study.table.how_read,
         "exact": {"theta": objective.exact.theta, "cost": objective.minimum}
         | {name: value for name, value in vars(statistics).items() if name != "notes"},
-        "notes": [*study.notes(), verdict.text],
+        "notes": [*study.notes(run), verdict.text],
     }
     if pinned:
         result["pinned"] = [
@@ -112,7 +112,7 @@ def as_report(
         f"Cost = {number(run.history.costs[-1], 8)}   Minimum = {number(objective.minimum, 8)}{alpha}",
         _aligned([coefficient_headings(), *(coefficient_row(objective, statistics, j) for j in terms)]),
         _aligned(summary_rows(objective, statistics)),
-        "\n".join(map(_wrapped, study.notes())),
+        "\n".join(map(_wrapped, study.notes(run))),
     ]
     if pinned:
         sections.append(f"Pinned runs\n{_aligned(run_rows(list(pinned.values()), list(pinned)))}")

@@ -22,8 +22,8 @@ class Run:
     def __init__(self, plan: Plan, every_step: bool = True) -> None:
         """Recording a row's step takes longer than the step, so a caller may do without most of them."""
         self.plan = plan
-        in_outline = plan.batches and not every_step and not judges_by_history(plan)
-        self.history = History(len(plan.start), plan.steps, _OUTLINE_STEPS if in_outline else None)
+        self.in_outline = bool(plan.batches) and not every_step and not judges_by_history(plan)
+        self.history = History(len(plan.start), plan.steps, _OUTLINE_STEPS if self.in_outline else None)
         first_cost = plan.objective.cost(plan.start) if plan.alpha else plan.objective.minimum
         self.history.append(0, first_cost, plan.start)
         self.verdict: Verdict | None = None  # set last, once the history is whole

@@ -57,7 +57,7 @@ class Study:
         notes += [tr("Points have been edited here. The file itself is unchanged.")] * bool(self.table.edits)
         notes += self.objective.exact.notes if self.objective else ()
         notes += self.statistics.notes if self.statistics else ()
-        if run and run.history.thinned:
+        if run and run.history.thinned and not run.in_outline:
             notes.append(
                 tr(
                     "The history holds every iteration up to {:,}, and is thinned after that.",

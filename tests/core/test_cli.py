@@ -154,3 +154,10 @@ def test_the_command_never_imports_qt_and_survives_an_ascii_console(data):
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert "Converged" in done.stdout
+
+
+def test_a_thinned_history_is_said_to_be_so_when_it_is_written(result, tmp_path, monkeypatch):
+    monkeypatch.setattr("core.history.BUDGET_BYTES", 48 * 100)
+    options = "--method", "sgd", "--epochs", 50
+    assert any("thinned" in note for note in result(*options, "--history", tmp_path / "h.csv")["notes"])
+    assert not any("thinned" in note for note in result(*options)["notes"])
