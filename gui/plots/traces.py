@@ -152,14 +152,12 @@ class CostPlot(TracePlot):
     def __init__(self) -> None:
         super().__init__("cost_plot", tr("Cost"))
         self._floor = 0.0
-        self._wants_log = False
         self.scale = Choice("cost_scale", tr("Linear"), tr("Log"))
-        self.scale.chosen.connect(self._choose_log)
+        self.scale.chosen.connect(self._rescale)
         self.scale.setToolTip(tr("On a log scale, steady convergence to a small cost is a straight line."))
         self.add_control(self.scale)
 
-    def _choose_log(self, wanted: int) -> None:
-        self._wants_log = bool(wanted)
+    def _rescale(self) -> None:
         self.reset_view()
         self.redraw()
 
@@ -169,7 +167,7 @@ class CostPlot(TracePlot):
 
     def draw(self, frame: Frame) -> None:
         # On a linear axis, a blow-up is a flat line and one spike.
-        logarithmic = self._wants_log or frame.cost > _BLOWN_UP * frame.run.history.costs[0] > 0
+        logarithmic = bool(self.scale.picked) or frame.cost > _BLOWN_UP * frame.run.history.costs[0] > 0
         self.y_axis.logarithmic = logarithmic
         self.scale.group.button(int(logarithmic)).setChecked(True)
         super().draw(frame)
@@ -246,7 +244,7 @@ class ParameterPlot(TracePlot):
         if len(frame.places) > 1:
             self.explain(
                 [(DASHED, theme.now().muted, tr("exact"))],
-                tr("{} of each run", ", ".join((design.symbol(j) for j, _ in shown))),
+                tr("{} of each run", ", ".join(design.symbol(j) for j, _ in shown)),
             )
             return
         named = len(shown) <= 3
