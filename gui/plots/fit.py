@@ -94,7 +94,10 @@ class FitPlot(RunPlot):
         for place, line in zip(frame.places, lines, strict=False):
             assert self._grid
             line.setData(self._grid.rows.inputs[0], self.near_view(self._grid.at(place)))
-        self.explain(self._entries, self.clouds.remark)
+        remark = self.clouds.remark
+        if self._show_bars.isChecked() and self._shown.is_sample:
+            remark = tr("errors: {:,} random rows of {:,}", len(rows), len(frame.objective.problem.rows))
+        self.explain(self._entries, remark)
         low, high = self.view.viewRange()[1]
         lost = frame.iteration > 0 and not ((low < predicted) & (predicted < high)).any()
         self.title.setText(tr("Fit (off the chart)") if lost else tr("Fit"))

@@ -148,6 +148,9 @@ def test_many_rows_are_an_image_of_them_all_with_the_outlier_in_view(app):
         app.wait(lambda plot=plot: not (plot.clouds.still.busy or plot.clouds.resting.busy))
         assert plot.clouds.still.counts.sum() == plot.clouds.resting.counts.sum() == 20_000
         assert "density of all 20,000 rows" in plot.legend.text()
+    app.click("Errors")
+    assert "errors: 300 random rows of 20,000" in app["fit_plot"].legend.text()
+    app.click("Errors")
     app["run"].trigger()
     assert "300 random rows of 20,000" in app["fit_plot"].legend.text()
 
