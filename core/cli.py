@@ -25,9 +25,13 @@ from core.run import Run
 from core.settings import OPTIONS, Settings
 from core.source import Source
 from core.study import Study, fit
+from core.writing import Form, check_writable, is_stream
 
 REFUSED, DIVERGED, INTERRUPTED = 1, 3, 130
-_OUTPUTS = "history", "coefficients", "residuals", "script", "save"
+_OUTPUTS = dict.fromkeys(["history", "coefficients", "residuals"], Form.CSV) | {
+    "script": Form.SCRIPT,
+    "save": Form.PROJECT,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -36,6 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments, changes = parse(_parser(), argv)
     try:
         project = _project(arguments, changes)
+        _check_outputs(arguments, project)
         study, run = fit(project, every_step=bool(arguments.history))
         pinned = dict(
             zip(
@@ -84,6 +89,11 @@ def _parser() -> argparse.ArgumentParser:
         "--script", type=Path, metavar="OUT.py", help="Write a NumPy script that repeats the run."
     )
     output.add_argument("--save", type=Path, metavar="OUT.thetascope", help="Save the project.")
+    output.add_argument(
+        "--all-columns",
+        action="store_true",
+        help="With --save, carry the columns that the model does not use.",
+    )
     output.add_argument("--check", metavar="V0,V1,...", help="Explain your own final θ for these settings.")
     predictions = output.add_mutually_exclusive_group()
     predictions.add_argument("--predict", metavar="FILE", help="Predict for each row of another table.")
@@ -107,28 +117,46 @@ def _project(arguments: argparse.Namespace, changes: dict[str, object]) -> Proje
         raise InputError(f"--data is for a project, and {arguments.file} is not one.")
     else:
         project = Project(Source.file(arguments.file)).changed(**changes)
+    if arguments.all_columns and not arguments.save:
+        _tell("--all-columns has no effect without --save.")
     for name in changes:
         if not project.settings.applies(name):
             _tell(f"{OPTIONS[name].flag} has no effect with --method {project.settings.solver.method}.")
     return project
 
 
+def _outputs(arguments: argparse.Namespace) -> dict[str, Path]:
+    return {name: path for name in _OUTPUTS if (path := getattr(arguments, name))}
+
+
+def _sources(arguments: argparse.Namespace, source: Source) -> list[Source]:
+    return [source, *(Source.file(path) for path in (arguments.predict, arguments.data) if path)]
+
+
+def _check_outputs(arguments: argparse.Namespace, project: Project) -> None:
+    """Before the fit, so that a refusal comes at once and nothing has been written."""
+    outputs = _outputs(arguments)
+    # Case is ignored everywhere, as Linux too can write to disks on which o.csv is O.CSV.
+    files = [os.path.realpath(path).casefold() for path in outputs.values() if not is_stream(path)]
+    if len(set(files)) < len(files):
+        raise InputError("Two of the outputs have the same path.")
+    for name, path in outputs.items():
+        check_writable(path, _OUTPUTS[name], _sources(arguments, project.source))
+
+
 def _export(arguments: argparse.Namespace, project: Project, study: Study, run: Run) -> None:
-    if not (outputs := [path for name in _OUTPUTS if (path := getattr(arguments, name))]):
+    if not _outputs(arguments):
         return
     from core.exports import script, tables  # slow to import
 
-    others = [Source.file(arguments.predict)] if arguments.predict else []
-    keep = [project.source, Source.file(arguments.file), *others]
-    if len(set(map(os.path.realpath, outputs))) < len(outputs):
-        raise InputError("Two of the outputs have the same path.")
+    sources = _sources(arguments, project.source)
     for subject, sheet in tables.SHEETS.items():
         if path := getattr(arguments, subject):
-            tables.write_csv(sheet(study, run), path, keep, Progress())
+            tables.write_csv(sheet(study, run), path, sources, Progress())
     if arguments.script:
-        script.write_script(run, arguments.script, keep)
+        script.write_script(run, arguments.script, sources)
     if arguments.save:
-        save_project(project, arguments.save, keep=others)
+        save_project(project, arguments.save, all_columns=arguments.all_columns, table=study.table)
 
 
 def _prediction(arguments: argparse.Namespace, objective: Objective, settings: Settings) -> Prediction | None:

@@ -1,11 +1,15 @@
 """How the kernels are compiled, and the two instructions that numba does not offer."""
 
+import pickle
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils
+from numba.core.caching import IndexDataCacheFile
 from numba.extending import intrinsic
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -19,12 +23,35 @@ _OPTIONS = {
 }
 
 
+class _CheckedCacheFile(IndexDataCacheFile):
+    """An entry that is damaged or cannot be kept counts as absent, and its kernel is compiled again."""
+
+    def load(self, key: object) -> Any:
+        with suppress(Exception):  # unpickling damaged bytes can raise anything
+            checksum, entry = super().load(key)
+            if zlib.crc32(entry) == checksum:  # damaged machine code would load, and then crash
+                return pickle.loads(entry)
+        return None
+
+    def save(self, key: object, data: object) -> None:
+        entry = self._dump(data)
+        with suppress(OSError):
+            super().save(key, (zlib.crc32(entry), entry))
+
+    def _load_index(self) -> Any:
+        with suppress(Exception):
+            return super()._load_index()
+        return {}
+
+
 def kernel(function: _Function) -> _Function:
     """Called from Python. Its cache is renewed only when its own file changes, so its helpers stay there."""
     try:
-        return cast(_Function, numba.njit(cache=True, **_OPTIONS)(function))
+        compiled = numba.njit(cache=True, **_OPTIONS)(function)
+        compiled._cache._cache_file.__class__ = _CheckedCacheFile
     except RuntimeError:  # neither the installation nor the user's cache folder can be written
-        return cast(_Function, numba.njit(**_OPTIONS)(function))
+        compiled = numba.njit(**_OPTIONS)(function)
+    return cast(_Function, compiled)
 
 
 def helper(function: _Function) -> _Function:

@@ -28,9 +28,7 @@ class Feature:
         values = column.values
         if self.kind is Kind.TEXT:
             if column.kind is not Kind.TEXT:  # in another file, the levels that occur may all look numeric
-                values = column.cells
-                if values.dtype.is_float():
-                    values = values.cast(str).str.strip_suffix(".0")
+                values = column.text
             index = {_key(level, self.exact_labels): float(k) for k, level in enumerate(self.levels)}
             spellings = values.drop_nulls().unique().to_list()
             codes = [index.get(_key(spelling, self.exact_labels), np.nan) for spelling in spellings]

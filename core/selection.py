@@ -1,6 +1,6 @@
 """Which columns are in the model, and which rows that leaves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -34,7 +34,7 @@ def check_fittable(table: Table) -> None:
                 table.how_read,
             )
         )
-    if len(table.columns) < 2:
+    if len(table.columns) < 2 and not table.source.schema:  # a project may have been saved with no feature
         raise InputError(
             tr(
                 "Cannot use {}: it has only one column, and a fit needs two. ({}.)",
@@ -45,6 +45,7 @@ def check_fittable(table: Table) -> None:
 
 
 def select(table: Table, model: Model) -> Selection:
+    model = _with_saved_defaults(table, model)
     features = None if model.features is None else tuple(map(table.column, model.features))
     numeric = [column for column in table.columns if column.kind is Kind.NUMBER and column.values.count()]
     usual = [column for column in numeric if not column.incidental]
@@ -62,6 +63,21 @@ def select(table: Table, model: Model) -> Selection:
             [column for column in stand_ins if column is not target][:1]
         )
     return Selection(target, features)
+
+
+def _with_saved_defaults(table: Table, model: Model) -> Model:
+    """In a project, "automatic" means what it meant when that was saved, for as long as that makes sense."""
+    if not (schema := table.source.schema):
+        return model
+    target, features = schema.default_target, schema.default_features
+    given = [table.column(name) for name in model.features or ()]
+    if model.target is None and target and table.named(target) not in (None, *given):
+        model = replace(model, target=target)
+    if model.features is None and model.target is not None and features is not None:
+        unusable = None, table.column(model.target)
+        if not any(table.named(name) in unusable for name in features):
+            model = replace(model, features=features)
+    return model
 
 
 def check_selection(selection: Selection) -> None:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from core import limits
-from core.errors import InputError
-from core.language import tr, translated
+from core.checksum import Checksum, stamp, stamp_of
+from core.language import translated
+from core.progress import Progress
+from core.schema import Schema
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,10 @@ class Source:
     title: str  # as it is saved
     content: Path | bytes = field(repr=False)
     path: Path | None = None  # the file, if there is one
-    stamp: tuple[int, int] | None = None  # of a large file, when it was read
+    checksum: Checksum | None = None  # of a large file, once it has been read
+    schema: Schema | None = field(default=None, compare=False, repr=False)
+    project_file: Path | None = field(default=None, compare=False)  # that it was opened through
+    status: os.stat_result | None = field(default=None, compare=False, repr=False)  # of what was read
 
     @property
     def name(self) -> str:
@@ -31,34 +36,25 @@ class Source:
         # A name that is not valid text could not be written into any export.
         return cls((whole.name or str(path)).encode(errors="replace").decode(), whole, whole)
 
-    def captured(self) -> Source:
-        """As it is now, so that what is saved later is what was fitted. Raises InputError or OSError."""
-        if isinstance(self.content, bytes):
-            return self
-        if self.stamp and not (self.content.exists() and _stamp(self.content) == self.stamp):
-            raise InputError(tr("it has changed or moved since it was read. Put it back, or reload it."))
-        if not self.content.is_file():
-            return self
-        size, _ = stamp = _stamp(self.content)
-        if size <= limits.EMBEDDED_BYTES:
-            return replace(self, content=self.content.read_bytes(), stamp=None)
-        return replace(self, stamp=stamp)
-
     def afresh(self) -> Source:
         """With whatever the file holds by now."""
-        return Source.file(self.path) if self.path else self
+        if not self.path:
+            return self
+        return replace(Source.file(self.path), schema=self.schema and self.schema.for_other_contents())
+
+    def is_intact(self, progress: Progress) -> bool:
+        """Whether a large file is still where it was read, with the same contents."""
+        if not (self.checksum and self.path):
+            return False
+        with suppress(OSError):
+            is_untouched = self.status and stamp(self.path) == stamp_of(self.status)
+            return is_untouched or self.checksum.matches(self.path, progress)
+        return False
 
     def shares_origin_with(self, other: Source) -> bool:
         return self.afresh() == other.afresh()
 
     def is_at(self, path: Path) -> bool:
-        """Whether an existing file is this source. Data that came in a project is known by its bytes."""
-        if self.path:
-            return self.path.exists() and path.samefile(self.path)
-        assert isinstance(self.content, bytes)
-        return path.stat().st_size == len(self.content) and path.read_bytes() == self.content
-
-
-def _stamp(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns
+        """Whether an existing file is this source, or stands under its name beside its project."""
+        home = self.path or (self.project_file and self.project_file.parent / Path(self.title).name)
+        return bool(home and os.path.exists(home) and path.samefile(home))  # noqa: PTH110  # any name will do

@@ -11,6 +11,7 @@ from core.arrays import Ints
 from core.errors import Fix, InputError
 from core.language import phrase, tr
 from core.options import as_text
+from core.schema import ColumnType
 from core.source import Source
 from core.wording import listing, loosely, quoted
 
@@ -42,7 +43,9 @@ class Column:
     name: str
     kind: Kind
     values: pl.Series  # strings for text, else finite floats; null where missing
-    cells: pl.Series  # as the file has them
+    cells: pl.Series  # as the file has them, or as floats if all are bare numbers; see `as_written`
+    position: int  # in the file, from 1
+    convention: str | None = None  # see ColumnType
     incidental: bool = False  # an unnamed row counter or margin note, which no default picks
     note: str = ""  # worth saying when the column is in the model
     question: Question | None = None
@@ -51,12 +54,26 @@ class Column:
     def label(self) -> str:
         return f"{self.name} ({tr(UNITS[self.kind])})" if self.kind in UNITS else self.name
 
+    @property
+    def type(self) -> ColumnType:
+        return ColumnType(self.kind.value, self.convention)
+
+    @property
+    def text(self) -> pl.Series:
+        """The cells as strings."""
+        return as_strings(self.cells)
+
     def check_settled(self) -> None:
         if self.question:
             raise InputError(self.question.message, *self.question.answers)
 
     def cell(self, row: int) -> str:
         return as_text(self.cells[row])
+
+
+def as_strings(cells: pl.Series) -> pl.Series:
+    """Floats get their shortest form, so 1461 and not 1461.0."""
+    return cells.cast(str).str.strip_suffix(".0") if cells.dtype.is_float() else cells
 
 
 @dataclass(frozen=True)
@@ -97,7 +114,8 @@ class Table:
         """The column with that name or, failing that, at that 1-based position."""
         if column := self.named(key):
             return column
-        if key.isdecimal() and len(key) < 10 and 1 <= int(key) <= len(self.columns):
-            return self.columns[int(key) - 1]
+        for column in self.columns:
+            if key.lstrip("0") == str(column.position):
+                return column
         names = listing([quoted(column.name) for column in self.columns], most=20)
         raise InputError(tr("{} has no column {}. Its columns are {}.", self.source.name, quoted(key), names))

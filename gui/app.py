@@ -33,12 +33,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     application.setApplicationName("Thetascope")
     window = MainWindow(Settings().changed(**changes))
     sys.excepthook = ErrorReporter(window).report
+    window.services.recovery.look_for_lost_work()
     window.show()
     if arguments.file:
         window.services.files.open_path(arguments.file, changes)
     QTimer.singleShot(0, window, lambda: window.controller.worker.when_idle(warm_up()))
     application.aboutToQuit.connect(window.controller.close)
     signal.signal(signal.SIGINT, lambda *_: application.quit())
+
+    def end_at_once() -> None:
+        window.keep_work()
+        application.exit()
+
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):  # each system has two of them
+        if number := getattr(signal, name, None):
+            signal.signal(number, lambda *_: QTimer.singleShot(0, window, end_at_once))
     status = application.exec()
     sys.excepthook = sys.__excepthook__
     shiboken6.delete(window)  # plots that outlive the interpreter crash it

@@ -43,6 +43,7 @@ class Controller(QObject):
         self.started = False  # whether the run in playback has been sent to the worker
         # Given what would replace the open work, to call once that is all right.
         self.before_replacing: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
+        self.before_dropping_edits: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
         self.worker = Worker(self)
         self.playback = Playback(self)
         self.comparison = Comparison(self.worker, self)
@@ -108,11 +109,17 @@ class Controller(QObject):
 
     def open_with(self, source: Source, settings: Settings) -> None:
         """Reads a table with these settings. If it is the open one, its pins stay."""
-        if self.study and source.shares_origin_with(self.study.table.source):
+
+        def read_again() -> None:
             self._begin_step()
             self.begin(Opening(Project(source.afresh(), settings, self.comparison.pins), is_new=False))
-        else:
+
+        if not (self.study and source.shares_origin_with(self.study.table.source)):
             self.begin(Opening(Project(source, settings)))
+        elif self.edits:
+            self.before_dropping_edits(read_again)
+        else:
+            read_again()
 
     def reload(self) -> None:
         if project := self.project:

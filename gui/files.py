@@ -27,7 +27,7 @@ class Files(QObject):
 
     def __init__(self, controller: Controller, document: Document, window: QWidget) -> None:
         super().__init__(window)
-        self._controller, self._window = controller, window
+        self._controller, self._document, self._window = controller, document, window
         self.lesson: Lesson | None = None  # that the open work began as
         self._wanted: tuple[Lesson, Source] | None = None
         document.filed.connect(self._remember)
@@ -35,8 +35,10 @@ class Files(QObject):
 
     def ask(self) -> Source | None:
         """For a second table, beside the open one."""
-        path = ask_to_open(self._window, tr("Open a table"))
-        return Source.file(path) if path else None
+        if not (path := ask_to_open(self._window, tr("Open a table"))):
+            return None
+        self._document.other_sources.append(source := Source.file(path))
+        return source
 
     def open(self) -> None:
         if path := ask_to_open(self._window, tr("Open a table or a project"), projects=True):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from core.checksum import Stamp, stamp
 from core.editing import with_edits
 from core.errors import InputError
 from core.language import tr
@@ -28,6 +29,7 @@ class Opening:
     changes: Mapping[str, object] = field(default_factory=dict)  # to the file's settings
     departs_from_file: bool = False
     is_new: bool = True  # and not the open table, read again
+    stamp: Stamp | None = None  # of the file, before it is read
 
     @classmethod
     def of_file(
@@ -36,7 +38,7 @@ class Opening:
         def read(progress: Progress) -> Project:
             return open_project(file, progress, data, changed_data).changed(**changes)
 
-        return cls(read, file.absolute(), changes, departs_from_file=bool(data or changes))
+        return cls(read, file.absolute(), changes, departs_from_file=bool(data or changes), stamp=stamp(file))
 
     def with_settings(self, settings: Settings) -> "Opening":
         return (
@@ -49,7 +51,7 @@ class Opening:
         if isinstance(self.project, Project):
             return (
                 Refusal(error)
-                if self.project.source.stamp
+                if self.project.source.checksum
                 else Refusal(error, self.project.source, self.project.settings)
             )
         error.fixes = ()  # they would be applied to the table that is still open

@@ -1,9 +1,9 @@
 """The main window: its title, its size, its closing, and the widgets that fill it."""
 
 import shiboken6
-from PySide6.QtCore import QObject, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow
+from PySide6.QtCore import QEventLoop, QObject, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QSessionManager
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
 
 from core.settings import Settings
 from gui import preferences, theme, view_state
@@ -38,6 +38,9 @@ class MainWindow(QMainWindow):
         self.services.document.changed.connect(self._show_title)
         self.controller.jobs.failed.connect(self._stay_open)
         self.controller.jobs.changed.connect(self._close_if_waiting)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.commitDataRequest.connect(self.prepare_for_logoff)
         if not self.restoreGeometry(preferences.data("layout/window")):
             self._take_first_size()
         self._fill()
@@ -45,12 +48,34 @@ class MainWindow(QMainWindow):
         view_state.restore(self, {name: int(view) for name, view in views if view.isdecimal()})
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if dropped_path(event.mimeData()):
-            event.acceptProposedAction()
+        _accept_as_a_copy(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        _accept_as_a_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.services.files.take(event.mimeData())
-        event.acceptProposedAction()
+        if _accept_as_a_copy(event):
+            self.services.files.take(event.mimeData())
+
+    def keep_work(self) -> None:
+        """For when the process is about to be ended from outside."""
+        commit_typing(self)
+        self.services.recovery.keep_now()
+
+    def prepare_for_logoff(self, manager: QSessionManager) -> None:
+        """The system waits for this to return, so the user's answer is awaited here."""
+        self.keep_work()
+        if not (self.services.document.modified and manager.allowsInteraction()):
+            return
+        settled: list[bool] = []
+        self.services.document.offer_to_save(lambda: settled.append(True))
+        while not settled and (QApplication.activeModalWidget() or self.controller.jobs.progress):
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        if settled:
+            self.services.recovery.discard()
+            manager.release()
+        else:
+            manager.cancel()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
@@ -64,6 +89,7 @@ class MainWindow(QMainWindow):
         self._remember_layout()
         self.hide()  # the worker may be in a step that cannot be interrupted
         self.controller.close()
+        self.services.recovery.discard()
         event.accept()
 
     @property
@@ -94,6 +120,8 @@ class MainWindow(QMainWindow):
             self._workspace.columns.restoreState(preferences.data("layout/columns"))
         if self.isVisible():  # or it would be hidden until the next turn of the event loop
             self._workspace.show()
+        for child in self.findChildren(QWidget):  # Qt's text fields would take a dropped file as a move
+            child.setAcceptDrops(False)
         controller.announce()
         self._workspace.take_focus()
 
@@ -157,3 +185,12 @@ class MainWindow(QMainWindow):
 
     def _stay_open(self) -> None:
         self._closes_after_jobs = self._may_close = False
+
+
+def _accept_as_a_copy(event: QDropEvent) -> bool:
+    """After a move, which Shift proposes, the file manager deletes the user's file."""
+    can_copy = bool(dropped_path(event.mimeData()) and event.possibleActions() & Qt.DropAction.CopyAction)
+    if can_copy:
+        event.setDropAction(Qt.DropAction.CopyAction)
+    event.setAccepted(can_copy)
+    return can_copy

@@ -8,6 +8,7 @@ from gui.controller import Controller
 from gui.document import Document
 from gui.exports.commands import Exports
 from gui.files import Files
+from gui.recovery import Recovery
 from gui.undo import Undo
 
 
@@ -17,5 +18,6 @@ class Services:
         self.controller = Controller(settings, window)
         self.undo = Undo(self.controller, window)
         self.document = Document(self.controller, window)
+        self.recovery = Recovery(self.controller, self.document, window)
         self.files = Files(self.controller, self.document, window)
         self.exports = Exports(self.controller, self.document, self.appearance, window)

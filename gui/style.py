@@ -69,11 +69,11 @@ def style_sheet(look: Theme) -> str:
     QMenu::item:selected, QMenuBar::item:selected {{ background: {look.hover}; color: {look.text}; }}
     QMenu::separator {{ background: {look.border}; height: 1px; margin: 3px 0; }}
     QToolTip {{ background: {look.surface}; color: {look.text}; border: 1px solid {look.border}; }}
-    QCheckBox::indicator, QListView::indicator {{
+    QCheckBox::indicator, QAbstractItemView::indicator {{
         border: 1px solid {look.disabled}; border-radius: 2px; width: {box}px; height: {box}px;
     }}
-    QCheckBox::indicator:checked, QListView::indicator:checked {{ image: url("{tick}"); }}
-    QListView::item {{ padding: 1px 0; }}
+    QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{ image: url("{tick}"); }}
+    QListView::item, QTreeView::item {{ padding: 1px 0; }}
     QToolButton::menu-indicator {{ image: none; }}
     QLabel[role="readout"] {{
         background: {look.surface}; border: 1px solid {look.border}; padding: 2px 4px;
@@ -104,7 +104,7 @@ def style_sheet(look: Theme) -> str:
     QComboBox QLineEdit {{ border: none; padding: 0; }}
     QComboBox::drop-down {{ border: none; width: 18px; }}
     QComboBox::down-arrow {{ image: url("{arrow}"); width: 16px; height: 16px; }}
-    QTableView, QListView {{
+    QTableView, QListView, QTreeView {{
         border: 1px solid {look.border};
         selection-background-color: {look.hover}; selection-color: {look.text};
     }}

@@ -10,7 +10,7 @@ from gui.actions import Actions
 from gui.panels.check_page import CheckPage
 from gui.panels.data_panel import DataPanel
 from gui.panels.lesson_banner import LessonBanner
-from gui.panels.messages import RefusalBanner, VerdictBanner
+from gui.panels.messages import RecoveryBanner, RefusalBanner, VerdictBanner
 from gui.panels.predict_page import PredictPage
 from gui.panels.result_panel import ResultPanel
 from gui.panels.runs_panel import RunsPanel
@@ -68,7 +68,7 @@ class Workspace(QWidget):
         refusal = RefusalBanner(controller, actions.import_options, services.document)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 6, 6, 0)
-        for widget in (refusal, self._lesson, self.columns, self._verdict):
+        for widget in (RecoveryBanner(services.recovery), refusal, self._lesson, self.columns, self._verdict):
             layout.addWidget(widget, int(widget is self.columns))
 
         self._connect_views(actions)

@@ -9,7 +9,7 @@ import pytest
 from core.cli import main
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMANDS = [
     line for page in PAGES for line in re.findall(r"(?m)^thetascope-fit (.*)", page.read_text("utf-8"))
 ]

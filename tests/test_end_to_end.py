@@ -55,7 +55,7 @@ def million_rows(tmp_path_factory):
 )
 def test_closing_in_the_middle_exits_cleanly(million_rows, moment, how, tmp_path):
     options = [million_rows, "--method", "sgd", "--epochs", "1000000"]
-    environment = os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
+    environment = os.environ | {"XDG_CONFIG_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
     done = subprocess.run(
         [sys.executable, "-c", CLOSER, moment, how, *options],
         cwd=ROOT, env=environment, capture_output=True, text=True, timeout=120,

@@ -8,7 +8,7 @@ from PIL import Image
 from core.language import tr
 from core.progress import Progress
 from core.source import Source
-from core.writing import replacing
+from core.writing import Form, replacing
 
 FRAME_MILLISECONDS = 80
 _LAST_MILLISECONDS = 2_000
@@ -20,13 +20,15 @@ def indexed(size: tuple[int, int], rgb: bytes, row_bytes: int) -> Image.Image:
     return image.quantize(255, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
 
 
-def write_gif(frames: Sequence[Image.Image], path: Path, keep: Sequence[Source], progress: Progress) -> None:
+def write_gif(
+    frames: Sequence[Image.Image], path: Path, sources: Sequence[Source], progress: Progress
+) -> None:
     def later_frames() -> Iterator[Image.Image]:
         for index, frame in enumerate(frames[1:]):
             progress.report(tr("Writing {}", path.name), index / len(frames))
             yield frame
 
     durations = [FRAME_MILLISECONDS] * (len(frames) - 1) + [_LAST_MILLISECONDS]
-    with replacing(path, keep) as file:
+    with replacing(path, Form.GIF, sources) as file:
         frames[0].save(file, "GIF", save_all=True, append_images=later_frames(), duration=durations, loop=0)
         progress.report(tr("Writing {}", path.name), 1)

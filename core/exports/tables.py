@@ -6,6 +6,7 @@ import codecs
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,30 +14,53 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from core.arrays import spans
+from core.arrays import Ints, spans
 from core.design import Rows
+from core.editing import with_edits
+from core.errors import InputError
 from core.language import tr
 from core.prediction import Prediction
 from core.progress import Progress
+from core.reading import read_table
 from core.run import Run
 from core.source import Source
 from core.study import Study
-from core.table import Column, Kind, Table
-from core.writing import replacing
+from core.table import Column, Kind, Table, as_strings
+from core.writing import Form, replacing
 
 _BLOCK_CELLS = 500_000
+_NUMERAL = r"^[+-]?[$€£¥]?[0-9.,]*([eE][+-]?[0-9]+)?%?$"  # no formula, whatever its sign
 _FORMULA = r"^(\s*[=+@＝＋－＠\t\r-])"
+
+
+@dataclass(frozen=True)
+class Numerals:
+    """A numeric column's cells as they were written. A bare number takes the export's decimal mark."""
+
+    cells: pl.Series
+    values: pl.Series
+
+    @property
+    def bare(self) -> pl.Series:
+        return (self.cells.cast(pl.Float64, strict=False) == self.values).fill_null(False)
+
+    def written(self, decimal_comma: bool) -> pl.Series:
+        return (
+            self.cells.str.replace(".", ",", literal=True).zip_with(self.bare, self.cells)
+            if decimal_comma
+            else self.cells
+        )
 
 
 @dataclass(frozen=True)
 class Sheet:
     headings: Sequence[str]
     rows: int
-    blocks: Iterable[Sequence[Any]]  # some of the rows at a time, as an array or a series for each column
+    blocks: Iterable[Sequence[Any]]  # some of the rows at a time: an array or the like for each column
 
 
 def write_csv(
-    sheet: Sheet, path: Path, keep: Iterable[Source], progress: Progress, decimal_comma: bool = False
+    sheet: Sheet, path: Path, sources: Sequence[Source], progress: Progress, decimal_comma: bool = False
 ) -> None:
     """With decimal commas, semicolons separate the cells, as spreadsheets in those regions expect."""
     separator, header, written = ";" if decimal_comma else ",", io.StringIO(), 0
@@ -46,18 +70,21 @@ def write_csv(
     csv.writer(header, delimiter=separator, quoting=csv.QUOTE_ALL if awkward else csv.QUOTE_MINIMAL).writerow(
         names
     )
-    with replacing(path, keep) as file:
+    with replacing(path, Form.CSV, sources) as file:
         file.write(codecs.BOM_UTF8 + header.getvalue().encode())  # without the mark, Excel does not see UTF-8
         for columns in sheet.blocks:
             progress.report(tr("Writing {}", path.name), written / sheet.rows)
-            frame = pl.DataFrame({str(j): column for j, column in enumerate(columns)})
+            written_out = (
+                one.written(decimal_comma) if isinstance(one, Numerals) else one for one in columns
+            )
+            frame = pl.DataFrame({str(j): column for j, column in enumerate(written_out)})
             numbers, text = pl.col(pl.Float64), io.BytesIO()
             frame = frame.with_columns(
-                pl.when(numbers.is_finite()).then(numbers), _as_text(pl.col(pl.String))
+                pl.when(numbers.is_finite()).then(numbers), _as_cell(pl.col(pl.String), separator)
             )
             frame.write_csv(
                 text, include_header=False, separator=separator, decimal_comma=decimal_comma,
-                line_terminator="\r\n", quote_style="non_numeric",
+                line_terminator="\r\n", quote_style="never",
             )  # fmt: skip
             file.write(text.getbuffer())
             written += frame.height
@@ -94,7 +121,7 @@ def residual_sheet(study: Study, run: Run) -> Sheet:
     """The fitted rows, then the held-out ones, with h(x) from the run's last θ and from the exact θ."""
     objective, problem, table = run.plan.objective, run.plan.objective.problem, study.table
     assert study.selection
-    columns = study.selection.columns
+    columns = _as_written(study)
     results = ["predicted", "residual", "predicted_exact", "residual_exact", "held_out"]
     headings = ["line", *(column.name for column in columns), *results]
 
@@ -105,7 +132,7 @@ def residual_sheet(study: Study, run: Run) -> Sheet:
             with np.errstate(over="ignore", invalid="ignore"):
                 own = problem.predict(objective.shifted(run.history.thetas[-1]), terms)
         lines = pl.Series(table.lines[rows.index]).replace(0, None)
-        cells = [_cells(column).gather(rows.index) for column in columns]
+        cells = [_fitted_cells(column, rows.index) for column in columns]
         return [lines, *cells, own, rows.y - own, exact, rows.y - exact, np.full(len(rows), int(held))]
 
     blocks = (
@@ -120,22 +147,54 @@ def prediction_sheet(table: Table, prediction: Prediction) -> Sheet:
     """Another table's rows, with what the exact θ predicts for each."""
     names = [column.name for column in table.columns]
     value, margin = prediction.value, prediction.margin
-    columns: list[Any] = [table.lines, *map(_cells, table.columns), value, value - margin, value + margin]
-    columns.append(prediction.extrapolated.astype(np.int64))
-    blocks = ([column[span] for column in columns] for span in _spans(table.rows, len(columns)))
+    results = value, value - margin, value + margin, prediction.extrapolated.astype(np.int64)
+    blocks = (
+        [
+            table.lines[span],
+            *(_cells(column, span) for column in table.columns),
+            *(one[span] for one in results),
+        ]
+        for span in _spans(table.rows, len(names) + len(results))
+    )
     return Sheet(["line", *names, "predicted_exact", "low", "high", "extrapolated"], table.rows, blocks)
 
 
 SHEETS = {"history": history_sheet, "coefficients": coefficient_sheet, "residuals": residual_sheet}
 
 
-def _cells(column: Column) -> pl.Series:
-    """Numbers are tidied. Dates and text stay as the file has them."""
-    return column.values if column.kind is Kind.NUMBER else column.cells
+def _as_written(study: Study) -> list[Column]:
+    """The model's columns with the text of their numbers, unless a large file has gone since it was read."""
+    assert study.selection
+    table, progress = study.table, Progress()
+    with suppress(InputError):
+        written = read_table(table.source, study.settings.reading, progress, as_written=True)
+        table = with_edits(written, table.edits, progress)
+    return [table.column(column.key) for column in study.selection.columns]
+
+
+def _cells(column: Column, rows: slice | Ints) -> pl.Series | Numerals:
+    text = as_strings(column.cells[rows])
+    return Numerals(text, column.values[rows]) if column.kind is Kind.NUMBER else text
+
+
+def _fitted_cells(column: Column, rows: Ints) -> pl.Series | Numerals:
+    """A number with a symbol or a thousands mark is given as the bare number that was fitted."""
+    cells = _cells(column, rows)
+    if not isinstance(cells, Numerals):
+        return cells
+    return Numerals(cells.cells.zip_with(cells.bare, as_strings(cells.values)), cells.values)
 
 
 def _spans(rows: int, width: int) -> Iterator[slice]:
     return spans(rows, max(_BLOCK_CELLS // width, 1))
+
+
+def _as_cell(cells: pl.Expr, separator: str) -> pl.Expr:
+    """Numerals stand bare. Other text is quoted, so that a split at the wrong separator finds no formula."""
+    is_numeral = cells.str.contains(_NUMERAL)
+    text = pl.when(is_numeral).then(cells).otherwise(_as_text(cells))
+    quoted = pl.lit('"') + text.str.replace_all('"', '""', literal=True) + pl.lit('"')
+    return pl.when(is_numeral & ~cells.str.contains(separator, literal=True)).then(cells).otherwise(quoted)
 
 
 def _as_text(cells: pl.Expr) -> pl.Expr:

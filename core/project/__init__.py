@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from core.errors import InputError
 from core.language import tr
-from core.settings import Settings
+from core.project.values import checked_value
+from core.settings import OPTIONS, Settings
 from core.source import Source
 from core.table import Edit
+from core.wording import quoted
 
 SUFFIX = ".thetascope"
 
@@ -22,7 +24,8 @@ class Project:
     by_passes: bool = field(default=False, compare=False)
 
     def changed(self, **changes: object) -> "Project":
-        settings = self.settings.changed(**changes)
+        """The project with other settings. Raises InputError for a value that the command would refuse."""
+        settings = self.settings.changed(**{name: _checked(name, value) for name, value in changes.items()})
         if self.edits and settings.reading != self.settings.reading:
             raise InputError(
                 tr("This project has edited points, which would not fit another reading of its data.")
@@ -33,3 +36,12 @@ class Project:
 def as_pins(runs: Iterable[Settings]) -> tuple[Settings, ...]:
     """A pinned run has a cost and a solver of its own, and follows the project in the rest."""
     return tuple(Settings(cost=run.cost, solver=run.solver) for run in runs)
+
+
+def _checked(name: str, value: object) -> object:
+    if name not in OPTIONS:
+        raise InputError(tr("There is no setting {}. The settings are {}.", quoted(name), ", ".join(OPTIONS)))
+    try:
+        return checked_value(name, value)
+    except ValueError as error:
+        raise InputError(tr("{} {}, not {}.", name, error, quoted(str(value)))) from None

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from core import limits
-from core.options import as_text
 from core.project import Project
+from core.project.values import checked_value
+from core.schema import Schema
 from core.settings import GROUP_OF, OPTIONS, Settings
 from core.table import Edit
 from core.wording import quoted
@@ -25,28 +26,51 @@ def part(holder: dict[str, Any], key: str, kind: type[_Value]) -> _Value:
     return value
 
 
-def choices_as_json(project: Project) -> dict[str, Any]:
+def objects(holder: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    return [part({key: item}, key, dict) for item in part(holder, key, list)]
+
+
+def texts(holder: dict[str, Any], key: str) -> tuple[str, ...]:
+    return tuple(part({key: item}, key, str) for item in part(holder, key, list))
+
+
+def choices_as_json(project: Project, schema: Schema) -> dict[str, Any]:
+    """The columns are written out even where they were left automatic, which is noted beside them."""
+    defaults = {"target": schema.default_target, "features": schema.default_features}
+    automatic = {name: value for name, value in defaults.items() if value is not None}
     return {
-        "settings": _settings_as_json(project.settings, _GROUPS),
+        "settings": _settings_as_json(project.settings, _GROUPS) | automatic,
+        "automatic": list(automatic),
         "pins": [_settings_as_json(pin, _PINNED_GROUPS) for pin in project.pins],
         "by_passes": project.by_passes,
         "edits": [{"row": edit.row, "values": edit.values} for edit in project.edits],
     }
 
 
-def choices_from_json(document: dict[str, Any]) -> tuple[Settings, tuple[Settings, ...], tuple[Edit, ...]]:
-    pins, edits = _objects(document, "pins"), _objects(document, "edits")
+def choices_from_json(
+    document: dict[str, Any],
+) -> tuple[Settings, Schema, tuple[Settings, ...], tuple[Edit, ...]]:
+    pins, edits, automatic = (
+        objects(document, "pins"),
+        objects(document, "edits"),
+        texts(document, "automatic"),
+    )
     if len(pins) > limits.PINS:
         raise Damaged(quoted("pins"))
+    if not set(automatic) <= {"target", "features"}:
+        raise Damaged(quoted("automatic"))
+    settings = _settings(part(document, "settings", dict), _GROUPS)
+    schema = Schema(
+        settings.reading,
+        default_target=settings.model.target if "target" in automatic else None,
+        default_features=settings.model.features if "features" in automatic else None,
+    )
     return (
-        _settings(part(document, "settings", dict), _GROUPS),
+        settings.changed(**dict.fromkeys(automatic)),
+        schema,
         tuple(_settings(pin, _PINNED_GROUPS) for pin in pins),
         tuple(map(_edit, edits)),
     )
-
-
-def _objects(document: dict[str, Any], key: str) -> list[dict[str, Any]]:
-    return [part({key: item}, key, dict) for item in part(document, key, list)]
 
 
 def _settings_as_json(settings: Settings, groups: Sequence[str]) -> dict[str, Any]:
@@ -67,16 +91,11 @@ def _settings(stored: dict[str, Any], groups: Sequence[str]) -> Settings:
 
 
 def _setting(name: str, value: object) -> object:
-    option, default = OPTIONS[name], Settings().get(name)
-    if value is default or (isinstance(default, bool) and isinstance(value, bool)):
-        return value
-    if option.repeated:
-        parsed: object = tuple(map(as_text, value)) if isinstance(value, tuple) else ()
-    else:
-        parsed = option.value_of(as_text(value))
-    if parsed != value:
+    """Stricter than typed input: a number written as text is damage."""
+    checked = checked_value(name, value)
+    if checked != value:
         raise ValueError
-    return parsed
+    return checked
 
 
 def _edit(stored: dict[str, Any]) -> Edit:

@@ -1,21 +1,28 @@
-"""A project's data: inside the file when it is small, and otherwise by relative path and checksum."""
+"""A project's data as JSON values: some columns of a small file, or the path and checksum of a large one."""
 
 import base64
-import hashlib
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+import numpy as np
+
+from core import limits
+from core.arrays import Ints
+from core.checksum import ALGORITHMS, Checksum
 from core.errors import InputError
 from core.language import tr
 from core.progress import Progress
-from core.project import Project
-from core.project.choices import Damaged, part
+from core.project.choices import Damaged, objects, part, texts
+from core.schema import ColumnType, Extract, Schema
+from core.settings import OPTIONS
 from core.source import Source
+from core.table import Column, Kind, Table
 from core.wording import quoted
 
-_BLOCK_BYTES = 1 << 22
+_CONVENTIONS = {"number": OPTIONS["decimal"].choices, "date": OPTIONS["dates"].choices}
 
 
 class DataNotFound(InputError):
@@ -26,71 +33,173 @@ class DataNotFound(InputError):
         self.changed = changed
 
 
-def for_travel(project: Project, progress: Progress) -> Project:
-    """Of a workbook only the sheet in use travels, as the others may be private."""
-    from core.reading import as_text_table  # polars is slow to import
+def extract_as_json(table: Table, columns: Sequence[Column], schema: Schema) -> dict[str, Any]:
+    from core.reading.extract import write_extract  # polars is slow to import
 
+    content, extract = write_extract(table, columns)
+    return _described(table.source, Checksum.of([content]), columns, schema) | {
+        "lines": _stretches(extract.lines),
+        "how_read": extract.how_read,
+        "notes": extract.notes,
+        "csv": content.decode(),
+    }
+
+
+def reference_as_json(
+    source: Source, columns: Sequence[Column], schema: Schema, folder: Path
+) -> dict[str, Any]:
+    assert source.checksum and source.path
+    path = source.path.parent.resolve() / source.path.name
+    # No relative path leads to another drive. The name alone still lets the user find the file.
+    relative = Path(os.path.relpath(path, folder)).as_posix() if path.anchor == folder.anchor else path.name
+    return _described(source, source.checksum, columns, schema) | {"path": relative}
+
+
+def source_from_json(
+    stored: dict[str, Any],
+    schema: Schema,
+    file: Path,
+    found: Path | None,
+    likely: Path | None,
+    progress: Progress,
+) -> Source:
+    """`file` is the project's, `found` is where the user says that the data is, and `likely` a guess."""
+    name = part(stored, "name", str).encode(errors="replace").decode()
+    algorithm = next((one for one in ALGORITHMS if one in stored), "xxh128")
+    checksum = Checksum(part(stored, "bytes", int), part(stored, algorithm, str), algorithm)
+    columns = objects(stored, "columns")
+    schema = replace(
+        schema,
+        types={part(one, "name", str): _column_type(one) for one in columns if one.get("type") is not None},
+        extra_columns=tuple(part(one, "name", str) for one in columns if one.get("extra")),
+    )
+    if "path" in stored or (found and "base64" in stored):
+        places = [found] if found else _places(part(stored, "path", str), file.parent)
+        places += [likely] if likely else []
+        return replace(_find(name, checksum, places, progress), schema=schema)
+    content = _content(stored, checksum)
+    if "csv" in stored:
+        schema = replace(schema, extract=_extract(stored, columns))
+    carried = Source(name, content, schema=schema, status=file.stat())
+    whole = _whole_file(carried, found or likely or file.parent / Path(name).name, progress)
+    if found and not whole:
+        raise _contents_differ(found) if found.is_file() else _not_at(name, found)
+    return whole or carried
+
+
+def _whole_file(carried: Source, place: Path, progress: Progress) -> Source | None:
+    """The whole file, provided that it holds just what the project carries in each of those columns."""
+    from core.reading import read_table  # polars is slow to import
+
+    assert carried.schema
+    if not os.path.isfile(place):  # noqa: PTH113  # any name will do
+        return None
+    if not carried.schema.extract:  # version 1 carried the file itself
+        assert isinstance(carried.content, bytes)
+        is_same = Checksum.of([carried.content]).matches(place, progress)
+        return replace(Source.file(place), schema=carried.schema) if is_same else None
+    whole = replace(Source.file(place), schema=replace(carried.schema, extract=None))
     try:
-        source = project.source.captured()
-    except InputError as error:
-        raise InputError(tr("Cannot save with {}: {}", project.source.name, error)) from None
-    if isinstance(source.content, Path):
-        return replace(project, source=source)
-    content, reading, _, _ = as_text_table(source.content, project.settings.reading, progress)
-    return replace(
-        project, source=Source(source.title, content[:]), settings=replace(project.settings, reading=reading)
+        ours, theirs = (read_table(one, carried.schema.reading, progress) for one in (carried, whole))
+    except InputError:
+        return None
+    values = {column.key: column.values for column in theirs.columns}
+    same = all(column.key in values and column.values.equals(values[column.key]) for column in ours.columns)
+    return theirs.source if same else None
+
+
+def _contents_differ(path: Path) -> DataNotFound:
+    return DataNotFound(
+        tr("{} is not the data that this project was saved with: its contents differ.", path), path
     )
 
 
-def data_as_json(source: Source, folder: Path, progress: Progress) -> dict[str, Any]:
-    content = source.content
-    if isinstance(content, bytes):
-        checksum, place = hashlib.sha256(content).hexdigest(), {"base64": base64.b64encode(content).decode()}
-    else:
-        checksum, place = _checksum(content, progress), {"path": _relative(content, folder)}
-    size = len(content) if isinstance(content, bytes) else content.stat().st_size
-    return {"name": source.title, "bytes": size, "sha256": checksum} | place
+def _described(
+    source: Source, checksum: Checksum, columns: Sequence[Column], schema: Schema
+) -> dict[str, Any]:
+    def described(column: Column) -> dict[str, Any]:
+        known = schema.types.get(column.key)
+        return {
+            "name": column.key,
+            "position": column.position,
+            "type": known and known.kind,
+            "convention": known and known.convention,
+            "incidental": column.incidental,
+            "extra": column.key in schema.extra_columns,
+        }
+
+    summed = {"name": source.title, "bytes": checksum.size, checksum.algorithm: checksum.digest}
+    return summed | {"columns": list(map(described, columns))}
 
 
-def data_from_json(stored: dict[str, Any], folder: Path, found: Path | None, progress: Progress) -> Source:
-    """`found` is where the user says that the data has moved to."""
-    name, size, checksum = part(stored, "name", str), part(stored, "bytes", int), part(stored, "sha256", str)
-    name = name.encode(errors="replace").decode()
-    if "base64" in stored and not found:
-        try:
-            content = base64.b64decode(part(stored, "base64", str))
-        except ValueError:
-            raise Damaged(quoted("base64")) from None
-        if hashlib.sha256(content).hexdigest() != checksum:
-            raise Damaged(quoted("base64"))
-        return Source(name, content)
-    relative = "" if found else part(stored, "path", str)
+def _column_type(stored: dict[str, Any]) -> ColumnType:
+    kind, convention = part(stored, "type", str), stored.get("convention")
+    if kind not in [one.value for one in Kind]:
+        raise Damaged(quoted("type"))
+    if convention not in [None, *(_CONVENTIONS.get(kind) or ())]:
+        raise Damaged(quoted("convention"))
+    return ColumnType(kind, convention)
+
+
+def _content(stored: dict[str, Any], checksum: Checksum) -> bytes:
+    key = "csv" if "csv" in stored else "base64"
+    try:
+        content = (
+            part(stored, key, str).encode() if key == "csv" else base64.b64decode(part(stored, key, str))
+        )
+    except ValueError:
+        raise Damaged(quoted(key)) from None
+    if Checksum.of([content], checksum.algorithm) != checksum:
+        raise Damaged(quoted(key))
+    return content
+
+
+def _extract(stored: dict[str, Any], columns: list[dict[str, Any]]) -> Extract:
+    keys = tuple(part(column, "name", str) for column in columns)
+    if not (0 < len(set(keys)) == len(keys) <= limits.COLUMNS and all(keys)):
+        raise Damaged(quoted("columns"))
+    return Extract(
+        keys,
+        tuple(part(column, "position", int) for column in columns),
+        tuple(part(column, "incidental", bool) for column in columns),
+        _lines(part(stored, "lines", list)),
+        part(stored, "how_read", str),
+        texts(stored, "notes"),
+    )
+
+
+def _stretches(lines: Ints) -> list[int]:
+    """The first line and the length of each unbroken stretch, in turn."""
+    starts = np.flatnonzero(np.diff(lines, prepend=-1) != 1)
+    pairs: list[int] = np.column_stack([lines[starts], np.diff(starts, append=len(lines))]).ravel().tolist()
+    return pairs
+
+
+def _lines(stretches: list[Any]) -> Ints:
+    are_counts = all(type(value) is int and 0 < value <= limits.FILE_BYTES for value in stretches)
+    if not (stretches and are_counts and len(stretches) % 2 == 0 and sum(stretches[1::2]) <= limits.ROWS):
+        raise Damaged(quoted("lines"))
+    firsts, lengths = np.array(stretches, np.int64).reshape(-1, 2).T
+    lines: Ints = np.repeat(firsts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+    return lines
+
+
+def _places(relative: str, folder: Path) -> list[Path]:
     # Merely looking at \\host\share would contact that host.
     if PureWindowsPath(relative).anchor.startswith("\\") or Path(relative).anchor:
         raise Damaged(quoted("path"))
-    places = [found] if found else [folder / relative, folder / Path(relative).name]
+    return [folder / relative, folder / Path(relative).name]
+
+
+def _find(name: str, checksum: Checksum, places: list[Path], progress: Progress) -> Source:
     present = [Path(os.path.realpath(place)) for place in places if os.path.isfile(place)]  # noqa: PTH113
     for place in present:
-        if place.stat().st_size == size and _checksum(place, progress) == checksum:
+        if checksum.matches(place, progress):
             return Source.file(place)
     if present:
-        raise DataNotFound(
-            tr("{} is not the data that this project was saved with: its contents differ.", present[0]),
-            present[0],
-        )
-    raise DataNotFound(tr("This project's data, {} ({:,} bytes), is no longer at {}.", name, size, places[0]))
+        raise _contents_differ(present[0])
+    raise _not_at(name, places[0])
 
 
-def _relative(path: Path, folder: Path) -> str:
-    path = path.parent.resolve() / path.name
-    # No relative path leads to another drive. The name alone still lets the user find the file.
-    return Path(os.path.relpath(path, folder)).as_posix() if path.anchor == folder.anchor else path.name
-
-
-def _checksum(path: Path, progress: Progress) -> str:
-    digest, size = hashlib.sha256(), path.stat().st_size
-    with path.open("rb") as file:
-        while block := file.read(_BLOCK_BYTES):
-            progress.report(tr("Computing the data's checksum"), file.tell() / size)
-            digest.update(block)
-    return digest.hexdigest()
+def _not_at(name: str, place: Path) -> DataNotFound:
+    return DataNotFound(tr("This project's data, {}, is no longer at {}.", name, place))

@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,18 @@ from core.language import tr
 from core.progress import Progress
 from core.project import SUFFIX, Project
 from core.project.choices import Damaged, choices_as_json, choices_from_json, part
-from core.project.data import data_as_json, data_from_json, for_travel
+from core.project.columns import columns_in_use, schema_of, with_named_columns
+from core.project.data import (
+    extract_as_json,
+    reference_as_json,
+    source_from_json,
+)
+from core.project.migration import from_version_1, with_explicit_columns
 from core.source import Source
-from core.writing import write_file
+from core.table import Column, Table
+from core.writing import Form, write_file
 
-FORMAT, VERSION = "thetascope-project", 1
+FORMAT, VERSION = "thetascope-project", 2
 
 
 def is_project(path: Path) -> bool:
@@ -25,43 +33,103 @@ def is_project(path: Path) -> bool:
     if path.suffix.lower() == SUFFIX:
         return True
     with suppress(OSError):  # the table's reader words the refusal
-        if path.is_file():
-            with path.open("rb") as file:
-                return f'"format": "{FORMAT}"'.encode() in file.read(60)
+        return path.is_file() and Form.PROJECT.is_form_of(path)
     return False
 
 
 def save_project(
-    project: Project, path: Path, progress: Progress | None = None, keep: Sequence[Source] = ()
+    project: Project,
+    path: Path,
+    progress: Progress | None = None,
+    *,
+    extra_columns: Collection[str] | None = None,
+    all_columns: bool = False,
+    table: Table | None = None,
 ) -> None:
-    """Raises InputError, and then leaves any earlier file as it was."""
+    """Writes the project with the columns in use, and any extra ones. Raises InputError, and changes no file.
+
+    `table` is the source as it was read, which spares reading a large file again, and outlasts that file.
+    """
+    from core.reading import read_table  # polars is slow to import
+
     progress = progress or Progress()
-    try:
-        portable = for_travel(project, progress)
-        data = data_as_json(portable.source, _folder_of(path), progress)
-    except OSError as error:
-        raise InputError(tr("Cannot read {}: {}.", project.source.name, system_reason(error))) from None
-    document = {"format": FORMAT, "version": VERSION, **choices_as_json(portable), "data": data}
-    content = json.dumps(document, indent=1, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
-    if len(content) > limits.PROJECT_BYTES:
-        raise InputError(
-            tr("{} is too large to travel in a project. Save it as a file first.", project.source.name)
-        )
-    write_file(path, content, [project.source, *keep])
+    if not (table and table.source.checksum):
+        table = read_table(project.source, project.settings.reading, progress, as_written=True)
+    table = table.unedited or table
+    if all_columns:
+        extra_columns = {column.key for column in table.columns}
+    columns, extra_columns = _columns_to_carry(project, table, path, extra_columns)
+    schema = replace(schema_of(project, table, columns), extra_columns=tuple(extra_columns))
+    project = with_named_columns(project, table)
+    source, head = table.source, {"format": FORMAT, "version": VERSION, **choices_as_json(project, schema)}
+
+    content = None
+    if not source.is_intact(progress):
+        content = _encoded(head | {"data": extract_as_json(table, columns, schema)})
+    if source.checksum and (content is None or len(content) > limits.PROJECT_BYTES):
+        content = _encoded(head | {"data": reference_as_json(source, columns, schema, _real(path).parent)})
+    if content is None or len(content) > limits.PROJECT_BYTES:
+        raise InputError(tr("{} is too large to travel in a project. Save it as a file first.", source.name))
+    write_file(path, content, Form.PROJECT, [source])
 
 
 def open_project(
-    path: Path, progress: Progress | None = None, data: Path | None = None, changed_data: bool = False
+    path: Path,
+    progress: Progress | None = None,
+    data: Path | None = None,
+    changed_data: bool = False,
+    *,
+    likely_data: Path | None = None,
 ) -> Project:
-    """`data` is where large data has moved to. `changed_data` takes that file whatever it holds."""
-    try:
+    """Reads a project. Raises InputError.
+
+    `data` is where the data has moved to, and `changed_data` takes that file whatever it holds.
+    `likely_data` is where to look for it first, without insisting.
+    """
+    progress = progress or Progress()
+    with _as_refusal(path):
         document = _document(path)
-        settings, pins, edits = choices_from_json(document)
+        is_old = document["version"] == 1
+        document = from_version_1(document) if is_old else document
+        settings, schema, pins, edits = choices_from_json(document)
         by_passes = part(document, "by_passes", bool)
         if data and changed_data:  # the edits were of other rows
-            return Project(Source.file(data), settings, pins, (), by_passes)
-        source = data_from_json(part(document, "data", dict), _folder_of(path), data, progress or Progress())
-        return Project(source, settings, pins, edits, by_passes)
+            return Project(replace(Source.file(data), schema=schema), settings, pins, (), by_passes)
+        stored = part(document, "data", dict)
+        source = source_from_json(stored, schema, _real(path), data, likely_data, progress)
+    project = Project(replace(source, project_file=_real(path)), settings, pins, edits, by_passes)
+    return with_explicit_columns(project, progress) if is_old else project
+
+
+def _columns_to_carry(
+    project: Project, table: Table, path: Path, extra_columns: Collection[str] | None
+) -> tuple[list[Column], Collection[str]]:
+    """Also gives the extra ones. Unasked, a save never drops the only copy of a column."""
+    source = project.source
+    if extra_columns is None:
+        is_same_file = source.project_file == _real(path)
+        extra_columns = source.schema.extra_columns if source.schema and is_same_file else ()
+        if is_same_file and not source.path:
+            return list(table.columns), extra_columns
+    unasked = [column for column in table.columns if column.key not in extra_columns]
+    in_use = columns_in_use(project, table) if unasked else []
+    return [
+        column for column in table.columns if column in in_use or column.key in extra_columns
+    ], extra_columns
+
+
+def _encoded(document: dict[str, Any]) -> bytes:
+    return json.dumps(document, indent=1, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+@contextmanager
+def _as_refusal(path: Path) -> Iterator[None]:
+    try:
+        yield
     except Damaged as where:
         raise InputError(
             tr("Cannot open {}: it is damaged, as its {} is missing or not valid.", path.name, where)
@@ -70,10 +138,6 @@ def open_project(
         raise InputError(
             tr("Cannot open {}: {}.", Path(error.filename or path).name, system_reason(error))
         ) from None
-
-
-def _folder_of(path: Path) -> Path:
-    return Path(os.path.realpath(path)).parent
 
 
 def _document(path: Path) -> dict[str, Any]:

@@ -1,22 +1,23 @@
 """A file as people save it, to a Table: text, then layout, rows, and typed columns."""
 
-import mmap
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
-from core import limits
 from core.errors import Fix, InputError, system_reason
 from core.language import tr
 from core.progress import Progress
 from core.reading.body import Body, read_body
 from core.reading.columns import make_columns
+from core.reading.extract import read_extract
 from core.reading.layout import Layout, find_layout
 from core.reading.prose import first_table, without_blanks_and_comments, without_footer
 from core.reading.records import SPACED
+from core.reading.snapshot import Buffer, snapshot
 from core.reading.summaries import summary_rows
-from core.reading.text import Buffer, decode
+from core.reading.text import decode
 from core.settings import Reading
 from core.source import Source
 from core.table import Table
@@ -31,10 +32,18 @@ def read_table(
     options: Reading | None = None,
     progress: Progress | None = None,
     most_rows: int | None = None,
+    as_written: bool = False,
 ) -> Table:
-    """Reads the whole table or, for a preview, its first `most_rows`. Raises InputError."""
+    """Reads the whole table or, for a preview, its first `most_rows`. Raises InputError.
+
+    With `as_written`, bare numbers keep their text too, such as 02134. That takes a second pass.
+    """
+    options, progress = options or Reading(), progress or Progress()
     try:
-        return _read(source.captured(), options or Reading(), progress or Progress(), most_rows)
+        if source.schema and source.schema.extract:
+            return read_extract(source, source.schema, options, progress)
+        with snapshot(source, progress) as (source, data):
+            return _read(source, data, options, progress, most_rows, as_written)
     except InputError as error:
         reason, fixes = str(error), error.fixes
     except OSError as error:
@@ -44,7 +53,7 @@ def read_table(
     raise InputError(tr("Cannot read {}: {}", source.name, reason), *fixes)
 
 
-def as_text_table(
+def _as_text_table(
     data: Buffer, options: Reading, progress: Progress
 ) -> tuple[Buffer, Reading, str | None, tuple[str, ...]]:
     """The text and how to read it. For a workbook, also its sheet and all its sheets."""
@@ -58,9 +67,16 @@ def as_text_table(
     return text, replace(options, encoding="utf-8", separator="tab", sheet=None), sheet, sheets
 
 
-def _read(source: Source, options: Reading, progress: Progress, most_rows: int | None) -> Table:
-    original = _bytes(source.content)
-    data, options, sheet, sheets = as_text_table(original, options, progress)
+def _read(
+    source: Source,
+    original: Buffer,
+    options: Reading,
+    progress: Progress,
+    most_rows: int | None,
+    as_written: bool,
+) -> Table:
+    types = source.schema.types if source.schema and source.schema.splits_like(options) else {}
+    data, options, sheet, sheets = _as_text_table(original, options, progress)
     text = decode(data, options.encoding, progress)
     layout = find_layout(text.data, options)
     path = source.content if isinstance(source.content, Path) and text.data is original else None
@@ -71,27 +87,19 @@ def _read(source: Source, options: Reading, progress: Progress, most_rows: int |
     notes += table_notes
     if not len(body.lines):
         raise InputError(tr("it has no rows of data."))
-    columns, decimal_commas = make_columns(body.cells, layout, options, progress)
+    columns, decimal_commas = make_columns(body.cells, layout, options, progress, types)
     if (summaries := summary_rows(columns, body.lines)).any():
         notes.append(tr("The summary on {} is not counted as data.", lines_text(body.lines[summaries])))
         body = body.keep(pl.Series(~summaries))
-        columns, decimal_commas = make_columns(body.cells, layout, options, progress)
+        columns, decimal_commas = make_columns(body.cells, layout, options, progress, types)
+    if as_written and pl.Float64 in body.cells.dtypes:
+        written = read_body(text, path, replace(layout, plain=set()), progress, most_rows)
+        cells = written.cells[np.searchsorted(written.lines, body.lines)]
+        columns = [replace(column, cells=own) for column, own in zip(columns, cells, strict=False)]
     how = [tr("sheet {}", quoted(sheet))] if sheet else [text.encoding, _separator_text(layout)]
     how += [tr("decimal commas")] * decimal_commas + _layout_text(layout, footer)
     how_read = clauses(how)
     return Table(source, tuple(columns), body.lines, how_read[0].upper() + how_read[1:], tuple(notes), sheets)
-
-
-def _bytes(content: Path | bytes) -> Buffer:
-    if isinstance(content, bytes):
-        return content
-    size = content.stat().st_size
-    if not content.is_file():
-        raise InputError(tr("it is a folder.") if content.is_dir() else tr("it is not an ordinary file."))
-    if size > limits.FILE_BYTES:
-        raise InputError(tr("it is larger than the limit of {:g} GB.", limits.FILE_BYTES / 1e9))
-    with content.open("rb") as file:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size else b""
 
 
 def _without_long_rows(body: Body, options: Reading, width: int) -> tuple[Body, list[str]]:

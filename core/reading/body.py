@@ -19,7 +19,8 @@ from core.memory import require
 from core.progress import Progress
 from core.reading.layout import Layout
 from core.reading.records import SPACED, SPACES, Record, split, unclosed_quote
-from core.reading.text import Buffer, Text, blocks, with_line_feeds
+from core.reading.snapshot import Buffer
+from core.reading.text import Text, blocks, with_line_feeds
 
 _SPARE_COLUMNS = 4
 _QUOTE, _LINE_FEED, _RETURN = b'"\n\r'
@@ -132,12 +133,13 @@ def _expected_rows(text: Text, layout: Layout, progress: Progress) -> int:
 
 def _quotes_are_regular(data: Buffer, separator: str) -> bool:
     """Whether quotes only ever enclose whole cells. polars lets a stray one, as in 5", swallow rows."""
-    codes = np.frombuffer(data, np.uint8)
     edges = np.zeros(256, np.bool_)
     edges[[_QUOTE, _LINE_FEED, _RETURN, ord(separator)]] = True
     seen, step = 0, 1 << 20
-    for start in range(0, len(codes), step):
-        quotes = np.flatnonzero(codes[start : start + step] == _QUOTE) + start
+    for start in range(0, len(data), step):
+        margin = min(start, 1)  # a quote's neighbours may lie in the next stretches
+        codes = np.frombuffer(data[start - margin : start + step + 1], np.uint8)
+        quotes = np.flatnonzero(codes[margin : margin + step] == _QUOTE) + margin
         opening, closing = quotes[seen % 2 :: 2], quotes[1 - seen % 2 :: 2]
         if not edges[codes.take(np.concatenate([opening - 1, closing + 1]), mode="clip")].all():
             return False

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
@@ -15,15 +16,16 @@ from core.progress import Progress
 from core.reading.dates import are_dotted_months, read_dates, read_times
 from core.reading.layout import Layout
 from core.reading.numbers import MISSING_CODES, Numerals
+from core.schema import ColumnType
 from core.settings import OPTIONS, Reading
-from core.table import Column, Kind, Question
+from core.table import Column, Kind, Question, as_strings
 from core.wording import quoted
 
 
 def make_columns(
-    cells: pl.DataFrame, layout: Layout, options: Reading, progress: Progress
+    cells: pl.DataFrame, layout: Layout, options: Reading, progress: Progress, types: Mapping[str, ColumnType]
 ) -> tuple[list[Column], bool]:
-    """The columns, and whether any has decimal commas."""
+    """The columns, and whether any has decimal commas. `types` holds those that are already chosen."""
     raw = cells.get_columns()
     while len(raw) > 1 and not raw[-1].count() and not layout.names[len(raw) - 1]:
         raw.pop()
@@ -43,12 +45,16 @@ def make_columns(
     columns = []
     for j, (key, series) in enumerate(zip(_distinct(layout.names[: len(raw)]), known, strict=True)):
         progress.report(tr("Working out each column's type"), j / len(known))
-        name = tr("column {}", j + 1) if key == _unnamed(j) and not layout.names[j] else key
-        column = Column(key, name, Kind.NUMBER if series.dtype == pl.Float64 else Kind.TEXT, series, raw[j])
+        name = key if layout.names[j] else shown_name(key, j + 1)
+        column = untyped = Column(key, name, Kind.TEXT, series, raw[j], j + 1)
+        if series.dtype == pl.Float64:
+            column = replace(column, kind=Kind.NUMBER, convention="point")
         if j in numerals and _outnumber_words(numerals[j].count, series) and not are_dotted_months(series):
             column, marks[j] = _as_numbers(column, numerals[j], marks[j], proven, layout.separator)
         elif j in numerals:
             column, marks[j] = _as_dates_or_times(column, options.dates), None
+        if key in types and (column.type != types[key] or column.question):
+            column = _as_type(untyped, types[key], options)
         if column.kind is Kind.NUMBER and (options.missing or series.name not in finite):
             column = replace(column, values=_finite(column.values, options.missing))
         if not layout.names[j] or re.fullmatch(r"Unnamed: \d+(\.\d+)?", name):
@@ -63,7 +69,11 @@ def typed_column(name: str, text: str, options: Reading) -> Column:
     """One typed value, read as a cell would be. No other cell is there to settle 1,234."""
     cells = pl.DataFrame({"0": [text.strip()]})
     layout = Layout("\t", [name], 0, 1, set(), set(), set())
-    return make_columns(cells, layout, replace(options, missing=()), Progress())[0][0]
+    return make_columns(cells, layout, replace(options, missing=()), Progress(), {})[0][0]
+
+
+def shown_name(key: str, position: int) -> str:
+    return tr("column {}", position) if key == _unnamed(position - 1) else key
 
 
 def _unnamed(j: int) -> str:
@@ -128,7 +138,26 @@ def _as_numbers(
                 other,
             )
             column = replace(column, note=note)
-    return replace(column, kind=Kind.NUMBER, values=numerals.read(mark or "point")), mark
+    convention = mark or "point"
+    return replace(column, kind=Kind.NUMBER, values=numerals.read(convention), convention=convention), mark
+
+
+def _as_type(column: Column, chosen: ColumnType, options: Reading) -> Column:
+    """The column read as that type, whatever its cells suggest. An option overrides the convention."""
+    kind, text, convention = Kind(chosen.kind), as_strings(column.values), chosen.convention
+    values: pl.Series | None = text
+    if kind is Kind.NUMBER:
+        convention = options.decimal or convention or "point"
+        values = Numerals.of(text, convention).read(convention)
+    elif kind is Kind.DATE:
+        convention = options.dates or convention
+        dates = read_dates(text, convention)
+        values = dates.days if dates else None
+    elif kind is Kind.TIME:
+        values = read_times(text)
+    if values is None:
+        values = pl.repeat(None, len(text), dtype=pl.Float64, eager=True)
+    return replace(column, kind=kind, values=values, convention=convention)
 
 
 def _settle(numerals: Numerals, example: str, proven: set[str], separator: str) -> tuple[str | None, bool]:
@@ -165,7 +194,8 @@ def _as_dates_or_times(column: Column, order: str | None) -> Column:
                 ),
                 tuple(Fix(OPTIONS["dates"].shown(order), {"dates": order}) for order in dates.orders),
             )
-        return replace(column, kind=Kind.DATE, values=dates.days, question=question)
+        order = next(iter(dates.orders), None)
+        return replace(column, kind=Kind.DATE, values=dates.days, convention=order, question=question)
     hours = read_times(column.values)
     if hours is not None and _outnumber_words(hours.count(), column.values):
         return replace(column, kind=Kind.TIME, values=hours)

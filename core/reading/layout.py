@@ -13,7 +13,7 @@ from core.reading.dates import MONTH_DOT_YEAR
 from core.reading.header import Head, column_names, find_header
 from core.reading.numbers import PLAIN, TWO_WAYS
 from core.reading.records import Record, choose_separator, declared_separator, head_lines, split
-from core.reading.text import Buffer
+from core.reading.snapshot import Buffer
 from core.settings import Reading
 
 

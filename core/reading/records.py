@@ -1,6 +1,7 @@
 """The first lines of a text, split into cells, and the separator that splits them best."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -10,9 +11,11 @@ from functools import cached_property
 from core import limits
 from core.errors import InputError
 from core.language import tr
+from core.progress import Progress
 from core.reading.dates import is_date_or_time
 from core.reading.numbers import MISSING_CODES, is_number
-from core.reading.text import Buffer
+from core.reading.snapshot import Buffer
+from core.reading.text import blocks
 from core.wording import quoted
 
 SPACES = " "
@@ -77,13 +80,13 @@ class Record:
 
 def head_lines(data: Buffer, at_least: int = 0) -> list[str]:
     lines: list[str] = []
-    start = 0
-    while start < len(data) and len(lines) < at_least + _HEAD_LINES:
-        if start > _HEAD_BYTES and len(lines) > at_least + _FEWEST_HEAD_LINES:
+    length = 0
+    for line in (line for block in blocks(data, Progress()) for line in io.BytesIO(block)):
+        is_enough = length > _HEAD_BYTES and len(lines) > at_least + _FEWEST_HEAD_LINES
+        if is_enough or len(lines) >= at_least + _HEAD_LINES:
             break
-        end = data.find(b"\n", start) + 1 or len(data)
-        lines.append(data[start:end].decode())
-        start = end
+        lines.append(line.decode())
+        length += len(line)
         at_least += lines[-1].startswith("#") and at_least < _MOST_COMMENTS
     return lines
 

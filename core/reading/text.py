@@ -4,7 +4,6 @@ import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from mmap import mmap
 
 import chardet
 import numpy as np
@@ -14,10 +13,10 @@ from core.errors import InputError
 from core.language import tr
 from core.memory import require
 from core.progress import Progress
-
-Buffer = bytes | mmap
+from core.reading.snapshot import Buffer
 
 _BLOCK_BYTES = 1 << 17
+_USUAL_LINE_BYTES = 1 << 12
 _EVIDENCE_BYTES = 1 << 16
 _NUMBERS = re.compile(rb"(?<![\x80-\xff])[0-9.,;-]{3,}")
 _LINE_END = re.compile(rb"\r\n?|\n")
@@ -58,12 +57,21 @@ def blocks(data: Buffer, progress: Progress) -> Iterator[bytes]:
     while start < len(data):
         progress.report(tr("Looking through the file"), start / len(data))
         end = start + _BLOCK_BYTES
-        line_end = _LINE_END.search(data, end, end + limits.LINE_BYTES)
+        line_end = _line_end(data, end)
         if not line_end and end + limits.LINE_BYTES < len(data):
             raise InputError(tr("it has a line longer than the limit of {:,} bytes.", limits.LINE_BYTES))
-        end = line_end.end() if line_end else len(data)
+        end = line_end or len(data)
         yield data[start:end]
         start = end
+
+
+def _line_end(data: Buffer, start: int) -> int | None:
+    """Just past the first line end from there on, unless it is further than a line may be long."""
+    for reach in (_USUAL_LINE_BYTES, limits.LINE_BYTES):
+        ahead = data[start : start + reach + 1]  # one more, so as not to part CR from LF
+        if (match := _LINE_END.search(ahead)) and match.start() < reach:
+            return start + match.end()
+    return None
 
 
 def _detect(lines: bytes) -> str | None:

@@ -18,7 +18,7 @@ from core.run import Run
 from core.source import Source
 from core.study import Study
 from core.table import Table
-from core.writing import write_file
+from core.writing import Form, write_file
 from gui.appearance import Appearance
 from gui.controller import Controller
 from gui.dialogs import ask_to_save
@@ -57,7 +57,7 @@ class Exports(QObject):
         content = partial(png_bytes, figure.image()) if form == "png" else partial(bytes, figure.svg())
         subject = views[0].objectName().removesuffix("_plot") if len(views) == 1 else "plots"
         if path := self._ask(f"{subject}.{form}", tr("{} image", form.upper())):
-            self._write(path, lambda keep, _: write_file(path, content(), keep))
+            self._write(path, lambda keep, _: write_file(path, content(), Form[form.upper()], keep))
 
     def animation(self, views: Callable[[], Sequence[View]]) -> None:
         from core.exports.gif import write_gif
@@ -122,7 +122,9 @@ class Exports(QObject):
                 zip(controller.comparison.pins, (place.run for place in frame.places[:-1]), strict=True)
             )
             page = partial(as_page, controller.study, frame.run, pinned, plots, self._appearance.language)
-            self._write(path, lambda keep, _: write_file(path, page().encode(errors="replace"), keep))
+            self._write(
+                path, lambda keep, _: write_file(path, page().encode(errors="replace"), Form.REPORT, keep)
+            )
 
     def _shown_to_the_end(self) -> Generator[float, None, Frame | None]:
         """Gives nothing if the runs fail, which the window then reports."""

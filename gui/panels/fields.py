@@ -23,6 +23,7 @@ class TextField(QLineEdit):
     def __init__(self, name: str, form: "Form") -> None:
         self._name, self._form, self._shown = name, form, ""
         super().__init__(placeholderText=tr(OPTIONS[name].automatic), maxLength=1_000_000)
+        self.setAcceptDrops(False)  # Qt would take a dropped file as a move
         self.editingFinished.connect(self.commit)
 
     def event(self, event: QEvent) -> bool:

@@ -9,6 +9,7 @@ from core.project.data import DataNotFound
 from core.wording import one_line
 from gui.controller import Controller
 from gui.document import Document
+from gui.recovery import Recovery
 from gui.widgets import Banner, icon_button, label, tool_button
 
 _TONES = {"converged": "good", "stopped": "caution", "hovering": "caution", "diverged": "bad"}
@@ -68,6 +69,27 @@ class RefusalBanner(Banner):
             self._accept.setVisible(bool(lost and lost.changed))
             self._options.setVisible(refusal.source is not None)
             self._dismiss.setVisible(not (study and refusal.error is study.refusal))
+
+
+class RecoveryBanner(Banner):
+    def __init__(self, recovery: Recovery) -> None:
+        super().__init__("recovery", lambda _: None)
+        self._recovery = recovery
+        restore, discard = QPushButton(tr("Restore it")), QPushButton(tr("Discard it"))
+        restore.setProperty("role", "primary")
+        for button, command in ((restore, recovery.restore), (discard, recovery.decline)):
+            button.clicked.connect(command)
+            self.row.addWidget(button)
+        recovery.offer_changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        slot = self._recovery.offered
+        if slot:
+            name = one_line(slot.read_origin().name)
+            self.say(tr("Thetascope ended before your work on {} was saved, and kept a copy.", name), "info")
+        if self.parent() or not slot:  # or it would be shown as a window of its own
+            self.setVisible(slot is not None)
 
 
 class StatusBar(QStatusBar):

@@ -109,7 +109,7 @@ def test_only_the_sheet_in_use_travels(tmp_path):
     project = Project(source(book, "b.xlsx"), Settings().changed(sheet="Data"))
     save_project(project, tmp_path / "p.thetascope")
     opened = open_project(tmp_path / "p.thetascope")
-    assert opened.source.content.startswith(b"x\ty\n") and b"Secret" not in opened.source.content
+    assert opened.source.content.startswith(b"x,y\n") and b"Secret" not in opened.source.content
     assert_array_equal(histories(opened)[0], histories(project)[0])
 
 
@@ -178,7 +178,7 @@ def by_path(path):
         (b"[" * 100_000, "damaged"),
         (b"cos\nsystem\n(S'true'\ntR.", "not a project"),
         (b'{"version": 1}', "not a Thetascope project"),
-        (altered(version=2), "newer Thetascope"),
+        (altered(version=3), "newer Thetascope"),
         (altered(version="1"), "version"),
         (altered(settings={"alpha": -1}), "alpha"),
         (altered(settings={"alpha": "0.1"}), "alpha"),
@@ -210,14 +210,14 @@ _JSON = st.recursive(
 
 @given(st.data(), _JSON)
 def test_no_value_anywhere_in_a_project_gives_a_traceback(tmp_path_factory, data, value):
-    document = json.loads(FIXTURE.read_bytes())
-    holder = data.draw(
-        st.sampled_from(
-            [document, document["settings"], document["data"], document["pins"][0], document["edits"][0]]
-        )
-    )
-    holder[data.draw(st.sampled_from(sorted(set(holder) - {"epochs", "iterations"})))] = value
     path = tmp_path_factory.getbasetemp() / "fuzzed.thetascope"
+    shutil.copy(FIXTURE, path)
+    if data.draw(st.booleans()):  # in the present format
+        save_project(open_project(FIXTURE), path)
+    document = json.loads(path.read_bytes())
+    parts = document["settings"], document["data"], document["pins"][0], document["edits"][0]
+    holder = data.draw(st.sampled_from([document, *parts, *document["data"].get("columns", [])]))
+    holder[data.draw(st.sampled_from(sorted(set(holder) - {"epochs", "iterations"})))] = value
     path.write_text(json.dumps(document))
     assert main([str(path)]) in (0, 1, 3)
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from core.language import use_catalogue
 from core.settings import Settings
 from core.warm_up import warm_up
+from gui import recovery_store
 from gui.main_window import MainWindow
 from tests.gui.driver import Driver
 
@@ -20,10 +21,11 @@ def _application(qapp):
 
 
 @pytest.fixture
-def launch(qtbot, tmp_path):
+def launch(qtbot, tmp_path, monkeypatch):
     """Opens windows with settings of their own, and fails a test that leaks a thread or a widget."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setattr(recovery_store, "_root", lambda: tmp_path / "recovery")
     threads, windows = set(threading.enumerate()), []
 
     def start(**settings):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QMimeData, QObject, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QTabWidget
 
@@ -77,6 +77,7 @@ class Driver:
         (button,) = (one for one in buttons if one.text().replace("&", "") == text)
         button.click()
         self.settle()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def restyle(self, *actions):
         for action in actions:

@@ -1,0 +1,26 @@
+"""Projects in format version 1, which carried the whole file and left its choice of columns automatic."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from core.errors import InputError
+from core.progress import Progress
+from core.project import Project
+from core.project.choices import part
+from core.project.columns import columns_in_use, schema_of
+
+
+def from_version_1(document: dict[str, Any]) -> dict[str, Any]:
+    return document | {"automatic": [], "data": part(document, "data", dict) | {"columns": []}}
+
+
+def with_explicit_columns(project: Project, progress: Progress) -> Project:
+    """The tests hold the choice to the one that version 1 made, should the defaults ever move."""
+    from core.reading import read_table  # polars is slow to import
+
+    with suppress(InputError):  # it is said again when the project is fitted, unless an option mends it
+        table = read_table(project.source, project.settings.reading, progress)
+        schema = schema_of(project, table, columns_in_use(project, table))
+        return replace(project, source=replace(project.source, schema=schema))
+    return project

@@ -1,0 +1,37 @@
+"""A setting's value from a program or a file, checked as the command checks typed text."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from core.language import tr
+from core.options import as_text
+from core.settings import OPTIONS, Settings
+
+
+def checked_value(name: str, value: object) -> object:
+    """The value as the settings hold it. Raises ValueError with a phrase that says what is expected."""
+    option, default = OPTIONS[name], Settings().get(name)
+    value = _plain(value)
+    if value is None and default is None:
+        return None
+    if isinstance(default, bool):
+        if value not in (True, False):
+            raise ValueError(tr("must be True or False"))
+        return bool(value)
+    if option.repeated:
+        if not isinstance(value, tuple):
+            raise ValueError(tr("must be a list"))
+        return tuple(map(as_text, value))
+    return option.value_of(as_text(value))
+
+
+def _plain(value: object) -> object:
+    """NumPy's numbers as Python's, and any sequence as a tuple."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    return (
+        tuple(map(_plain, value))
+        if isinstance(value, Iterable) and not isinstance(value, str | dict)
+        else value
+    )

@@ -1,0 +1,44 @@
+"""What a project fixes about its table, so that a later change of default cannot change its model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from core.arrays import Ints
+from core.settings import Reading
+
+
+@dataclass(frozen=True)
+class ColumnType:
+    kind: str  # the value of a Kind
+    convention: str | None = None  # the decimal mark of numbers, or the order of dates
+
+
+@dataclass(frozen=True, eq=False)
+class Extract:
+    """Where some columns, kept apart from their file, stood in it."""
+
+    keys: tuple[str, ...]
+    positions: tuple[int, ...]  # 1-based
+    incidental: tuple[bool, ...]
+    lines: Ints
+    how_read: str
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    reading: Reading  # under which the types were found
+    types: Mapping[str, ColumnType] = field(default_factory=dict)  # by the column's key
+    default_target: str | None = None  # what "automatic" meant, where the choice was left to it
+    default_features: tuple[str, ...] | None = None
+    extra_columns: tuple[str, ...] = ()  # that the user chose to carry, though the model does not use them
+    extract: Extract | None = None  # set if the source is not the file, but a CSV of some of its columns
+
+    def splits_like(self, options: Reading) -> bool:
+        """Whether the options cut the file into the same cells."""
+        cell_formats = {"decimal": None, "missing": (), "dates": None}
+        return replace(options, **cell_formats) == replace(self.reading, **cell_formats)  # type: ignore[arg-type]
+
+    def for_other_contents(self) -> "Schema":
+        """The choice of columns outlasts a change to the file, but their formats may not."""
+        return replace(self, types={}, extract=None)
