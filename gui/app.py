@@ -24,13 +24,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     from PySide6.QtWidgets import QApplication
 
     from core.warm_up import warm_up
-    from gui.error_dialog import ErrorReporter
-    from gui.main_window import MainWindow
+    from gui.dialogs.error import ErrorReporter
+    from gui.tasks.interpreter import share_interpreter
+    from gui.window.main_window import MainWindow
 
     application = QApplication.instance() or QApplication(sys.argv[:1])
     assert isinstance(application, QApplication)
     application.setOrganizationName("Thetascope")
     application.setApplicationName("Thetascope")
+    share_interpreter(application)
     window = MainWindow(Settings().changed(**changes))
     sys.excepthook = ErrorReporter(window).report
     window.services.recovery.look_for_lost_work()

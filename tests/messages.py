@@ -15,7 +15,7 @@ ENGLISH_ONLY = {
     "core/report.py",
     "core/exports/script.py",
     "gui/app.py",
-    "gui/style.py",
+    "gui/look/style.py",
 }
 _PROSE = re.compile(
     r"(?<![\w-])[A-Za-z][a-z]+[,:;.]? |[ &][a-z]{2,}\b|^&?[A-Z]&?[a-z]{2,}|^[A-Z][a-z]*&[a-z]"

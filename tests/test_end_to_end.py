@@ -29,7 +29,7 @@ def look():
     (window,) = [widget for widget in application.topLevelWidgets() if hasattr(widget, "controller")]
     controller = window.controller
     progress, frame = controller.progress, controller.playback.frame
-    if frame and not controller.started:
+    if frame and not controller.runs.started:
         window.findChild(QAction, "run").trigger()
     running = frame and frame.iteration > 5
     if running or (progress and progress.stage.startswith(moment)):

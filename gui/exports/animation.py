@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QImage
 
 from gui.exports.figure import Figure
-from gui.playback import Playback
-from gui.plots.view import View
+from gui.plots.base.view import View
+from gui.state.playback import Playback
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -19,17 +19,17 @@ from core.source import Source
 from core.study import Study
 from core.table import Table
 from core.writing import Form, write_file
-from gui.appearance import Appearance
-from gui.controller import Controller
-from gui.dialogs import ask_to_save
-from gui.document import Document
+from gui.dialogs.file_choice import ask_to_save
+from gui.dialogs.progress import ProgressDialog
 from gui.exports.animation import record
 from gui.exports.figure import Figure, png_bytes
 from gui.exports.report_plots import draw_for_report
-from gui.exports.stepper import Stepper
-from gui.loading import finished
-from gui.playback import Frame
-from gui.plots.view import View
+from gui.files.document import Document
+from gui.look.appearance import Appearance
+from gui.plots.base.view import View
+from gui.state.controller import Controller
+from gui.state.loading import finished
+from gui.state.playback import Frame
 
 _Result = TypeVar("_Result")
 
@@ -68,7 +68,7 @@ class Exports(QObject):
                 self._write(path, partial(write_gif, frames, path))
 
         if path := self._ask("run.gif", tr("Animated GIF")):
-            Stepper(tr("Recording the run…"), steps(path), self._window).open()
+            ProgressDialog(tr("Recording the run…"), steps(path), self._window).open()
 
     def table(self, subject: str) -> None:
         """One of history, coefficients and residuals."""
@@ -107,28 +107,32 @@ class Exports(QObject):
 
     def report(self) -> None:
         if path := self._ask("report.html", tr("Web page")):
-            Stepper(tr("Drawing the plots"), self._report_steps(path), self._window).open()
+            ProgressDialog(tr("Drawing the plots"), self._report_steps(path), self._window).open()
 
     def _report_steps(self, path: Path) -> Generator[float, None, None]:
         controller, influences = self._controller, list[Influence]()
-        if not ((frame := (yield from self._shown_to_the_end())) and controller.study):
+        if not ((frame := (yield from self._shown_to_the_end())) and controller.work.study):
             return
         controller.jobs.start(partial(measure_influence, frame.objective), "", influences.append)
         while controller.jobs.progress:
             yield 0
         if influences:  # or else the job has said why not
-            plots = yield from draw_for_report(frame, influences[0], controller.worker)
+            plots = yield from draw_for_report(frame, influences[0], controller)
             pinned = list(
-                zip(controller.comparison.pins, (place.run for place in frame.places[:-1]), strict=True)
+                zip(
+                    controller.pins.settings, (position.run for position in frame.positions[:-1]), strict=True
+                )
             )
-            page = partial(as_page, controller.study, frame.run, pinned, plots, self._appearance.language)
+            page = partial(
+                as_page, controller.work.study, frame.run, pinned, plots, self._appearance.language
+            )
             self._write(
                 path, lambda keep, _: write_file(path, page().encode(errors="replace"), Form.REPORT, keep)
             )
 
     def _shown_to_the_end(self) -> Generator[float, None, Frame | None]:
         """Gives nothing if the runs fail, which the window then reports."""
-        self._controller.finish()
+        self._controller.runs.finish()
         while self._controller.computing:
             yield 0
         frame = self._controller.playback.frame
@@ -141,7 +145,7 @@ class Exports(QObject):
         then: Callable[[_Result], None] | None = None,
     ) -> None:
         study, project, frame = (
-            self._controller.study,
+            self._controller.work.study,
             self._controller.project,
             self._controller.playback.frame,
         )

@@ -10,10 +10,10 @@ from PySide6.QtSvg import QSvgGenerator
 
 from core.language import tr
 from core.wording import number
-from gui import theme
-from gui.playback import Frame
+from gui.look import theme
+from gui.plots.base.view import View
 from gui.plots.run_key import run_key
-from gui.plots.view import View
+from gui.state.playback import Frame
 
 _MARGIN = 12
 _COLUMNS = 2

@@ -1,43 +1,38 @@
 """The report's plots. They are drawn out of sight, in the light theme, whatever the window shows."""
 
 from collections.abc import Callable, Generator
+from functools import partial
 
 import shiboken6
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from core.influence import Influence
-from gui import theme
 from gui.exports.figure import Figure
-from gui.playback import Frame
-from gui.plots.chart import Chart
-from gui.plots.density import Density
-from gui.plots.fit import FitPlot
-from gui.plots.landscape import LandscapePlot
-from gui.plots.plane_choice import PlaneChoice
+from gui.look import theme
+from gui.look.style import style_sheet
+from gui.plots.base.density import Density
+from gui.plots.base.run_plot import RunPlot
+from gui.plots.base.view import View
+from gui.plots.catalogue import VIEWS
 from gui.plots.quantiles import QuantilePlot
-from gui.plots.residuals import ResidualPlot
-from gui.plots.run_plot import RunPlot
-from gui.plots.traces import CostPlot, ParameterPlot
-from gui.style import style_sheet
-from gui.worker import Worker
+from gui.state.controller import Controller
+from gui.state.playback import Frame
+from gui.state.view_state import ViewState
 
 _SIZE = 500, 380
 
 
 def draw_for_report(
-    frame: Frame, influence: Influence, worker: Worker
+    frame: Frame, influence: Influence, controller: Controller
 ) -> Generator[float, None, list[tuple[str, bytes]]]:
     """Gives each plot's title and SVG image."""
     holder, plots = QWidget(), list[tuple[str, bytes]]()
-    makers: list[Callable[[], Chart]] = [
-        lambda: FitPlot(worker, None),
-        lambda: LandscapePlot(PlaneChoice(holder)),
-        CostPlot,
-        ParameterPlot,
-        lambda: ResidualPlot(worker),
-        QuantilePlot,
+    state = ViewState(controller.worker, holder)  # of their own, so that none is zoomed or switched
+    makers: list[Callable[[], View]] = [
+        partial(entry.make, controller, state) for entry in VIEWS if entry.in_report
     ]
+    makers.append(partial(QuantilePlot, state))
     layout = QVBoxLayout(holder)
     holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     holder.setFixedSize(*_SIZE)

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
 from core.language import tr
 from core.pace import AlphaGuide
-from gui import theme
-from gui.widgets import Slider
+from gui.look import theme
+from gui.widgets.controls import Slider
 
 _NOTCHES = 200
 _TRACK_Y = 10

@@ -9,13 +9,16 @@ from core.problem import Problem
 from core.study import Study
 from core.table import Kind, Table
 from core.wording import one_line
-from gui.controller import Controller
-from gui.panels.fields import Form
-from gui.panels.preview import preview_contents
-from gui.text_table import TextTable
-from gui.widgets import Card, Fold, combo_box, label, stack, tool_button, tooltip
+from gui.state.controller import Controller
+from gui.state.view_state import Key
+from gui.widgets.containers import Card, Fold, stack
+from gui.widgets.controls import combo_box, label, tool_button, tooltip
+from gui.widgets.fields import Form
+from gui.widgets.preview import preview_contents
+from gui.widgets.text_table import TextTable
 
 _FOLDED = ("degree", "no_intercept", "ridge", "holdout", "exact_labels")
+_UNFOLDED = Key("model_fold", False)
 _NAME = Qt.ItemDataRole.UserRole
 
 
@@ -56,7 +59,7 @@ class DataPanel(Card):
             1, stack(label(tr("Features"), "muted"), self._all_or_none, spacing=0), self._features
         )
         self._model = Form(*_FOLDED)
-        self._fold = Fold("model_fold", tr("Model"), self._model)
+        self._fold = Fold("model_fold", tr("Model"), self._model, controller.view[_UNFOLDED])
         for widget in (
             stack(self._file, self._how_read, self._rows, spacing=1),
             self._preview,
@@ -67,9 +70,10 @@ class DataPanel(Card):
 
         self._target.currentIndexChanged.connect(self._choose_target)
         self._features.itemChanged.connect(self._choose_features)
-        self._model.edited.connect(lambda name, value: controller.change(**{name: value}))
-        controller.settings_changed.connect(self._show_settings)
-        controller.study_changed.connect(self._show_study)
+        self._model.edited.connect(lambda name, value: controller.work.change(**{name: value}))
+        controller.work.settings_changed.connect(self._show_settings)
+        controller.work.study_changed.connect(self._show_study)
+        controller.work.begun.connect(self._unfold)
         self._fit_feature_list()
         self._show_settings()
 
@@ -78,13 +82,13 @@ class DataPanel(Card):
         self._preview.scrollTo(self._preview.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
 
     def _show_settings(self) -> None:
-        settings = self._controller.settings
+        settings = self._controller.work.settings
         self._model.show_settings(settings)
-        self._columns.setEnabled(bool(self._controller.study) and not self._controller.loading)
+        self._columns.setEnabled(bool(self._controller.work.study) and not self._controller.work.loading)
 
     def _show_study(self) -> None:
         self._show_settings()
-        if not (study := self._controller.study):
+        if not (study := self._controller.work.study):
             return
         if study.problem and study.problem is self._problem:
             return
@@ -112,7 +116,9 @@ class DataPanel(Card):
             item.setData(_NAME, column.key)
             item.setToolTip(tooltip(column.label))
         self._fit_feature_list()
-        self._fold.button.setChecked(self._controller.settings.departs_from_defaults(*_FOLDED))
+
+    def _unfold(self) -> None:
+        self._fold.button.setChecked(self._controller.work.settings.departs_from_defaults(*_FOLDED))
 
     def _fit_feature_list(self) -> None:
         self._all_or_none.setVisible(self._features.count() > 3)
@@ -132,7 +138,7 @@ class DataPanel(Card):
         """In the file's order, unless the command line gave another."""
         items = map(self._features.item, range(self._features.count()))
         ticked = [item.data(_NAME) for item in items if item.checkState() == Qt.CheckState.Checked]
-        study = self._controller.study
+        study = self._controller.work.study
         before = [column.key for column in study.selection.features] if study and study.selection else []
         kept = [name for name in before if name in ticked]
         in_file_order = kept == [name for name in ticked if name in before]
@@ -141,17 +147,19 @@ class DataPanel(Card):
     def _choose_target(self) -> None:
         self._problem = None  # so that the choice is put back if the change is cancelled
         target = self._target.currentData()
-        chosen = self._ticked() if self._controller.settings.model.features is not None else ()
-        self._controller.change(
+        chosen = self._ticked() if self._controller.work.settings.model.features is not None else ()
+        self._controller.work.change(
             target=target, features=tuple(name for name in chosen if name != target) or None
         )
 
     def _tick_all_or_none(self) -> None:
-        self._controller.change(target=self._target.currentData(), features=() if self._ticked() else None)
+        self._controller.work.change(
+            target=self._target.currentData(), features=() if self._ticked() else None
+        )
 
     def _choose_features(self) -> None:
         self._problem = None
         target = self._target.currentData()
-        self._controller.change(
+        self._controller.work.change(
             target=target, features=tuple(name for name in self._ticked() if name != target)
         )

@@ -2,14 +2,15 @@
 
 from core.errors import Fix
 from core.language import tr
-from gui.controller import Controller
-from gui.widgets import Banner, icon_button
+from gui.state.controller import Controller
+from gui.widgets.banner import Banner
+from gui.widgets.controls import icon_button
 from resources import Lesson
 
 
 class LessonBanner(Banner):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("lesson", controller.mend_run)
+        super().__init__("lesson", controller.apply_fix)
         self.close_button = icon_button("close", tr("Close the lesson"))
         self.row.addWidget(self.close_button)
 

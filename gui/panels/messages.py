@@ -7,17 +7,18 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
 from core.language import tr
 from core.project.data import DataNotFound
 from core.wording import one_line
-from gui.controller import Controller
-from gui.document import Document
-from gui.recovery import Recovery
-from gui.widgets import Banner, icon_button, label, tool_button
+from gui.files.document import Document
+from gui.files.recovery import Recovery
+from gui.state.controller import Controller
+from gui.widgets.banner import Banner
+from gui.widgets.controls import icon_button, label, tool_button
 
 _TONES = {"converged": "good", "stopped": "caution", "hovering": "caution", "diverged": "bad"}
 
 
 class VerdictBanner(Banner):
     def __init__(self, controller: Controller) -> None:
-        super().__init__("verdict", controller.mend_run)
+        super().__init__("verdict", controller.apply_fix)
         self._controller = controller
         # Room for the longest usual verdict, so that the plots do not jump when it arrives.
         self.setMinimumHeight(3 * self.fontMetrics().lineSpacing() + 12)
@@ -31,11 +32,11 @@ class VerdictBanner(Banner):
             self.say(verdict.text, _TONES[verdict.status], verdict.fixes)
         elif not playback.frame:
             self.say(tr("Nothing to run yet."), "neutral")
-        elif playback.frame.run.plan.solver.method == "normal" and not self._controller.started:
+        elif playback.frame.run.plan.solver.method == "normal" and not self._controller.runs.started:
             self.say(
                 tr("The normal equation needs no iterations, so this is already the exact answer."), "neutral"
             )
-        elif not self._controller.started:
+        elif not self._controller.runs.started:
             self.say(tr("Ready. Press Run to fit, or Step to go one iteration at a time."), "neutral")
         else:
             self.say(tr("Running…") if playback.playing else tr("Paused."), "neutral")
@@ -43,7 +44,7 @@ class VerdictBanner(Banner):
 
 class RefusalBanner(Banner):
     def __init__(self, controller: Controller, import_options: QAction, document: Document) -> None:
-        super().__init__("refusal", controller.mend_refusal)
+        super().__init__("refusal", controller.work.apply_refusal_fix)
         self._controller = controller
         self._options = QPushButton(tr("Import options…"))
         self._options.clicked.connect(import_options.trigger)
@@ -52,14 +53,14 @@ class RefusalBanner(Banner):
         self._find.clicked.connect(document.find_data)
         self._accept.clicked.connect(document.accept_changed_data)
         self._dismiss = icon_button("close", tr("Dismiss"))
-        self._dismiss.clicked.connect(controller.dismiss_refusal)
+        self._dismiss.clicked.connect(controller.work.dismiss_refusal)
         for button in (self._options, self._find, self._accept, self._dismiss):
             self.row.addWidget(button)
-        controller.refusal_changed.connect(self._show)
+        controller.work.refusal_changed.connect(self._show)
         self.hide()
 
     def _show(self) -> None:
-        refusal, study = self._controller.refusal, self._controller.study
+        refusal, study = self._controller.work.refusal, self._controller.work.study
         self.setVisible(refusal is not None)
         fixes = refusal.error.fixes if refusal else ()
         self.say(str(refusal.error) if refusal else "", "caution" if fixes else "bad", fixes)

@@ -7,10 +7,11 @@ from core.language import tr
 from core.objective import costs
 from core.tabulation import share_text
 from core.wording import equation, number
-from gui.controller import Controller
-from gui.playback import Frame
-from gui.text_table import Contents, TextTable
-from gui.widgets import Card, label, scrolling, stack
+from gui.state.controller import Controller
+from gui.state.playback import Frame
+from gui.widgets.containers import Card, scrolling, stack
+from gui.widgets.controls import label
+from gui.widgets.text_table import Contents, TextTable
 
 _MOST_TERMS = 6
 _EQUATION_TERMS = 5
@@ -51,12 +52,12 @@ class ResultPanel(Card):
             self.body.addWidget(widget, 9 * (widget is self._thetas))
         self.body.addWidget(self._notes_area, 1)
 
-        controller.study_changed.connect(self._show_study)
+        controller.work.study_changed.connect(self._show_study)
         controller.activity_changed.connect(self._show_notes)
         controller.playback.changed.connect(self._show_frame)
 
     def _show_study(self) -> None:
-        study = self._controller.study
+        study = self._controller.work.study
         objective, statistics = (study.objective, study.statistics) if study else (None, None)
         self._minimum.setText(number(objective.minimum if objective else None, 6))
         self._r_squared.setText(share_text(statistics.r_squared) if statistics else number(None))
@@ -69,7 +70,7 @@ class ResultPanel(Card):
         self._show_notes()
 
     def _show_notes(self) -> None:
-        study, frame = self._controller.study, self._controller.playback.frame
+        study, frame = self._controller.work.study, self._controller.playback.frame
         self._notes.setText("\n\n".join(study.notes(frame.run if frame else None)) if study else "")
 
     def _show_frame(self) -> None:

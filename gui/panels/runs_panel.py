@@ -7,9 +7,10 @@ from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from core.language import tr
-from gui import theme
-from gui.controller import Controller
-from gui.widgets import Card, Choice, stack, tool_button, tooltip
+from gui.look import theme
+from gui.state.controller import Controller
+from gui.widgets.containers import Card, stack
+from gui.widgets.controls import Choice, tool_button, tooltip
 
 _MOST_ROWS = 9.5  # half a row shows that there are more
 _COLOUR = Qt.ItemDataRole.UserRole
@@ -50,28 +51,28 @@ class RunsPanel(Card):
         self.body.addWidget(self._contents)
 
         self._axis.chosen.connect(lambda index: controller.playback.count_passes(bool(index)))
-        self._unpin.clicked.connect(
-            lambda: controller.comparison.remove(self._list.currentItem().data(_COLOUR))
-        )
+        self._unpin.clicked.connect(lambda: controller.pins.remove(self._list.currentItem().data(_COLOUR)))
         self._list.currentRowChanged.connect(lambda row: self._unpin.setEnabled(row > 0))
         controller.playback.changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
         playback = self._controller.playback
-        places = playback.frame.places if playback.frame else ()
-        self._axis.group.button(int(playback.by_passes)).setChecked(True)
+        positions = playback.frame.positions if playback.frame else ()
+        self._axis.show_picked(int(playback.by_passes))
         self._contents.setVisible(
-            len(places) > 1 or playback.by_passes or any(place.run.plan.batches for place in places)
+            len(positions) > 1
+            or playback.by_passes
+            or any(position.run.plan.batches for position in positions)
         )
         rows = []
-        for place in places[-1:] + places[:-1] if len(places) > 1 else ():
-            over = place.run.verdict and place.index == place.run.history.count - 1
-            outcome = f" · {place.run.verdict.word}" if place.run.verdict and over else ""
+        for position in positions[-1:] + positions[:-1] if len(positions) > 1 else ():
+            over = position.run.verdict and position.index == position.run.history.count - 1
+            outcome = f" · {position.run.verdict.word}" if position.run.verdict and over else ""
             rows.append(
                 (
-                    tr("Now: ") * (place.track.colour == theme.RUN) + place.track.name + outcome,
-                    place.track.colour,
+                    tr("Now: ") * (position.track.colour == theme.RUN) + position.track.name + outcome,
+                    position.track.colour,
                 )
             )
         for widget in (self._list, *self._pin_buttons):

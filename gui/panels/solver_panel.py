@@ -5,10 +5,12 @@ from PySide6.QtWidgets import QLineEdit
 from core.language import tr
 from core.settings import OPTIONS
 from core.wording import number
-from gui.controller import Controller
 from gui.panels.alpha_slider import AlphaSlider
-from gui.panels.fields import Form
-from gui.widgets import Card, Fold, label, stack
+from gui.state.controller import Controller
+from gui.state.view_state import Key
+from gui.widgets.containers import Card, Fold, stack
+from gui.widgets.controls import label
+from gui.widgets.fields import Form
 
 _FOLDED = ("rule", "batch_size", "order", "schedule", "start", "cost", "seed")
 
@@ -22,26 +24,26 @@ class SolverPanel(Card):
         self._guidance = label(role="muted", wrap=True)
         self._guidance.setObjectName("alpha_guidance")
         self._alpha_help = stack(self._slider, self._guidance, spacing=0)
-        self._fold = Fold("solver_fold", tr("More"), more)
+        unfolded = Key("solver_fold", controller.work.settings.departs_from_defaults(*_FOLDED))
+        self._fold = Fold("solver_fold", tr("More"), more, controller.view[unfolded])
         for widget in (main, self._alpha_help, self._fold):
             self.body.addWidget(widget)
 
         for form in self._forms:
-            form.edited.connect(lambda name, value: controller.change(**{name: value}))
-        self._slider.chosen.connect(lambda alpha: controller.explore(whole_run=True, alpha=alpha))
-        self._slider.sliderPressed.connect(controller.end_gesture)
-        controller.begun.connect(self._unfold)
-        controller.settings_changed.connect(self._show)
-        controller.study_changed.connect(self._show)
+            form.edited.connect(lambda name, value: controller.work.change(**{name: value}))
+        self._slider.chosen.connect(lambda alpha: controller.work.drag(whole_run=True, alpha=alpha))
+        self._slider.sliderPressed.connect(controller.work.end_gesture)
+        controller.work.begun.connect(self._unfold)
+        controller.work.settings_changed.connect(self._show)
+        controller.work.study_changed.connect(self._show)
         self._show()
-        self._unfold()
 
     def _unfold(self) -> None:
-        if self._controller.settings.departs_from_defaults(*_FOLDED):
+        if self._controller.work.settings.departs_from_defaults(*_FOLDED):
             self._fold.button.setChecked(True)
 
     def _show(self) -> None:
-        settings, study = self._controller.settings, self._controller.study
+        settings, study = self._controller.work.settings, self._controller.work.study
         plan = study.plan if study else None
         for form in self._forms:
             form.show_settings(settings)

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from core.language import tr
 from core.wording import number
-from gui.controller import Controller
-from gui.playback import Playback
-from gui.widgets import Slider, label
+from gui.state.controller import Controller
+from gui.state.playback import Playback
+from gui.widgets.controls import Slider, label
 
 _NOTCHES = 1000
 
@@ -42,7 +42,7 @@ class Transport(QWidget):
         controller.playback.changed.connect(self._show)
 
     def _show(self) -> None:
-        playback, started = self._controller.playback, self._controller.started
+        playback, started = self._controller.playback, self._controller.runs.started
         self._slider.setEnabled(started)
         with QSignalBlocker(self._slider):
             self._slider.setValue(round(_NOTCHES * playback.share))

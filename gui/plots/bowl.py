@@ -10,19 +10,23 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from core.arrays import Floats
+from core.framing import bowl_reach
 from core.landscape import Plane
 from core.language import tr
 from core.plan import Plan
 from core.wording import one_line
-from gui import theme
-from gui.playback import Frame
-from gui.plots.items import Item, Pool
-from gui.plots.paths import Paths
-from gui.plots.plane_choice import PlaneChoice, bowl_reach
-from gui.plots.run_plot import RunPlot
-from gui.plots.view import CROSS, DOT
+from gui.look import theme
+from gui.plots.base.items import Item, Pool
+from gui.plots.base.paths import Paths
+from gui.plots.base.plane_choice import PLANE, PlaneMenu
+from gui.plots.base.run_plot import RunPlot
+from gui.plots.base.view import CROSS, DOT
+from gui.state.controller import Controller
+from gui.state.playback import Frame
+from gui.state.view_state import Key, ViewState
 
 _RINGS, _SPOKES = 8, 28
+_ANGLES = Key("bowl_angles", (0.6, 0.6))  # around the vertical, and above the horizon
 _DEPTH = 1.3  # of the bowl, whose radius is 1
 _FLOOR = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0], [-1, -1, 0]], np.float64)
 
@@ -43,9 +47,10 @@ class _Surface(Item):
 
 
 class BowlPlot(RunPlot):
-    def __init__(self, choice: PlaneChoice) -> None:
-        super().__init__("bowl_plot", "3D")
-        self._choice = choice
+    def __init__(self, controller: Controller, state: ViewState) -> None:
+        super().__init__("bowl_plot", "3D", state)
+        self._choice = state[PLANE]
+        self._menu = PlaneMenu("bowl", self._choice, self)
         for axis in (self.x_axis, self.y_axis):
             axis.put_away()
         self.view.setAspectLocked(True)
@@ -58,29 +63,30 @@ class BowlPlot(RunPlot):
         self._labels = [pg.TextItem(color=theme.now().muted, anchor=(0.5, 0.5)) for _ in range(2)]
         for text in self._labels:
             self.view.addItem(text, ignoreBounds=True)
-        self.add_control(choice.button())
-        self._angles = np.array([0.6, 0.6])  # around the vertical, and above the horizon
+        self.add_control(self._menu.button())
+        self._angles = state[_ANGLES]
         self._held_at = np.zeros(2)
         self._plane: Plane | None = None
         self._paths: Paths | None = None
         self._reach, self._top, self._mesh = np.ones(2), 1.0, np.zeros(0)
         self.canvas.setCursor(Qt.CursorShape.OpenHandCursor)
-        choice.changed.connect(self.start_over)
+        self._choice.changed.connect(self.start_over)
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
         if new_objective:
-            self._plane = self._choice.plane(plan.objective)
+            self._menu.offer(plan.objective)
+            self._plane = self._choice.value.plane(plan.objective)
             self._paths = Paths(plan.objective, self._plane.points) if self._plane else None
         self.view.childGroup.setVisible(self._plane is not None)
         if not self._plane:
-            self.explain([], tr("A bowl needs two parameters."))
+            self.set_legend([], tr("A bowl needs two parameters."))
             return
         self._reach = self._plane.evened(bowl_reach(self._plane, plan))
         if new_objective:
             self._mesh = np.zeros(0)
-        self.explain(
+        self.set_legend(
             [(DOT, theme.RUN, "θ"), (CROSS, theme.EXACT, tr("minimum")), ("↑", theme.now().text, "J")],
-            self._choice.remark(plan.objective),
+            self._choice.value.remark(plan.objective),
             tr("drag to turn"),
         )
 
@@ -92,18 +98,18 @@ class BowlPlot(RunPlot):
         if not (self._plane and self._paths):
             return
         starts = self._plane.points(
-            np.array([place.track.thetas(0, frame.objective) for place in frame.places])
+            np.array([position.track.thetas(0, frame.objective) for position in frame.positions])
         )
         mesh = self._plane.mesh(self._reach, starts, _RINGS, _SPOKES)
         if not np.array_equal(mesh, self._mesh):
             self._mesh, self._top = mesh, float(self._plane.height(mesh).max()) or 1.0
             self._draw_surface()
-        colours = [place.track.colour for place in frame.places]
-        for place, path, cursor in zip(
-            frame.places, self.paths.take(colours), self._cursors.take(colours), strict=True
+        colours = [position.track.colour for position in frame.positions]
+        for position, path, cursor in zip(
+            frame.positions, self.paths.take(colours), self._cursors.take(colours), strict=True
         ):
             with np.errstate(over="ignore", invalid="ignore"):
-                points = self._paths.up_to(place.track, place.index)
+                points = self._paths.up_to(position.track, position.index)
                 on_screen = self._project(np.clip(np.nan_to_num(self._lift(points)), -30, 30))
             path.setData(*on_screen[:, :2].T)
             cursor.setData(pos=on_screen[-1:, :2])
@@ -126,7 +132,8 @@ class BowlPlot(RunPlot):
         return True
 
     def _turn(self, by: Floats) -> None:
-        self._angles = np.clip(self._angles + by, (-np.inf, 0), (np.inf, np.pi / 2))
+        around, above = (self._angles.value + by).tolist()
+        self._angles.set((around, min(max(above, 0), np.pi / 2)))
         self._draw_surface()
         self.redraw()
 
@@ -137,7 +144,7 @@ class BowlPlot(RunPlot):
 
     def _project(self, points: Floats) -> Floats:
         """To across, up, and away from the viewer."""
-        (cos_a, cos_e), (sin_a, sin_e) = np.cos(self._angles), np.sin(self._angles)
+        (cos_a, cos_e), (sin_a, sin_e) = np.cos(self._angles.value), np.sin(self._angles.value)
         rotation = [
             [cos_a, -sin_a, 0],
             [sin_a * sin_e, cos_a * sin_e, cos_e],

@@ -13,50 +13,52 @@ from core.plan import Plan
 from core.prediction import input_ranges, predict
 from core.table import Kind
 from core.wording import number, one_line
-from gui import theme
-from gui.playback import Frame
-from gui.plots.chart import padded
-from gui.plots.clouds import Clouds
-from gui.plots.items import Area, Pool
-from gui.plots.run_plot import RunPlot
-from gui.plots.shown_rows import ShownRows
-from gui.plots.view import DASHED, DOT, SOLID, Entry
-from gui.point_editor import PointEditor
-from gui.widgets import tool_button
-from gui.worker import Worker
+from gui.look import theme
+from gui.plots.base.chart import padded
+from gui.plots.base.items import Area, Pool
+from gui.plots.base.row_scatter import RowScatter
+from gui.plots.base.run_plot import RunPlot
+from gui.plots.base.shown_rows import ShownRows
+from gui.plots.base.view import DASHED, DOT, IN_FRONT, SOLID, Entry
+from gui.state.controller import Controller
+from gui.state.playback import Frame
+from gui.state.point_editor import DRAGGING_A_POINT, PointEditor
+from gui.state.view_state import Key, ViewState
+from gui.widgets.controls import toggle
 
 _CURVE_POINTS = 160
 _MOST_MARKED = 200
+_EDITING, _ERRORS, _BAND = Key("fit_edit", False), Key("fit_errors", False), Key("fit_band", False)
 
 
 class FitPlot(RunPlot):
     """The moving curve for one numeric feature; otherwise predicted against actual."""
 
-    def __init__(self, worker: Worker, editor: PointEditor | None) -> None:
-        super().__init__("fit_plot", tr("Fit"))
-        self._editor = editor
-        self.marks_rows = False  # those of the stochastic step at the cursor
+    def __init__(self, controller: Controller, state: ViewState) -> None:
+        super().__init__("fit_plot", tr("Fit"), state)
+        self._editor = PointEditor(controller)
+        self._in_front, self._dragging = state[IN_FRONT], state[DRAGGING_A_POINT]
         self._band = Area(self.view, theme.translucent(theme.EXACT, 0.18))
         self._bars = self.add_curve(theme.now().disabled, 1)
         self.marked = self.add_points(theme.MARK, 18, 0.8)
         self._held = self.add_points(theme.HELD_OUT, 7, 0.8, "t1")
-        self.clouds = Clouds(self, worker, self.redraw)
+        self.scatter = RowScatter(self, controller.worker, self.redraw)
         self._exact = self.add_curve(theme.EXACT, dashed=True)
         self.lines = Pool(partial(self.add_curve, width=2.5))
-        self._edits = tool_button(
-            tr("Edit"),
-            "choice",
-            tr("Click to add a point, drag to move it, right-click to remove it"),
-            checkable=True,
+        editing = tr("Click to add a point, drag to move it, right-click to remove it")
+        self._edits = toggle("fit_edit", tr("Edit"), "choice", state[_EDITING], editing)
+        self._show_bars = toggle(
+            "fit_errors", tr("Errors"), "choice", state[_ERRORS], tr("Draw each row's residual")
         )
-        self._show_bars = tool_button(tr("Errors"), "choice", tr("Draw each row's residual"), checkable=True)
-        self._show_band = tool_button(
-            tr("95% band"), "choice", tr("The exact fit's confidence band"), checkable=True
+        self._show_band = toggle(
+            "fit_band", tr("95% band"), "choice", state[_BAND], tr("The exact fit's confidence band")
         )
-        for name, button in (("edit", self._edits), ("errors", self._show_bars), ("band", self._show_band)):
-            button.setObjectName(f"fit_{name}")
+        for button in (self._edits, self._show_bars, self._show_band):
             self.add_control(button)
             button.toggled.connect(self.start_over)
+        self.pressed.connect(controller.work.end_gesture)
+        controller.work.begun.connect(self._stop_editing)
+        self._in_front.changed.connect(self.redraw)
         self._shown: ShownRows | None = None
         self._grid: ShownRows | None = None
         self._entries: list[Entry] = []
@@ -64,7 +66,7 @@ class FitPlot(RunPlot):
 
     def forget(self) -> None:
         super().forget()
-        self.clouds.forget()
+        self.scatter.forget()
         self._shown = self._grid = None
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
@@ -78,7 +80,7 @@ class FitPlot(RunPlot):
         self._bars.setVisible(self._show_bars.isChecked())
         self._band.hide()
         self._show_band.setEnabled(False)
-        self._edits.setEnabled(bool(self._editor and self._editor.available))
+        self._edits.setEnabled(self._editor.available)
         self.canvas.setCursor(Qt.CursorShape.CrossCursor if self._editing else Qt.CursorShape.ArrowCursor)
         if as_curve:
             self._prepare_curve(objective, self._shown)
@@ -87,17 +89,17 @@ class FitPlot(RunPlot):
 
     def draw(self, frame: Frame) -> None:
         assert self._shown
-        rows, predicted = self._shown.rows, self.near_view(self._shown.at(frame.places[-1]))
+        rows, predicted = self._shown.rows, self.near_view(self._shown.at(frame.positions[-1]))
         x = self._across(rows)
-        self.clouds.draw(frame)
-        lines = self.lines.take([place.track.colour for place in frame.places] if self._grid else [])
-        for place, line in zip(frame.places, lines, strict=False):
+        self.scatter.draw(frame)
+        lines = self.lines.take([position.track.colour for position in frame.positions] if self._grid else [])
+        for position, line in zip(frame.positions, lines, strict=False):
             assert self._grid
-            line.setData(self._grid.rows.inputs[0], self.near_view(self._grid.at(place)))
-        remark = self.clouds.remark
+            line.setData(self._grid.rows.inputs[0], self.near_view(self._grid.at(position)))
+        remark = self.scatter.remark
         if self._show_bars.isChecked() and self._shown.is_sample:
             remark = tr("errors: {:,} random rows of {:,}", len(rows), len(frame.objective.problem.rows))
-        self.explain(self._entries, remark)
+        self.set_legend(self._entries, remark)
         low, high = self.view.viewRange()[1]
         lost = frame.iteration > 0 and not ((low < predicted) & (predicted < high)).any()
         self.title.setText(tr("Fit (off the chart)") if lost else tr("Fit"))
@@ -111,14 +113,14 @@ class FitPlot(RunPlot):
             return ""
         here = ShownRows.of(self._grid.objective, Rows.without_target([point[:1]]))
         values = (
-            f"{one_line(place.track.name, 36) or 'h(x)'}: {number(here.at(place)[0])}"
-            for place in self.frame.places
+            f"{one_line(position.track.name, 36) or 'h(x)'}: {number(here.at(position)[0])}"
+            for position in self.frame.positions
         )
         return "\n".join([f"x = {number(point[0], 4)}", *values, tr("exact: {}", number(here.exact[0]))])
 
     def grab_at(self, point: Floats, button: Qt.MouseButton) -> bool:
         editor = self._editor
-        if not (editor and self._editing and self._shown and editor.is_current(self._shown.objective)):
+        if not (self._editing and self._shown and editor.is_current(self._shown.objective)):
             return False
         problem = self._shown.objective.problem
         parts = problem.rows, problem.held_rows
@@ -131,8 +133,12 @@ class FitPlot(RunPlot):
         return True
 
     def drag_to(self, point: Floats) -> None:
-        if self._editor and self._dragged_row is not None:
+        if self._dragged_row is not None:
             self._editor.move(self._dragged_row, *self.rounded(point).tolist())
+
+    def show_dragging(self, dragging: bool) -> None:
+        super().show_dragging(dragging)
+        self._dragging.set(dragging)
 
     def let_go(self) -> None:
         self._dragged_row = None
@@ -141,18 +147,20 @@ class FitPlot(RunPlot):
     def _editing(self) -> bool:
         return self._edits.isChecked() and self._edits.isEnabled()
 
-    def stop_editing(self) -> None:
+    def _stop_editing(self) -> None:
         self._edits.setChecked(False)
 
     def _across(self, rows: Rows) -> Floats:
         return rows.inputs[0] if self._grid else rows.y
 
     def _mark_rows(self, frame: Frame) -> None:
-        shown = bool(self.marks_rows and frame.run.plan.batches and frame.iteration and frame.can_recall_rows)
+        """Those of the stochastic step at the cursor, while that is being explained."""
+        explaining = "explain" in self._in_front.value
+        shown = bool(explaining and frame.run.plan.batches and frame.iteration and frame.can_recall_rows)
         self.marked.setVisible(shown)
         if shown:
             rows = frame.objective.problem.rows[frame.run.rows_of(frame.iteration)[:_MOST_MARKED]]
-            heights = rows.y if self._grid else ShownRows.of(frame.objective, rows).at(frame.places[-1])
+            heights = rows.y if self._grid else ShownRows.of(frame.objective, rows).at(frame.positions[-1])
             self.marked.setData(self._across(rows), self.near_view(heights))
 
     def _prepare_curve(self, objective: Objective, shown: ShownRows) -> None:
@@ -165,7 +173,7 @@ class FitPlot(RunPlot):
         # Descent starts at h = 0, which is worth showing unless it would flatten the data.
         zero = [0.0] if min(abs(low), abs(high)) < 1.5 * (high - low) else []
         self.set_home(x_span, padded(low, high, held.y, *zero))
-        self.clouds.prepare(shown, lambda x, y, _: (x, y), moving=False)
+        self.scatter.prepare(shown, lambda x, y, _: (x, y), moving=False)
         self._held.setData(held.inputs[0], held.y)
         self._exact.setData(x, self.near_view(self._grid.exact))
         band = predict(objective, [x])
@@ -188,7 +196,7 @@ class FitPlot(RunPlot):
         self._grid = None
         span = padded(problem.factor.low[-1], problem.factor.high[-1], exact)
         self.set_home(span, span)
-        self.clouds.prepare(shown, lambda _, y, fitted: (y, fitted), moving=True)
+        self.scatter.prepare(shown, lambda _, y, fitted: (y, fitted), moving=True)
         self._exact.setData(np.array(span), np.array(span))
         self.name_axes(tr("actual {}", problem.target), tr("predicted {}", problem.target))
         entries = [

@@ -3,24 +3,28 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from core.arrays import Floats
+from core.framing import as_start, bowl_reach, vantage
 from core.landscape import Plane
 from core.language import tr
 from core.objective import Objective, costs
 from core.plan import Plan
 from core.run import Run
 from core.wording import number
-from gui import theme
-from gui.playback import Frame
-from gui.plots.chart import OFF_SCREEN, padded
-from gui.plots.items import Picture, Pool
-from gui.plots.paths import Paths
-from gui.plots.plane_choice import PlaneChoice, bowl_reach, vantage
-from gui.plots.run_plot import RunPlot
-from gui.plots.view import CROSS, DOT
+from gui.look import theme
+from gui.plots.base.chart import OFF_SCREEN, padded
+from gui.plots.base.items import Picture, Pool
+from gui.plots.base.paths import Paths
+from gui.plots.base.plane_choice import PLANE, PlaneMenu
+from gui.plots.base.run_plot import RunPlot
+from gui.plots.base.view import CROSS, DOT
+from gui.state.controller import Controller
+from gui.state.playback import Frame
+from gui.state.point_editor import DRAGGING_A_POINT
+from gui.state.view_state import ViewState
 
 _SHADING_PIXELS = 64
 _DOTTED_STEPS = 60
@@ -28,11 +32,10 @@ _ARROW_PIXELS = 34
 
 
 class LandscapePlot(RunPlot):
-    start_chosen = Signal(object)  # a tuple of floats
-
-    def __init__(self, choice: PlaneChoice) -> None:
-        super().__init__("landscape_plot", tr("Landscape"))
-        self._choice = choice
+    def __init__(self, controller: Controller, state: ViewState) -> None:
+        super().__init__("landscape_plot", tr("Landscape"), state)
+        self._choice = state[PLANE]
+        self._menu = PlaneMenu("landscape", self._choice, self)
         self._shading, self._shade = Picture(self.view, smooth=True), QColor(theme.now().bowl)
         self._contours = self.add_curve(theme.now().contour, 1)
         self._minimum = self.add_points(theme.EXACT, 17, 1, "+")
@@ -41,7 +44,7 @@ class LandscapePlot(RunPlot):
         self._cursors = Pool(partial(self.add_points, size=10, opacity=1))
         self.arrow = self.add_curve(theme.now().text, 1.5)
         self.arrow.setZValue(1)
-        self.add_control(choice.button())
+        self.add_control(self._menu.button())
         self._objective: Objective | None = None
         self._plane: Plane | None = None
         self._framed: list[Run] = []
@@ -49,13 +52,21 @@ class LandscapePlot(RunPlot):
         self._dragged: Floats | None = None
         self.canvas.setCursor(Qt.CursorShape.CrossCursor)
         self.view.sigRangeChanged.connect(self._draw_bowl)
-        self.view.sigResized.connect(self.keep_home)  # a locked aspect only ever widens the view
-        choice.changed.connect(self.start_over)
+        self.view.sigResized.connect(self.keep_view)  # a locked aspect only ever widens the view
+        self._choice.changed.connect(self.start_over)
+        self._work, self._dragging_a_point = controller.work, state[DRAGGING_A_POINT]
+        self.pressed.connect(controller.work.end_gesture)
+        self._dragging_a_point.changed.connect(self._hold_view)
+
+    def _hold_view(self) -> None:
+        """So that the bowl moves while a point is dragged, and not the axes."""
+        self.holds_view = self._dragging_a_point.value
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
         objective = self._objective = plan.objective
         if new_objective:
-            plane = self._plane = self._choice.plane(objective)
+            self._menu.offer(objective)
+            plane = self._plane = self._choice.value.plane(objective)
             self._framed, self._paths = [], Paths(objective, self._points)
             self._shading.setVisible(plane is not None)
             # Where the axes are comparable, a round bowl should look round.
@@ -67,7 +78,7 @@ class LandscapePlot(RunPlot):
                 ("→", theme.now().text, "−∇J"),
                 (CROSS, theme.EXACT, tr("minimum")),
             ]
-            self.explain(entries, self._choice.remark(objective), tr("click, or drag θ"))
+            self.set_legend(entries, self._choice.value.remark(objective), tr("click, or drag θ"))
         start_in_view = self.view.viewRect().contains(*self._points(plan.start[None])[0])
         if new_objective or not (self.zoomed or start_in_view):
             self._frame_bowl(plan)
@@ -79,13 +90,13 @@ class LandscapePlot(RunPlot):
     def draw(self, frame: Frame) -> None:
         assert self._paths
         self._hold_finished_runs(frame, self._paths)
-        colours = [place.track.colour for place in frame.places]
-        for place, path, cursor in zip(
-            frame.places, self.paths.take(colours), self._cursors.take(colours), strict=True
+        colours = [position.track.colour for position in frame.positions]
+        for position, path, cursor in zip(
+            frame.positions, self.paths.take(colours), self._cursors.take(colours), strict=True
         ):
-            points = self._toward_view(self._paths.up_to(place.track, place.index))
+            points = self._toward_view(self._paths.up_to(position.track, position.index))
             path.setData(*points.T)
-            path.setOpacity(frame.opacity_of(place))
+            path.setOpacity(frame.opacity_of(position))
             cursor.setData(pos=points[-1:])
         self._steps.setData(pos=points[:_DOTTED_STEPS])
         self._draw_arrow(frame, points[-1])
@@ -139,10 +150,10 @@ class LandscapePlot(RunPlot):
 
     def _hold_finished_runs(self, frame: Frame, paths: Paths) -> None:
         """Once for each finished run, unless it diverged."""
-        runs = [place.run for place in frame.places if place.finished]
-        for place in frame.places:
-            if place.run in runs and place.run not in self._framed and not place.diverged:
-                points = paths.up_to(place.track, place.run.history.count - 1)
+        runs = [position.run for position in frame.positions if position.finished]
+        for position in frame.positions:
+            if position.run in runs and position.run not in self._framed and not position.diverged:
+                points = paths.up_to(position.track, position.run.history.count - 1)
                 low, high = np.array(self.view.viewRange()).T
                 if ((points < low) | (points > high)).any():
                     self.set_home(*map(partial(padded, share=0.03), points.T, low, high))
@@ -198,9 +209,5 @@ class LandscapePlot(RunPlot):
 
     def _choose_start(self, theta: Floats, point: Floats) -> None:
         point = self.rounded(point)
-        self.start_chosen.emit(as_start(self._plane.moved(theta, point) if self._plane else point[:1]))
-
-
-def as_start(theta: Floats) -> tuple[float, ...]:
-    """Without the noise in the last digits, as the start is shown as text."""
-    return tuple(float(f"{value:.12g}") for value in theta)
+        start = self._plane.moved(theta, point) if self._plane else point[:1]
+        self._work.drag(whole_run=False, start=as_start(start))

@@ -4,16 +4,17 @@ import numpy as np
 
 from core.influence import Influence
 from core.language import tr
-from gui import theme
-from gui.plots.chart import Chart, padded
-from gui.plots.view import DASHED, DOT
+from gui.look import theme
+from gui.plots.base.chart import Chart, padded
+from gui.plots.base.view import DASHED, DOT
+from gui.state.view_state import ViewState
 
 
 class QuantilePlot(Chart):
     follows_cursor = False
 
-    def __init__(self) -> None:
-        super().__init__("quantile_plot", tr("Are the residuals normal? (Q-Q)"))
+    def __init__(self, state: ViewState) -> None:
+        super().__init__("quantile_plot", tr("Are the residuals normal? (Q-Q)"), state)
         self._diagonal = self.add_curve(theme.EXACT, 1.5, dashed=True)
         self._points = self.add_points(theme.DATA)
         self.name_axes(tr("normal quantile"), tr("studentised residual"))
@@ -24,11 +25,12 @@ class QuantilePlot(Chart):
         self._points.setData(x, y)
         self._diagonal.setVisible(len(x) > 0)
         if influence and not len(x):
-            self.explain([], tr("Does not apply to a ridge or a perfect fit."))
+            self.set_legend([], tr("Does not apply to a ridge or a perfect fit."))
         else:
-            self.explain(
+            self.set_legend(
                 [(DOT, theme.DATA, tr("residuals, in order")), (DASHED, theme.EXACT, tr("if normal"))]
             )
         self._diagonal.setData(np.array(span), np.array(span))
+        if influence:
+            self.show_subject(influence)
         self.set_home(span, padded(y, *span))
-        self.reset_view()

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from gui.playback import Frame, Playback
-from gui.plots.view import DOT, legend_html
+from gui.plots.base.view import DOT, legend_html
+from gui.state.playback import Frame, Playback
 
 
 class RunKey(QLabel):
@@ -24,8 +24,9 @@ class RunKey(QLabel):
 
 
 def run_key(frame: Frame | None) -> str:
-    if not frame or len(frame.places) == 1:
+    if not frame or len(frame.positions) == 1:
         return ""
     return legend_html(
-        (DOT, place.track.colour, place.track.name) for place in frame.places[-1:] + frame.places[:-1]
+        (DOT, position.track.colour, position.track.name)
+        for position in frame.positions[-1:] + frame.positions[:-1]
     )

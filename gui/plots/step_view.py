@@ -6,12 +6,14 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from core.explanation import Notation, explain
 from core.language import tr
-from gui import theme
-from gui.controller import Controller
-from gui.playback import Frame
-from gui.plots.view import View
-from gui.widgets import Choice
+from gui.look import theme
+from gui.plots.base.view import View
+from gui.state.controller import Controller
+from gui.state.playback import Frame
+from gui.state.view_state import Key, ViewState
+from gui.widgets.controls import Choice
 
+NOTATION = Key("notation", Notation())
 _STYLE = """
     p {{ margin-top: 2px; margin-bottom: 2px; }}
     .formula {{ font-family: serif; font-size: large; }}
@@ -21,11 +23,11 @@ _STYLE = """
 
 
 class StepView(View):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, state: ViewState) -> None:
         super().__init__("explain", tr("Explain"))
         self.legend.hide()
         self._controller = controller
-        self._notation = Notation()
+        self._notation = state[NOTATION]
         self._shown: Frame | None = None
         self.surface = self._text = QTextBrowser(openLinks=False)
         self._text.setObjectName("explanation")
@@ -36,19 +38,20 @@ class StepView(View):
         )
         self._text.document().setDocumentMargin(0)
         notation = Choice("notation", "θ", "w, b")
+        notation.show_picked(int(self._notation.value.weights))
         notation.chosen.connect(self._choose_notation)
         self.add_control(notation)
         self.body.addWidget(self._text, 1)
 
     def present(self, frame: Frame | None) -> None:
-        study = self._controller.study
+        study = self._controller.work.study
         if not (frame and study and frame.objective is study.objective and self.isVisible()):
             self._shown = None
             self._text.clear()
         elif frame != self._shown:
             self._shown, scrolled = frame, self._text.verticalScrollBar().value()
             self._text.setHtml(
-                explain(frame.run, frame.index, self._notation, study.table.lines)
+                explain(frame.run, frame.index, self._notation.value, study.table.lines)
                 if frame.can_recall_rows
                 else tr("Pause to see this step's rows.")
             )
@@ -66,5 +69,6 @@ class StepView(View):
         self.present(self._controller.playback.frame)
 
     def _choose_notation(self, weights: int) -> None:
-        self._notation, self._shown = Notation(bool(weights)), None
+        self._notation.set(Notation(bool(weights)))
+        self._shown = None
         self.present(self._controller.playback.frame)

@@ -3,53 +3,53 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 
 from core.arrays import Floats
-from core.errors import InputError
 from core.language import tr
 from core.plan import Plan
 from core.sweep import Sweep, sweep
 from core.wording import number, roughly
-from gui import theme
-from gui.jobs import Errand
-from gui.playback import Frame
-from gui.plots.chart import padded
-from gui.plots.run_plot import RunPlot
-from gui.plots.view import DASHED, DOT, SOLID
-from gui.worker import Worker
+from gui.look import theme
+from gui.plots.base.chart import padded
+from gui.plots.base.run_plot import RunPlot
+from gui.plots.base.view import DASHED, DOT, SOLID
+from gui.state.controller import Controller
+from gui.state.playback import Frame
+from gui.state.view_state import AnswerKey, ViewState
+from gui.tasks.worker import in_one_step
+
+_SWEEP = AnswerKey[Sweep]("sweep")
 
 
 class SweepPlot(RunPlot):
-    alpha_chosen = Signal(float)
-
-    def __init__(self, worker: Worker) -> None:
-        super().__init__("sweep_plot", tr("α sweep"))
+    def __init__(self, controller: Controller, state: ViewState) -> None:
+        super().__init__("sweep_plot", tr("α sweep"), state)
         self.x_axis.logarithmic = self.y_axis.logarithmic = True
         self.curve = self.add_curve(theme.DATA)
         self._limit = self.add_curve(theme.now().strong["bad"], 1.5, dashed=True)
         self._now = self.add_points(theme.RUN, 10, 1)
         self.name_axes(tr("learning rate α"), tr("steps to converge"))
         self.canvas.setCursor(Qt.CursorShape.PointingHandCursor)
-        self._start: Floats | None = None
-        self._errand = Errand(worker, self)
-        self._sweep: Sweep | None = None
+        self._work, self._answer = controller.work, state.answer(_SWEEP)
+        self.pressed.connect(controller.work.end_gesture)
+        self._answer.changed.connect(self._show)
+
+    @property
+    def _sweep(self) -> Sweep | None:
+        result = self._answer.result
+        return result if result and len(result.alphas) else None
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
         applies = (plan.solver.method, plan.solver.rule) == ("batch", "plain")
         self.view.childGroup.setVisible(applies)
-        if not applies:
-            self._drop()
-            self.explain([], tr("The sweep is for plain batch descent."))
-        elif new_objective or self._start is None or not np.array_equal(self._start, plan.start):
-            self._drop()
-            self._start = plan.start
+        if applies:
             work = partial(sweep, plan.objective, plan.start)
-            self._errand.start(work, partial(self._show, plan.objective.alpha_limit), self._refuse)
-
-    def forget(self) -> None:
-        super().forget()
-        self._drop()
+            self._answer.ask(plan.objective, plan.start.tolist(), partial(in_one_step, work))
+            self._draw_answer()
+        else:
+            self._answer.forget()
+            self.set_legend([], tr("The sweep is for plain batch descent."))
 
     def draw(self, frame: Frame) -> None:
         x = np.log10(frame.run.plan.alpha or 1)
@@ -75,7 +75,7 @@ class SweepPlot(RunPlot):
         return grabbed
 
     def drag_to(self, point: Floats) -> None:
-        self.alpha_chosen.emit(self._alpha_at(point))
+        self._work.drag(whole_run=True, alpha=self._alpha_at(point))
 
     def _alpha_at(self, point: Floats) -> float:
         return float(f"{10 ** np.clip(point[0], -300, 300):.2g}")
@@ -86,13 +86,17 @@ class SweepPlot(RunPlot):
         # Below the swept range, the steps grow in proportion as α shrinks.
         return float(np.interp(log_alpha, alphas, steps) + max(alphas[0] - log_alpha, 0))
 
-    def _drop(self) -> None:
-        self._errand.cancel()
-        self._sweep = self._start = None
+    def _show(self) -> None:
+        self._draw_answer()
+        self.redraw()
 
-    def _show(self, limit: float, result: Sweep) -> None:
-        self._sweep = result if len(result.alphas) else None
-        x, y, edge = np.log10(result.alphas), np.log10(result.steps), np.log10(limit)
+    def _draw_answer(self) -> None:
+        result, objective = self._answer.result, self._answer.objective
+        if self._answer.error:
+            self.set_legend([], str(self._answer.error))
+        if not (result and objective):
+            return
+        x, y, edge = np.log10(result.alphas), np.log10(result.steps), np.log10(objective.alpha_limit)
         self.set_home(padded(x, edge - 1, edge + 0.5, share=0.02), padded(y) if len(y) else (0, 1))
         self.curve.setData(x, y)
         self._limit.setData([edge, edge], [-1, 20])
@@ -101,10 +105,6 @@ class SweepPlot(RunPlot):
             (DOT, theme.RUN, tr("now")),
             (DASHED, theme.now().strong["bad"], tr("limit")),
         ]
-        self.explain(
+        self.set_legend(
             entries, "" if self._sweep else tr("no count of steps to show"), tr("click to take an α")
         )
-        self.redraw()
-
-    def _refuse(self, error: InputError) -> None:
-        self.explain([], str(error))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from core.project import SUFFIX
 from core.reading import read_table
 from core.source import Source
-from gui.plots.density import Density
+from gui.plots.base.density import Density
 from tests.benchmarks.data import table_file
 from tests.benchmarks.timing import heading, ms, pauses_until, row, shown_window
 
@@ -31,15 +31,15 @@ def features(window, folder):
         return lambda: named(corner).pick(view)
 
     def pin_ten():
-        alphas = controller.study.objective.fastest_alpha * np.linspace(0.1, 0.9, 10)
-        controller.compare_with([controller.settings.changed(alpha=alpha) for alpha in alphas.tolist()])
+        alphas = controller.work.study.objective.fastest_alpha * np.linspace(0.1, 0.9, 10)
+        controller.compare_with([controller.work.settings.changed(alpha=alpha) for alpha in alphas.tolist()])
 
     def check():
         named("page:4").trigger()
-        named("my_numbers").setPlainText(str((controller.study.objective.exact.theta / 2).tolist()))
+        named("my_numbers").setPlainText(str((controller.work.study.objective.exact.theta / 2).tolist()))
         named("check").click()
 
-    yield "Run", controller.finish
+    yield "Run", controller.runs.finish
     yield "Import options", trigger("import_options")
     yield "Statistics", trigger("page:2")
     yield "Predict", trigger("page:3")
@@ -65,7 +65,7 @@ def through_the_window(folder, shape):
     with (
         shown_window(folder) as window,
         patch("gui.exports.commands.ask_to_save", ask_to_save),
-        patch("gui.document.ask_to_save", ask_to_save),
+        patch("gui.files.document.ask_to_save", ask_to_save),
     ):
         controller, densities, begun = window.controller, window.findChildren(Density), []
 
@@ -79,8 +79,8 @@ def through_the_window(folder, shape):
                 or any(one.busy for one in densities)
             )
 
-        controller.open(Source.file(table_file(folder, *shape)))
-        pauses_until(lambda: controller.study)
+        controller.work.open(Source.file(table_file(folder, *shape)))
+        pauses_until(lambda: controller.work.study)
         for name, action in features(window, folder):
             begun.clear()
             QTimer.singleShot(

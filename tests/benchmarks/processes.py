@@ -51,8 +51,8 @@ path, method, seconds = Path(sys.argv[1]), sys.argv[2], float(sys.argv[3])
 with shown_window(path.parent, warm=False) as window:
     controller = window.controller
     controller.worker.when_idle(warm_up())
-    controller.open(Source.file(path), method=method, epochs=10**6)
-    controller.run()
+    controller.work.open(Source.file(path), method=method, epochs=10**6)
+    controller.runs.run()
     starting = pauses_until(lambda: controller.playback.frame and controller.playback.frame.iteration)
     end = time.perf_counter() + seconds
     running = pauses_until(lambda: time.perf_counter() > end)

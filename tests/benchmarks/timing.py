@@ -64,9 +64,11 @@ def shown_window(folder, warm=True):
     from PySide6.QtWidgets import QApplication
 
     from core.warm_up import warm_up
-    from gui.main_window import MainWindow
+    from gui.tasks.interpreter import share_interpreter
+    from gui.window.main_window import MainWindow
 
-    QApplication.instance() or QApplication([])
+    if not QApplication.instance():
+        share_interpreter(QApplication([]))
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
     list(warm_up() if warm else ())

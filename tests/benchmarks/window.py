@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.source import Source
 from gui.plots.fit import FitPlot
-from gui.point_editor import PointEditor
+from gui.state.point_editor import PointEditor
 from tests.benchmarks.data import table_file
 from tests.benchmarks.timing import heading, ms, pauses_until, row, shown_window
 from tests.support import ROOT
@@ -18,10 +18,10 @@ def play(folder, rows, features, name, **settings):
     path, frames = table_file(folder, rows, features), []
     with shown_window(folder) as window:
         controller = window.controller
-        controller.open(Source.file(path), **settings)
-        loading = pauses_until(lambda: controller.study and not controller.worker.busy)
+        controller.work.open(Source.file(path), **settings)
+        loading = pauses_until(lambda: controller.work.study and not controller.worker.busy)
         controller.playback.changed.connect(lambda: frames.append((time.perf_counter(), time.thread_time())))
-        controller.run()
+        controller.runs.run()
         playing = pauses_until(lambda: frames[-1][0] - frames[0][0] > 4.5)
         interval, work = np.ptp(frames, axis=0) / len(frames)
         row(
@@ -37,18 +37,22 @@ def drag(folder, path, name, what):
     """From a change to the end of the paint that shows it."""
     with shown_window(folder) as window:
         controller, times = window.controller, []
-        controller.open(Source.file(path))
-        pauses_until(lambda: controller.study)
-        editor, objective = PointEditor(controller), controller.study.objective
+        controller.work.open(Source.file(path))
+        pauses_until(lambda: controller.work.study)
+        editor, objective = PointEditor(controller), controller.work.study.objective
         window.findChild(FitPlot).show_dragging(what == "a point")
         moves = {
-            "α": lambda share: controller.explore(whole_run=True, alpha=objective.alpha_limit * 100**-share),
-            "θ": lambda share: controller.explore(whole_run=False, start=tuple(share * objective.minimiser)),
+            "α": lambda share: controller.work.drag(
+                whole_run=True, alpha=objective.alpha_limit * 100**-share
+            ),
+            "θ": lambda share: controller.work.drag(
+                whole_run=False, start=tuple(share * objective.minimiser)
+            ),
             "a point": lambda share: editor.move(3, 1 + 10 * share, 40 + 50 * share),
         }
         for share in np.linspace(0.05, 0.95, 40).tolist():
             loop, start = QEventLoop(), time.perf_counter()
-            controller.study_changed.connect(loop.quit)
+            controller.work.study_changed.connect(loop.quit)
             moves[what](share)
             loop.exec()
             for _ in range(3):  # layout, then the scene, then the paint

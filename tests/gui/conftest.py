@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QApplication
 from core.language import use_catalogue
 from core.settings import Settings
 from core.warm_up import warm_up
-from gui import recovery_store
-from gui.main_window import MainWindow
+from gui.files import recovery_store
+from gui.tasks.interpreter import share_interpreter
+from gui.window.main_window import MainWindow
 from tests.gui.driver import Driver
 
 
@@ -18,6 +19,7 @@ from tests.gui.driver import Driver
 def _application(qapp):
     qapp.setOrganizationName("Thetascope tests")
     list(warm_up())
+    share_interpreter(qapp)
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ DATA = "a,b,city,y\n1,5,Oslo,3\n2,?,Rome,5\n3,1,Oslo,8\n4,7,Rome,8\n5,2,Oslo,13\
 
 
 def terms(app):
-    return app.controller.study.problem.design.names[1:]
+    return app.controller.work.study.problem.design.names[1:]
 
 
 @pytest.mark.parametrize("sample", samples(), ids=lambda sample: sample.file)
@@ -189,7 +189,10 @@ def test_no_view_keeps_the_previous_file_in_memory(app):
     for page in (2, 1):
         app.page(page)
     app.wait(lambda: app.cells("influential_rows"))
-    table, problem = weakref.ref(app.controller.study.table), weakref.ref(app.controller.study.problem)
+    table, problem = (
+        weakref.ref(app.controller.work.study.table),
+        weakref.ref(app.controller.work.study.problem),
+    )
     app.drop("p,q\n1,2\n3,5\n", "other.csv")
     gc.collect()
     assert (table(), problem()) == (None, None)

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from gui.exports.figure import Figure
-from gui.plots.chart import Chart
-from gui.plots.density import Density
-from gui.plots.items import Item
-from gui.plots.view import View
+from gui.plots.base.chart import Chart
+from gui.plots.base.density import Density
+from gui.plots.base.items import Item
+from gui.plots.base.view import View
 from tests.gui.degenerate import DEGENERATE
 
 

@@ -20,11 +20,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui import theme
-from gui.appearance import first_offered
-from gui.error_dialog import ErrorReporter
-from gui.plots.chart import Chart
-from gui.plots.view import View
+from gui.dialogs.error import ErrorReporter
+from gui.look import theme
+from gui.look.appearance import first_offered
+from gui.plots.base.chart import Chart
+from gui.plots.base.view import View
 from resources import lessons
 
 THREE = "x,y\n1,2\n2,4\n4,5\n"
@@ -75,7 +75,7 @@ def test_after_a_switch_to_chinese_no_english_is_left(launch, settings):
     app.run()
     theta = app.frame.theta
     app.restyle("language:zh_CN")
-    assert (app.frame.theta == theta).all() and len(app.frame.places) == 2
+    assert (app.frame.theta == theta).all() and len(app.frame.positions) == 2
     app["recent"].clear()
     seen = set()
     for view in app.window.findChildren(View):
@@ -213,7 +213,7 @@ def test_points_and_the_start_are_set_from_the_keyboard(app, qtbot):
             app.settle()
 
     def points():
-        return app.controller.study.problem.rows
+        return app.controller.work.study.problem.rows
 
     app.drop(THREE)
     app.click("Edit")
@@ -276,7 +276,7 @@ def test_an_unexpected_error_shows_details_to_copy_and_the_work_stays(app, monke
     monkeypatch.setattr(sys, "excepthook", ErrorReporter(app.window).report)
     app.drop(THREE)
     with monkeypatch.context() as patch:
-        patch.setattr("gui.loading.revise", lambda *_: 1 / 0)
+        patch.setattr("gui.state.loading.revise", lambda *_: 1 / 0)
         app.type("alpha", "0.3")
     app.answer("Copy the details")
     assert "ZeroDivisionError" in QApplication.clipboard().text()
@@ -285,7 +285,9 @@ def test_an_unexpected_error_shows_details_to_copy_and_the_work_stays(app, monke
 
 
 @pytest.mark.qt_no_exception_capture
-@pytest.mark.parametrize("where", ["gui.plots.items.Curve.paint_pixels", "gui.text_table.one_line"])
+@pytest.mark.parametrize(
+    "where", ["gui.plots.base.items.Curve.paint_pixels", "gui.widgets.text_table.one_line"]
+)
 def test_an_error_while_painting_is_reported_once(app, monkeypatch, where):
     monkeypatch.setattr(sys, "excepthook", ErrorReporter(app.window).report)
     app.drop(THREE)

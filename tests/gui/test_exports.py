@@ -17,9 +17,9 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from gui import theme
-from gui.exports.stepper import Stepper
-from gui.plots.view import View
+from gui.dialogs.progress import ProgressDialog
+from gui.look import theme
+from gui.plots.base.view import View
 from tests.support import AWKWARD, AWKWARD_NAMES, as_csv
 
 THREE = "x,y\n1,2\n2,4\n4,5\n"
@@ -92,7 +92,7 @@ def test_a_cancelled_gif_writes_nothing(app):
     app.drop(THREE)
 
     def cancel():
-        if (dialog := app.window.findChild(Stepper)) and dialog.bar.value() > 3:
+        if (dialog := app.window.findChild(ProgressDialog)) and dialog.bar.value() > 3:
             timer.stop()
             dialog.findChild(QPushButton).click()
 
@@ -178,7 +178,7 @@ def test_exports_that_wait_for_a_long_run_outlast_changes_and_closing(launch):
     app.drop(THREE)
     for action in ("history", "coefficients"):
         app.pick_in_dialog(app.folder / f"{action}.csv", app[f"export_{action}"].trigger, settle=False)
-    app.controller.change(iterations=3)
+    app.controller.work.change(iterations=3)
     app["undo"].trigger()
     app.window.close()
     app.wait(lambda: not app.window.isVisible())

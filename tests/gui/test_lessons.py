@@ -69,7 +69,7 @@ def test_a_lesson_shows_what_it_says(app, lesson):
     app.verdict()
     assert app["lesson"].isVisible() and lesson.text in app["lesson"].text()
     assert app.window.height() == 740
-    *pinned, run = (place.run for place in app.frame.places)
+    *pinned, run = (place.run for place in app.frame.positions)
 
     def attempt(button):
         app.click(button)
@@ -78,4 +78,4 @@ def test_a_lesson_shows_what_it_says(app, lesson):
 
     CLAIMS[lesson.key](app, run, *pinned, attempt)
     app.drop("x,y\n1,2\n2,5\n")
-    assert not app["lesson"].isVisible() and len(app.frame.places) == 1
+    assert not app["lesson"].isVisible() and len(app.frame.positions) == 1

@@ -14,7 +14,7 @@ THREE = "x,y\n1,2\n2,4\n4,5\n"
 
 def histories(app):
     app.run()
-    return [place.run.history.buffer[: place.run.history.count] for place in app.frame.places]
+    return [place.run.history.buffer[: place.run.history.count] for place in app.frame.positions]
 
 
 def test_a_project_reopens_with_its_pins_and_points_and_repeats_every_run(launch, tmp_path):
@@ -67,10 +67,10 @@ def test_opening_another_table_asks_before_it_drops_pins(app):
     app["pin"].trigger()
     app.drop("a,b\n1,1\n2,3\n", "other.csv")
     app.answer("Cancel")
-    assert app.text("file") == "data.csv" and len(app.frame.places) == 2
+    assert app.text("file") == "data.csv" and len(app.frame.positions) == 2
     app.drop("a,b\n1,1\n2,3\n", "other.csv")
     app.answer("Don't save")
-    assert app.text("file") == "other.csv" and len(app.frame.places) == 1
+    assert app.text("file") == "other.csv" and len(app.frame.positions) == 1
 
 
 def test_large_data_that_has_moved_or_changed_can_be_found(app, tmp_path, monkeypatch):
@@ -88,11 +88,11 @@ def test_large_data_that_has_moved_or_changed_can_be_found(app, tmp_path, monkey
 
     moved.write_text(as_csv(*random_problem(1, rows=50)))
     app.restyle("language:zh_CN", "language:en")
-    assert "has changed" in app.text("refusal") and app.controller.study.table.rows == 40
+    assert "has changed" in app.text("refusal") and app.controller.work.study.table.rows == 40
     app.drop(project)
-    assert "contents differ" in app.text("refusal") and app.controller.study.table.rows == 40
+    assert "contents differ" in app.text("refusal") and app.controller.work.study.table.rows == 40
     app.click("Use it as it is now")
-    assert app.controller.study.table.rows == 50
+    assert app.controller.work.study.table.rows == 50
 
 
 def test_a_damaged_project_leaves_the_work_open(app):
@@ -109,7 +109,7 @@ def test_every_kind_of_change_is_one_step_to_undo(app):
         app["pin"].trigger,
         lambda: app.drag("landscape_plot", (0, 0), (1, 1), (2, 1)),
         app["race"].trigger,
-        lambda: app.controller.change(missing=("-9",)),
+        lambda: app.controller.work.change(missing=("-9",)),
         app["unpin_all"].trigger,
     ]
     states = [app.controller.project]
@@ -122,8 +122,8 @@ def test_every_kind_of_change_is_one_step_to_undo(app):
         for state in expected:
             app[action].trigger()
             app.settle()
-            assert app.controller.project == state and app.controller.study.settings == state.settings
-            assert len(app.frame.places) == 1 + len(state.pins)
+            assert app.controller.project == state and app.controller.work.study.settings == state.settings
+            assert len(app.frame.positions) == 1 + len(state.pins)
         assert not app[action].isEnabled()
 
 
@@ -135,7 +135,7 @@ def test_undo_in_a_field_takes_back_the_typing_first(app, qtbot, entered, alpha)
     if not entered:
         qtbot.keyClicks(app["alpha"], "5")
     qtbot.keyClick(app["alpha"], Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
-    assert app.controller.settings.solver.alpha == alpha
+    assert app.controller.work.settings.solver.alpha == alpha
 
 
 def test_mending_a_refused_table_asks_too(app):
@@ -154,7 +154,7 @@ def test_pin_takes_what_is_typed_and_cancel_keeps_the_pins(app):
     app.wait(lambda: app.controller.project.pins)
     app.controller.cancel()
     app.settle()
-    assert [place.run.plan.alpha for place in app.frame.places] == [0.3, 0.3]
+    assert [place.run.plan.alpha for place in app.frame.positions] == [0.3, 0.3]
 
 
 def test_unchanged_import_options_keep_the_edited_points(app):
@@ -163,7 +163,7 @@ def test_unchanged_import_options_keep_the_edited_points(app):
     app.drag("fit_plot", (3, 1))
     app["import_options"].trigger()
     app.answer("OK")
-    assert app.controller.study.table.rows == 4
+    assert app.controller.work.study.table.rows == 4
 
 
 def test_an_endless_check_does_not_hold_up_saving(launch, tmp_path):

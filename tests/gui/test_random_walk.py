@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDia
 
 from core.run import Run
 from core.study import load
-from gui.actions import Actions
-from gui.plots.chart import Chart
+from gui.plots.base.chart import Chart
+from gui.window.actions import Actions
 from tests.gui.degenerate import DEGENERATE
 
 STEPS, SEED = int(os.environ.get("WALK_STEPS", 400)), int(os.environ.get("WALK_SEED", 0))
@@ -135,11 +135,11 @@ class Walker:
         """What is shown must be what a fresh start from the same project gives."""
         controller = self.app.controller
 
-        self.app.wait(lambda: not (controller._preparing and self.app.window.isVisible()))
-        frame, study = self.app.frame, controller.study
+        self.app.wait(lambda: not (controller.work.progress and self.app.window.isVisible()))
+        frame, study = self.app.frame, controller.work.study
         if not (study and self.app.window.isVisible()):  # a close may have been waiting for an export
             return
-        assert (study.settings, study.table.edits) == (controller.settings, controller.edits)
+        assert (study.settings, study.table.edits) == (controller.work.settings, controller.work.edits)
         assert (frame.run.plan if frame else None) is study.plan
         if not frame or frame.iteration > 100_000:
             return
@@ -151,7 +151,7 @@ class Walker:
             fresh.history.iterations[frame.index] == frame.iteration
         ):  # unless it was cancelled between two records
             np.testing.assert_array_equal(fresh.history.thetas[frame.index], frame.theta)
-        assert all(place.run.plan.objective.problem is study.problem for place in frame.places)
+        assert all(place.run.plan.objective.problem is study.problem for place in frame.positions)
         assert all(
             chart.frame in (frame, None)
             for chart in self.app.window.findChildren(Chart)

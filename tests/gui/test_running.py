@@ -96,7 +96,7 @@ def test_unusable_typing_is_named_and_nothing_runs(app):
     app.drop(DATA)
     app.type("alpha", "-1", enter=False)
     app["run"].trigger()
-    assert not app.controller.started
+    assert not app.controller.runs.started
     assert "must be a number above 0" in app["alpha"].parent().complaint.text()
     app["alpha_slider"].setValue(60)
     assert not app["alpha"].parent().complaint.text()
@@ -104,7 +104,7 @@ def test_unusable_typing_is_named_and_nothing_runs(app):
 
 def test_the_slider_spans_slow_to_diverging(app):
     app.drop(DATA)
-    slider, limit = app["alpha_slider"], app.controller.study.objective.alpha_limit
+    slider, limit = app["alpha_slider"], app.controller.work.study.objective.alpha_limit
     assert f"limit {limit:.4g}" in app.text("alpha_guidance")
     app.qtbot.mouseClick(slider, LEFT, pos=slider.rect().topRight())
     assert app.run().startswith("Diverged")

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import Qt
 
-from gui import theme
+from gui.look import theme
 from tests.support import as_csv, least_squares, random_problem
 
 X, Y = random_problem(1)
@@ -19,7 +19,7 @@ def names(app):
 
 
 def runs(app):
-    return [place.run for place in app.frame.places]
+    return [place.run for place in app.frame.positions]
 
 
 def test_pinned_runs_play_together_in_every_plot_under_names_that_say_what_differs(app):
@@ -29,7 +29,7 @@ def test_pinned_runs_play_together_in_every_plot_under_names_that_say_what_diffe
     app.run()
     app.click("Pin")
     app.type("alpha", "0.5")
-    assert [place.iteration for place in app.frame.places] == [60, 0]
+    assert [place.iteration for place in app.frame.positions] == [60, 0]
     app.run()
     assert names(app) == ["Now: α = 0.5 · converged", "α = 0.01 · stopped"]
     assert len(app["parameter_plot"].curves.taken) == 4
@@ -46,7 +46,7 @@ def test_pinned_runs_play_together_in_every_plot_under_names_that_say_what_diffe
     slow, fast = (np.polyfit(*line.getData(), 1)[::-1] for line in app["fit_plot"].lines.taken)
     assert_allclose([slow, fast], [run.theta() for run in runs(app)])
     app["scrub"].setValue(500)
-    assert len({place.iteration for place in app.frame.places}) == 1
+    assert len({place.iteration for place in app.frame.positions}) == 1
     app["runs"].setCurrentRow(1)
     app.click("Unpin")
     assert len(runs(app)) == 1
@@ -78,13 +78,13 @@ def test_a_race_counts_passes_and_hovering_gives_each_runs_value(app):
     assert all(run.verdict.status == "converged" for run in runs(app))
     app["to_start"].trigger()
     app["step"].trigger()
-    assert [place.iteration for place in app.frame.places] == [40, 8, 0, 1]
+    assert [place.iteration for place in app.frame.positions] == [40, 8, 0, 1]
     app.hover("cost_plot", 0.98, np.mean(app["cost_plot"].view.viewRange()[1]))
     readout = app["cost_plot"].readout.text()
     assert readout.startswith("pass ") and "Stochastic: " in readout
     assert f"Normal equation: {app.frame.objective.minimum:.5g}" in readout
     app.click("Iterations")
-    assert [place.iteration for place in app.frame.places] == [1, 1, 0, 1]
+    assert [place.iteration for place in app.frame.positions] == [1, 1, 0, 1]
 
 
 def test_steps_go_on_along_a_pinned_run_that_is_longer(app):
@@ -94,7 +94,7 @@ def test_steps_go_on_along_a_pinned_run_that_is_longer(app):
     for action in ("step", "step", "step", "step_back"):
         app[action].trigger()
         app.settle()
-    assert [place.iteration for place in app.frame.places] == [2, 0]
+    assert [place.iteration for place in app.frame.positions] == [2, 0]
 
 
 def test_dragging_alpha_redraws_the_whole_path_and_never_an_empty_one(app):
@@ -246,7 +246,7 @@ def test_points_are_added_dragged_removed_and_undone_without_touching_the_file(a
     app.drop(THREE)
 
     def points():
-        rows = app.controller.study.problem.rows
+        rows = app.controller.work.study.problem.rows
         assert_allclose(app.frame.run.theta(), least_squares(rows.inputs[0], rows.y), atol=1e-6)
         return np.column_stack([rows.inputs[0], rows.y])
 

@@ -66,7 +66,7 @@ def test_reading_again_asks_before_it_drops_edited_points(app, how):
             app.type("missing", "-9")
             app.answer("OK")
         app.answer(answer)
-        assert app.controller.study.table.rows == rows
+        assert app.controller.work.study.table.rows == rows
 
 
 def test_a_save_asks_before_it_replaces_another_windows_work(launch, tmp_path):
@@ -166,7 +166,7 @@ def test_work_is_offered_after_a_crash_and_saves_to_its_own_project(launch, tmp_
     app.click("Restore it")
     restored = app.controller.project
     assert (restored.settings, restored.pins, restored.edits) == (work.settings, work.pins, work.edits)
-    assert len(app.controller.study.table.columns) == 4 and app.window.isWindowModified()
+    assert len(app.controller.work.study.table.columns) == 4 and app.window.isWindowModified()
     assert not app["recovery"].isVisible()
     app["save"].trigger()
     app.settle()
@@ -218,9 +218,9 @@ def look():
     if (offer := window.findChild(QObject, "recovery")).isVisible():
         print(offer.text(), flush=True)
         application.exit()
-    elif window.controller.study:
+    elif window.controller.work.study:
         timer.stop()
-        window.controller.change(alpha=0.3)
+        window.controller.work.change(alpha=0.3)
         print("changed", flush=True)
 
 timer = QTimer(interval=10, timeout=look)

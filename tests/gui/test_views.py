@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF
 
 from core.history import History
 from core.landscape import Plane
-from gui import theme
-from gui.plots.thinning import envelope_rows
+from core.thinning import envelope_rows
+from gui.look import theme
 from tests.gui.degenerate import LINE, X, Y
 from tests.gui.driver import LEFT
 from tests.support import as_csv, fitted, random_problem
@@ -145,8 +145,8 @@ def test_many_rows_are_an_image_of_them_all_with_the_outlier_in_view(app):
     app.click("Residuals")
     app.run()
     for plot in (app["fit_plot"], app["residual_plot"]):
-        app.wait(lambda plot=plot: not (plot.clouds.still.busy or plot.clouds.resting.busy))
-        assert plot.clouds.still.counts.sum() == plot.clouds.resting.counts.sum() == 20_000
+        app.wait(lambda plot=plot: not (plot.scatter.still.busy or plot.scatter.resting.busy))
+        assert plot.scatter.still.counts.sum() == plot.scatter.resting.counts.sum() == 20_000
         assert "density of all 20,000 rows" in plot.legend.text()
     app.click("Errors")
     assert "errors: 300 random rows of 20,000" in app["fit_plot"].legend.text()
@@ -155,7 +155,7 @@ def test_many_rows_are_an_image_of_them_all_with_the_outlier_in_view(app):
     assert "300 random rows of 20,000" in app["fit_plot"].legend.text()
 
     app.tick("x2", on=False)
-    density, view = app["fit_plot"].clouds.still, app["fit_plot"].view
+    density, view = app["fit_plot"].scatter.still, app["fit_plot"].view
     view.setRange(xRange=(-1, 2), yRange=(-5, 7), padding=0)
     view.sigRangeChangedManually.emit([True, True])
     app.wait(lambda: not density.busy)

@@ -1,0 +1,92 @@
+"""The ways in which data reaches the window: the dialog, recent files, drops, pastes and samples."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from core.language import phrase, tr
+from core.project import Project, as_pins
+from core.project.file import is_project
+from core.settings import Settings
+from core.source import Source
+from gui.dialogs.file_choice import ask_to_open
+from gui.files.document import Document
+from gui.look import preferences
+from gui.state.controller import Controller
+from gui.state.loading import Opening
+from resources import Lesson, Sample
+
+_MOST_RECENT = 8
+
+
+class Opener(QObject):
+    recent_changed = Signal()
+    lesson_begun = Signal()
+
+    def __init__(self, controller: Controller, document: Document, window: QWidget) -> None:
+        super().__init__(window)
+        self._controller, self._document, self._window = controller, document, window
+        self.lesson: Lesson | None = None  # that the open work began as
+        self._wanted: tuple[Lesson, Source] | None = None
+        document.filed.connect(self._remember)
+        controller.work.begun.connect(self._begin)
+
+    def ask(self) -> Source | None:
+        """For a second table, beside the open one."""
+        if not (path := ask_to_open(self._window, tr("Open a table"))):
+            return None
+        self._document.other_sources.append(source := Source.file(path))
+        return source
+
+    def open(self) -> None:
+        if path := ask_to_open(self._window, tr("Open a table or a project"), projects=True):
+            self.open_path(path)
+
+    def open_path(self, path: Path, changes: Mapping[str, object] | None = None) -> None:
+        if is_project(path):
+            self._controller.work.begin(Opening.of_file(path, changes or {}))
+        else:
+            self._controller.work.open(Source.file(path), **changes or {})
+
+    def open_sample(self, sample: Sample) -> None:
+        self._controller.work.open(Source(*sample.data), **sample.settings)
+
+    def open_lesson(self, lesson: Lesson) -> None:
+        settings = Settings().changed(**lesson.settings)
+        pins = as_pins(settings.changed(**changes) for changes in lesson.pins)
+        project = Project(Source(*lesson.data), settings, pins, by_passes="passes" in lesson.views)
+        self._wanted = lesson, project.source
+        self._controller.work.begin(Opening(project))
+
+    def paste(self) -> None:
+        self.take(QApplication.clipboard().mimeData())
+
+    def take(self, data: QMimeData | None) -> None:
+        """A file, or else cells as text."""
+        if data and (path := dropped_path(data)):
+            self.open_path(Path(path))
+        else:
+            cells = data.text().encode(errors="replace") if data else b""
+            self._controller.work.open(Source(phrase("the pasted cells"), cells), encoding="utf-8")
+
+    def forget_recent(self) -> None:
+        preferences.forget("recent", "folder")
+        self.recent_changed.emit()
+
+    def _begin(self) -> None:
+        wanted, project = self._wanted, self._controller.project
+        self.lesson = wanted[0] if wanted and project and wanted[1] is project.source else None
+        if self.lesson:
+            self.lesson_begun.emit()
+
+    def _remember(self, path: Path) -> None:
+        paths = dict.fromkeys([str(path), *preferences.texts("recent")])
+        preferences.remember("recent", list(paths)[:_MOST_RECENT])
+        preferences.remember("folder", str(path.parent))
+        self.recent_changed.emit()
+
+
+def dropped_path(data: QMimeData) -> str | None:
+    return next((url.toLocalFile() for url in data.urls() if url.isLocalFile()), None)

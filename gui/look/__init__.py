@@ -1,0 +1,1 @@
+"""Colours, type, language and what is remembered between launches."""

@@ -1,0 +1,74 @@
+"""The theme, the language and the size of type. The first two follow the system until one is chosen."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QLibraryInfo, QLocale, QObject, Qt, QTranslator, Signal
+from PySide6.QtGui import QFontDatabase, QFontInfo
+from PySide6.QtWidgets import QApplication
+
+from core.language import use_catalogue
+from gui.look import preferences, theme
+from gui.look.style import apply_palette
+from resources import LANGUAGES, catalogue
+
+THEMES = {"light": theme.LIGHT, "dark": theme.DARK}
+_PRESENTATION_SCALE = 1.35
+_CHINESE_FONTS = "Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC"
+
+
+class Appearance(QObject):
+    changed = Signal()  # to take effect at the next `apply`
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.choices = {key: preferences.text(key) for key in ("theme", "language")}  # "" follows the system
+        self.presenting = False
+        self._qt_translator = QTranslator(self)  # for the standard dialogs and buttons
+        QApplication.setStyle("Fusion")
+        QApplication.setWindowIcon(theme.icon("thetascope"))
+        QApplication.styleHints().colorSchemeChanged.connect(self.changed)
+
+    @property
+    def look(self) -> theme.Theme:
+        is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        chosen = THEMES.get(self.choices["theme"], theme.DARK if is_dark else theme.LIGHT)
+        return replace(chosen, scale=_PRESENTATION_SCALE) if self.presenting else chosen
+
+    @property
+    def language(self) -> str:
+        chosen = self.choices["language"]
+        return chosen if chosen in LANGUAGES else first_offered(QLocale.system().uiLanguages())
+
+    def choose(self, key: str, choice: str) -> None:
+        self.choices[key] = choice
+        preferences.remember(key, choice)
+        self.changed.emit()
+
+    def present(self, presenting: bool) -> None:
+        self.presenting = presenting
+        self.changed.emit()
+
+    def apply(self) -> None:
+        application, look, language = QApplication.instance(), self.look, self.language
+        assert isinstance(application, QApplication)
+        theme.use(look)
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+        font.setPointSizeF(look.scale * font.pointSizeF())
+        if language == "zh_CN":  # left to itself, the system may pick the Japanese forms of the characters
+            font.setFamilies([QFontInfo(font).family(), *_CHINESE_FONTS])
+        application.setFont(font)
+        apply_palette(application, look)
+        use_catalogue(catalogue(language))
+        application.removeTranslator(self._qt_translator)
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if self._qt_translator.load(f"qtbase_{language}", folder):
+            application.installTranslator(self._qt_translator)
+
+
+def first_offered(wanted: list[str]) -> str:
+    """Of the system's languages, in its order of preference."""
+    for locale in map(QLocale, wanted):
+        for code in LANGUAGES:
+            if (locale.language(), locale.script()) == (QLocale(code).language(), QLocale(code).script()):
+                return code
+    return "en"

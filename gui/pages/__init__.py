@@ -1,0 +1,1 @@
+"""The pages beside Descent, and the first screen."""

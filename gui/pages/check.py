@@ -1,0 +1,125 @@
+"""Checks the numbers that a learner's own code gave."""
+
+from collections.abc import Callable, Generator
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton
+
+from core.checking import Diagnosis, diagnosing
+from core.checking.attempt import history_attempt, typed_attempt
+from core.language import tr
+from core.source import Source
+from core.study import Study
+from core.wording import count, number
+from gui.state.controller import Controller
+from gui.state.open_work import WorkState
+from gui.state.view_state import AnswerKey, Key
+from gui.widgets.banner import Banner
+from gui.widgets.containers import Card
+from gui.widgets.controls import label
+from gui.widgets.fields import commit_typing
+
+_TYPED = Key("my_numbers", "")
+_ATTEMPT = Key[str | Source | None]("attempt", None)  # what was last sent to be checked
+_DIAGNOSIS = AnswerKey[Diagnosis]("diagnosis")
+
+
+class CheckPage(Card):
+    """An answer is for one set of settings, so it is worked out again when they change."""
+
+    def __init__(self, controller: Controller, ask_for_file: Callable[[], Source | None]) -> None:
+        super().__init__(tr("Check my numbers"))
+        self._controller, self._ask_for_file = controller, ask_for_file
+        self._typed, self._attempt = controller.view[_TYPED], controller.view[_ATTEMPT]
+        self._diagnosis = controller.view.answer(_DIAGNOSIS)
+        self._settings = label(role="muted", wrap=True)
+        self._numbers = QPlainTextEdit(placeholderText="-3.6303, 1.1664", tabChangesFocus=True)
+        self._numbers.setPlainText(self._typed.value)
+        self._numbers.setObjectName("my_numbers")
+        self._numbers.setAccessibleName(tr("The θ that your code gave"))
+        self._numbers.setFixedHeight(4 * self.fontMetrics().lineSpacing())
+        check, history = QPushButton(tr("Check")), QPushButton(tr("Open a history…"))
+        check.setProperty("role", "primary")
+        check.setObjectName("check")
+        history.setObjectName("open_history")
+        history.setToolTip(tr("A table with your θ after each iteration, one to a row"))
+        buttons = QHBoxLayout()
+        for button in (check, history):
+            buttons.addWidget(button)
+        buttons.addStretch()
+        self._outcome = Banner("check_outcome", lambda _: None)
+        self._outcome.row.setContentsMargins(12, 10, 8, 10)
+        self._outcome.message.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._outcome.hide()
+        self.body.setSpacing(8)
+        intro = tr(
+            "Set the panels as your own program is set, then enter the θ that it gave, intercept first."
+        )
+        for widget in (label(intro, wrap=True), self._settings, self._numbers):
+            self.body.addWidget(widget)
+        self.body.addLayout(buttons)
+        self.body.addWidget(self._outcome)
+        self.body.addStretch()
+
+        self._numbers.textChanged.connect(lambda: self._typed.set(self._numbers.toPlainText()))
+        self._diagnosis.changed.connect(self._show)
+        check.clicked.connect(lambda: self._check(self._typed.value))
+        history.clicked.connect(lambda: self._check(self._ask_for_file()))
+        controller.work.study_changed.connect(self._show)
+        controller.work.settings_changed.connect(self._show)
+        controller.work.begun.connect(self._forget)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._show()
+
+    def _check(self, attempt: str | Source | None) -> None:
+        if attempt is not None and commit_typing(self.window()):
+            self._diagnosis.forget()  # a history's file may have changed
+            self._attempt.set(attempt)
+            self._show()
+
+    def _forget(self) -> None:
+        self._attempt.set(None)
+        self._show()
+
+    def _show(self) -> None:
+        work, attempt, answer = self._controller.work, self._attempt.value, self._diagnosis
+        study = work.study
+        self._settings.setText(_describe(study) if study else "")
+        self._outcome.setVisible(attempt is not None and bool(study and study.plan))
+        if not (study and study.plan and attempt is not None and work.state is WorkState.READY):
+            answer.forget()
+        elif self.isVisible():
+            answer.ask(study.plan.objective, (study, attempt), lambda _: _diagnose(study, attempt))
+        if diagnosis := answer.result:
+            self._outcome.say("\n\n".join(diagnosis.sentences), "good" if diagnosis.is_right else "caution")
+        elif answer.error:
+            self._outcome.say(str(answer.error), "bad")
+        else:
+            self._outcome.say(tr("Checking…"), "neutral")
+
+
+def _describe(study: Study) -> str:
+    if not (plan := study.plan) or plan.solver.method == "normal":
+        return tr("Checking against the normal equation.") if plan else ""
+    length = tr("until converged") if plan.open_ended else tr("for {}", count(plan.steps, "iteration"))
+    length += "" if plan.pace.constant else tr(", decaying")
+    rule = tr("descent") if plan.solver.rule == "plain" else tr(plan.rule.label)
+    features = tr("scaled") if plan.objective.is_scaled else tr("unscaled")
+    return tr(
+        "Checking against {} at α = {} {}, with {} features.", rule, number(plan.alpha), length, features
+    )
+
+
+def _diagnose(study: Study, attempt: str | Source) -> Generator[None, None, Diagnosis]:
+    from core.reading import read_table  # polars is slow to import
+
+    assert study.problem
+    numbers = (
+        typed_attempt(attempt)
+        if isinstance(attempt, str)
+        else history_attempt(read_table(attempt), study.problem.size)
+    )
+    return (yield from diagnosing(study, numbers))

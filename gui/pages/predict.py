@@ -1,0 +1,250 @@
+"""Predictions for typed values and for another file."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QHeaderView,
+    QPushButton,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from core.features import Feature
+from core.language import tr
+from core.objective import Objective
+from core.prediction import Prediction, example_inputs, predict, predict_file, predict_with, typed_inputs
+from core.progress import Progress
+from core.settings import Reading
+from core.source import Source
+from core.table import Table
+from core.tabulation import prediction_headings, prediction_row
+from core.wording import MISSING, count, number, one_line
+from gui.state.controller import Controller
+from gui.state.view_state import AnswerKey, Key
+from gui.tasks.worker import in_one_step
+from gui.widgets.containers import Card, stack
+from gui.widgets.controls import label
+from gui.widgets.text_table import Contents, TextTable
+
+
+@dataclass(frozen=True)
+class _Entries:
+    """What the user has given for a model with these features."""
+
+    features: tuple[Feature, ...] = ()
+    texts: tuple[str, ...] = ()
+    source: Source | None = None
+
+
+_ENTRIES = Key("prediction_entries", _Entries())
+_TYPED = AnswerKey[Prediction]("typed_prediction")
+_FROM_FILE = AnswerKey[tuple[Table, Prediction]]("file_prediction")
+
+
+class _CellEditors(QStyledItemDelegate):
+    def createEditor(
+        self, parent: QWidget, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QWidget:
+        editor = super().createEditor(parent, option, index)
+        editor.setAcceptDrops(False)  # Qt would take a dropped file as a move
+        return editor
+
+
+class PredictPage(QWidget):
+    def __init__(
+        self,
+        controller: Controller,
+        ask_for_file: Callable[[], Source | None],
+        export: Callable[[Table, Prediction], None],
+    ) -> None:
+        super().__init__()
+        self.setObjectName("predict_page")
+        self._controller, self._ask_for_file = controller, ask_for_file
+        self._objective: Objective | None = None
+        self._entries = controller.view[_ENTRIES]
+        self._typed, self._from_file = controller.view.answer(_TYPED), controller.view.answer(_FROM_FILE)
+
+        typed = Card(tr("For typed values"))
+        self._inputs = QTableWidget(0, 2)
+        self._inputs.setObjectName("prediction_inputs")
+        self._inputs.setAccessibleName(tr("The value of each feature"))
+        self._inputs.setHorizontalHeaderLabels([tr("Feature"), tr("Value")])
+        self._inputs.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
+        self._inputs.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self._inputs.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self._inputs.verticalHeader().hide()
+        self._inputs.setTabKeyNavigation(False)
+        self._inputs.setItemDelegate(_CellEditors(self))
+        self._answer, self._interval = label(role="figure", wrap=True), label(wrap=True)
+        self._warning, self._at_cursor = label(role="error", wrap=True), label(role="muted", wrap=True)
+        labels = self._answer, self._interval, self._warning, self._at_cursor
+        for widget, name in zip(labels, ("", "_interval", "_warning", "_at_cursor"), strict=True):
+            widget.setObjectName(f"prediction{name}")
+        row = QHBoxLayout()
+        row.setSpacing(16)
+        row.addWidget(self._inputs, 1)
+        row.addWidget(stack(*labels), 1, Qt.AlignmentFlag.AlignTop)
+        typed.body.addLayout(row)
+
+        from_file = Card(tr("For another file"))
+        choose = QPushButton(tr("Choose a file…"))
+        choose.setObjectName("predict_file")
+        self._export = QPushButton(tr("Save as CSV…"))
+        self._export.setEnabled(False)
+        self._export.setObjectName("export_predictions")
+        self._export.clicked.connect(lambda: export(*result) if (result := self._from_file.result) else None)
+        from_file.header.addWidget(choose)
+        from_file.header.addWidget(self._export)
+        self._about_file = label(role="muted", wrap=True)
+        self._about_file.setObjectName("predictions_summary")
+        self._results = TextTable("predictions", tr("Predictions"))
+        from_file.body.addWidget(self._about_file)
+        from_file.body.addWidget(self._results, 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(typed, 2)
+        layout.addWidget(from_file, 3)
+
+        self._inputs.itemChanged.connect(self._take_typing)
+        self._typed.changed.connect(self._show_typed)
+        self._from_file.changed.connect(self._show_file)
+        choose.clicked.connect(self._choose_file)
+        controller.work.study_changed.connect(self._show)
+        controller.playback.changed.connect(self._show_at_cursor)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._show()
+        self._show_at_cursor()
+
+    def _show(self) -> None:
+        study = self._controller.work.study
+        if not study or study.objective is self._objective:
+            return
+        self._objective = study.objective if self.isVisible() else None
+        if objective := self._objective:
+            if (features := objective.problem.design.features) != self._entries.value.features:
+                self._entries.set(_Entries(features, tuple(example_inputs(objective))))
+            self._show_inputs()
+        self._predict_typed()
+        self._predict_file()
+
+    def _show_inputs(self) -> None:
+        entries = self._entries.value
+        with QSignalBlocker(self._inputs):
+            self._inputs.setRowCount(len(entries.features))
+            for row, (feature, text) in enumerate(zip(entries.features, entries.texts, strict=True)):
+                name = QTableWidgetItem(one_line(feature.name))
+                name.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                self._inputs.setItem(row, 0, name)
+                self._inputs.setItem(row, 1, QTableWidgetItem(text))
+
+    def _take_typing(self, item: QTableWidgetItem) -> None:
+        texts = list(self._entries.value.texts)
+        texts[item.row()] = item.text()
+        self._entries.set(replace(self._entries.value, texts=tuple(texts)))
+        self._predict_typed()
+
+    def _predict_typed(self) -> None:
+        objective, texts, reading = (
+            self._objective,
+            self._entries.value.texts,
+            self._controller.work.settings.reading,
+        )
+        if objective:
+            self._typed.ask(
+                objective, texts, partial(in_one_step, partial(_predict_at, objective, texts, reading))
+            )
+        self._show_typed()
+
+    def _show_typed(self) -> None:
+        for widget in (self._answer, self._interval, self._at_cursor):
+            widget.clear()
+        self._warning.setText(str(self._typed.error or ""))
+        objective, prediction = self._objective, self._typed.result
+        if not (objective and prediction):
+            return
+        value, low, high, _ = prediction_row(prediction, 0)
+        self._answer.setText(f"{one_line(objective.problem.target)} = {value}")
+        self._interval.setText(
+            tr("From the exact θ. This fit has no prediction interval.")
+            if low == MISSING
+            else tr(
+                "From the exact θ. A new observation lies between {} and {}, with 95% probability.", low, high
+            )
+        )
+        if prediction.extrapolated[0]:
+            self._warning.setText(tr("Extrapolated: these values lie outside the data that was fitted."))
+        self._show_at_cursor()
+
+    def _show_at_cursor(self) -> None:
+        frame, typed = self._controller.playback.frame, self._typed.result
+        if not (self.isVisible() and typed and frame and frame.run.plan.objective is self._objective):
+            return
+        value = predict_with(frame.run.plan.objective, frame.theta, typed.rows)[0]
+        self._at_cursor.setText(
+            tr("θ at iteration {:,} gives {}.", frame.iteration, number(value, 7)) if frame.iteration else ""
+        )
+
+    def _choose_file(self) -> None:
+        if source := self._ask_for_file():
+            self._entries.set(replace(self._entries.value, source=source))
+            self._from_file.forget()  # the same file may have changed
+            self._predict_file()
+
+    def _predict_file(self) -> None:
+        if (objective := self._objective) and (source := self._entries.value.source):
+            work = partial(predict_file, objective, source, self._controller.work.settings.reading)
+            self._from_file.ask(objective, source, partial(in_one_step, work))
+        self._show_file()
+
+    def _show_file(self) -> None:
+        result, error, source = self._from_file.result, self._from_file.error, self._entries.value.source
+        self._export.setEnabled(result is not None)
+        if result:
+            self._show_predictions(*result)
+            return
+        self._results.fill(Contents())
+        if source:
+            self._about_file.setText(str(error) if error else tr("Reading {}…", source.name))
+        else:
+            self._about_file.setText(tr("The file needs a column for each feature, with the same name."))
+
+    def _show_predictions(self, table: Table, prediction: Prediction) -> None:
+        first = len(prediction_headings())
+
+        def cell(row: int, column: int) -> str:
+            return (
+                prediction_row(prediction, row)[column]
+                if column < first
+                else table.columns[column - first].cell(row)
+            )
+
+        self._results.fill(
+            Contents(
+                [*prediction_headings(), *(column.name for column in table.columns)],
+                table.rows,
+                cell,
+                row_heading=table.line_text,
+                tone=lambda row, _: "caution" if prediction.extrapolated[row] else None,
+            )
+        )
+        outside = int(prediction.extrapolated.sum())
+        self._about_file.setText(
+            tr("{}: {}, {:,} extrapolated.", table.source.name, count(table.rows, "row"), outside)
+        )
+
+
+def _predict_at(
+    objective: Objective, texts: Sequence[str], reading: Reading, progress: Progress
+) -> Prediction:
+    return predict(objective, typed_inputs(objective, texts, reading, progress))

@@ -1,0 +1,87 @@
+"""The rows as points or, when there are many, as images of them all."""
+
+from collections.abc import Callable
+from functools import partial
+
+from core.density import Coordinates, extent
+from core.language import tr
+from gui.look import theme
+from gui.plots.base.chart import Chart
+from gui.plots.base.density import Density
+from gui.plots.base.items import Pool
+from gui.plots.base.shown_rows import ShownRows
+from gui.state.playback import Frame
+from gui.tasks.jobs import LatestTask
+from gui.tasks.worker import Worker
+
+
+class RowScatter:
+    """One cloud for the exact θ and, if the rows move with θ, one for each run.
+
+    Counting a million rows takes longer than a frame, so a moving cloud is a sample until it rests.
+    """
+
+    def __init__(self, chart: Chart, worker: Worker, on_change: Callable[[], None]) -> None:
+        self._chart, self._measuring = chart, LatestTask(worker, chart)
+        self.still, self._still_points = Density(chart, worker, on_change), chart.add_points(theme.DATA)
+        self.resting, self._moving_points = (
+            Density(chart, worker, on_change),
+            Pool(partial(chart.add_points, opacity=0.85)),
+        )
+        self._drawn: tuple[ShownRows, Coordinates, bool] | None = None
+
+    @property
+    def remark(self) -> str:
+        if not (self._drawn and self._drawn[0].is_sample):
+            return ""
+        shown, _, moving = self._drawn
+        total = len(shown.objective.problem.rows)
+        if self.still.counts is None:
+            return tr("{:,} random rows of {:,}", len(shown.rows), total)
+        if moving and (self.resting.counts is None or len(self._moving_points.taken) > 0):
+            return tr("dots: {:,} random rows of {:,}", len(shown.rows), total)
+        return tr("density of all {:,} rows", total)
+
+    def forget(self) -> None:
+        self._drawn = None
+        self._measuring.cancel()
+        self.still.clear()
+        self.resting.clear()
+
+    def prepare(self, shown: ShownRows, coordinates: Coordinates, moving: bool) -> None:
+        self._drawn, objective = (shown, coordinates, moving), shown.objective
+        colour = theme.EXACT if moving else theme.DATA
+        # Larger than the runs' points, which come to rest on top of them.
+        self._still_points.restyle(theme.translucent(colour, 0.35 if moving else 0.55), 1.6 if moving else 1)
+        self._still_points.setData(*coordinates(shown.rows.inputs[0], shown.rows.y, shown.exact))
+        if shown.is_sample:
+            rows = objective.problem, objective.exact.shifted, coordinates
+            self.still.show(*rows, colour)
+            self._measuring.start_steps(extent(*rows), self._chart.make_room, lambda _: None)
+
+    def draw(self, frame: Frame) -> None:
+        assert self._drawn
+        shown, coordinates, moving = self._drawn
+        self._still_points.setVisible(self.still.counts is None)
+        if moving and shown.is_sample and not frame.playing:
+            self.resting.show(
+                frame.objective.problem, frame.objective.shifted(frame.theta), coordinates, theme.RUN
+            )
+        else:
+            self.resting.clear()
+        hidden_by_the_run = self.resting.counts is not None and frame.objective.distance(frame.theta) < 1e-3
+        self.still.picture.setVisible(self.still.counts is not None and not hidden_by_the_run)
+        positions = (
+            () if not moving else frame.positions if self.resting.counts is None else frame.positions[:-1]
+        )
+        rows, near_view = shown.rows, self._chart.near_view
+        for position, points in zip(
+            positions,
+            self._moving_points.take([position.track.colour for position in positions]),
+            strict=True,
+        ):
+            some = slice(
+                None, None, 1 if position is frame.positions[-1] else shown.stride(len(frame.positions))
+            )
+            x, y = coordinates(rows.inputs[0][some], rows.y[some], shown.at(position)[some])
+            points.setData(near_view(x, 0), near_view(y))

@@ -1,0 +1,75 @@
+"""Each θj, by iteration or by pass."""
+
+from functools import partial
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.language import tr
+from core.plan import Plan
+from core.wording import one_line, theta_name
+from gui.look import theme
+from gui.plots.base.traces import Trace, TracePlot
+from gui.plots.base.view import DASHED, SOLID
+from gui.state.controller import Controller
+from gui.state.playback import CursorPosition, Frame
+from gui.state.view_state import ViewState
+
+_COMPARED_PARAMETERS = 3
+
+
+class ParameterPlot(TracePlot):
+    """A colour for each θj or, when runs are compared, for each run."""
+
+    def __init__(self, controller: Controller, state: ViewState) -> None:
+        super().__init__("parameter_plot", tr("Parameters"), state)
+        self._by_size: list[int] = []
+
+    def prepare(self, plan: Plan, new_objective: bool) -> None:
+        super().prepare(plan, new_objective)
+        if new_objective:  # with too many to tell apart, the largest matter most
+            self._by_size = np.argsort(-np.abs(plan.objective.minimiser), kind="stable").tolist()
+
+    def traces(self, frame: Frame) -> list[Trace]:
+        design, traces = frame.objective.problem.design, []
+        for position in frame.positions:
+            for j, colour in self._shown(frame):
+                name = f"{design.symbol(j)} {position.track.name or design.names[j]}"
+                own = colour if len(frame.positions) == 1 else position.track.colour
+                traces.append(Trace(position, name, own, partial(_parameter, frame, position, j), 2 + j))
+        return traces
+
+    def exact_values(self, frame: Frame) -> list[tuple[float, str]]:
+        return [(frame.objective.minimiser[j], colour) for j, colour in self._shown(frame)]
+
+    def label(self, frame: Frame, x: str) -> None:
+        design, shown, size = frame.objective.problem.design, self._shown(frame), frame.objective.problem.size
+        some = tr(" ({} of {:,})", len(shown), size) * (len(shown) < size)
+        self.name_axes(x, theta_name(frame.objective.is_scaled) + some)
+        if len(frame.positions) > 1:
+            self.set_legend(
+                [(DASHED, theme.now().muted, tr("exact"))],
+                tr("{} of each run", ", ".join(design.symbol(j) for j, _ in shown)),
+            )
+            return
+        named = len(shown) <= 3
+        entries = [
+            (
+                SOLID * (len(shown) <= 6),
+                colour,
+                design.symbol(j) + f" {one_line(design.names[j], 14)}" * named,
+            )
+            for j, colour in shown
+        ]
+        self.set_legend(entries + [(DASHED, theme.now().muted, tr("exact"))] * (len(shown) < 10))
+
+    def _shown(self, frame: Frame) -> list[tuple[int, str]]:
+        colours = theme.SERIES if len(frame.positions) == 1 else [theme.now().muted] * _COMPARED_PARAMETERS
+        return list(zip(sorted(self._by_size[: len(colours)]), colours, strict=False))
+
+
+def _parameter(frame: Frame, position: CursorPosition, j: int, rows: Ints) -> Floats:
+    if position.run.plan.objective is frame.objective:  # spares copying a thousand other columns
+        values: Floats = position.run.history.thetas[rows, j]
+        return values
+    return position.track.thetas(rows, frame.objective)[:, j]

@@ -1,0 +1,247 @@
+"""The one cursor that moves over the runs' histories while they grow."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
+
+from core.arrays import Floats, Ints
+from core.objective import Objective, costs
+from core.run import Run
+from gui.look import theme
+
+_SECONDS = 5.0
+_LONGEST_STEP_SECONDS = 0.4
+_QUICK_SHUFFLE = 20_000  # rows
+_LINGER = 8  # iterations; time runs evenly in log(1 + iteration / _LINGER)
+
+
+@dataclass(frozen=True)
+class Track:
+    run: Run
+    name: str = ""
+    colour: str = theme.RUN
+
+    def thetas(self, rows: Ints | int, seen_as: Objective) -> Floats:
+        """Rows of the history, in the units of another run's objective."""
+        own = self.run.plan.objective
+        thetas: Floats = self.run.history.thetas[rows]
+        return thetas if own is seen_as else own.scaling.convert(thetas, seen_as.scaling)
+
+    def costs(self, rows: Ints, seen_as: Objective) -> Floats:
+        if self.run.plan.objective is seen_as:
+            own: Floats = self.run.history.costs[rows]
+            return own
+        return costs(seen_as.system, self.thetas(rows, seen_as))
+
+
+@dataclass(frozen=True)
+class CursorPosition:
+    """Where the cursor is on one track."""
+
+    track: Track
+    index: int  # in the history
+    steps_per_unit: int  # of the axis that the runs share
+    finished: bool  # whether the run has its verdict
+
+    @property
+    def run(self) -> Run:
+        return self.track.run
+
+    @property
+    def diverged(self) -> bool:
+        return bool(self.run.verdict and self.run.verdict.status == "diverged")
+
+    @property
+    def iteration(self) -> int:
+        return int(self.run.history.iterations[self.index])
+
+
+@dataclass(frozen=True)
+class Frame:
+    positions: tuple[CursorPosition, ...]  # the pinned runs, then the current one
+    by_passes: bool
+    playing: bool
+
+    @property
+    def run(self) -> Run:
+        return self.positions[-1].run
+
+    @property
+    def objective(self) -> Objective:
+        return self.run.plan.objective
+
+    @property
+    def index(self) -> int:
+        return self.positions[-1].index
+
+    @property
+    def iteration(self) -> int:
+        return self.positions[-1].iteration
+
+    def opacity_of(self, position: CursorPosition) -> float:
+        """A pinned run that swings out of control would hide the others."""
+        return 0.3 if position.diverged and position is not self.positions[-1] else 1.0
+
+    @property
+    def can_recall_rows(self) -> bool:
+        """Shuffling many rows again for every frame would stall playback."""
+        return not (
+            self.playing and self.run.plan.batches and len(self.objective.problem.rows) > _QUICK_SHUFFLE
+        )
+
+    @property
+    def cost(self) -> float:
+        return float(self.run.history.costs[self.index])
+
+    @property
+    def theta(self) -> Floats:
+        """In the units of descent."""
+        return self.positions[-1].track.thetas(self.index, self.objective)
+
+
+class Playback(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.frame: Frame | None = None
+        self.speed = 1.0
+        self.by_passes = False
+        self.playing = False
+        self.ended = False  # the cursor has been to the end, so the verdict may be shown
+        self._run: Run | None = None
+        self._name = ""
+        self._pinned: list[Track] = []
+        self._position: float | None = None  # None until the run starts; infinite to stay at the end
+        self._steps_owed = 0
+        self._clock = QElapsedTimer()
+        self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+
+    @property
+    def share(self) -> float:
+        """How far playback has come, from 0 to 1."""
+        length = self._length
+        return (
+            self._time_of(min(self._position or 0, length)) / self._time_of(length)
+            if length
+            else float(self.ended)
+        )
+
+    def load(self, run: Run | None, at_end: bool = False) -> None:
+        self._run, self._position, self._steps_owed = run, math.inf if at_end else None, 0
+        self.playing = self.ended = False
+        self._watch()
+
+    def compare(self, pinned: list[Track], name: str, redraw: bool = True) -> None:
+        """`name` is the current run's."""
+        self._pinned, self._name = pinned, name
+        if redraw:
+            self._watch()
+
+    def count_passes(self, by_passes: bool) -> None:
+        if self._run and self._position and by_passes != self.by_passes:
+            self._position *= self._run.plan.steps_per_epoch ** (-1 if by_passes else 1)
+        self.by_passes = by_passes
+        self._watch()
+
+    def play(self) -> None:
+        if self._position is None or (self._complete and self._position >= self._length):
+            self._position = 0.0
+        self.playing, self.ended = True, False
+        self._watch()
+
+    def pause(self) -> None:
+        self.playing = False
+        self._watch()
+
+    def step(self, rows: int) -> None:
+        """A step that has not been computed yet is taken as soon as it is."""
+        self.playing, self._position = False, self._position or 0.0
+        self._steps_owed += rows
+        self._watch()
+
+    def seek(self, share: float) -> None:
+        self.playing, self._steps_owed = False, 0
+        self._position = self._position_at(share * self._time_of(self._length)) if share < 1 else math.inf
+        self._watch()
+
+    def stop(self) -> None:
+        self._timer.stop()
+
+    @property
+    def _tracks(self) -> list[Track]:
+        return [*self._pinned, Track(self._run, self._name)] if self._run else []
+
+    @property
+    def _complete(self) -> bool:
+        return all(track.run.verdict for track in self._tracks)
+
+    @property
+    def _length(self) -> float:
+        return max((self._end_of(track.run) for track in self._tracks), default=0.0)
+
+    def _end_of(self, run: Run) -> float:
+        return run.history.last_iteration / self._steps_per_unit(run)
+
+    def _steps_per_unit(self, run: Run) -> int:
+        return run.plan.steps_per_epoch if self.by_passes else 1
+
+    @property
+    def _linger(self) -> float:
+        return _LINGER / max((self._steps_per_unit(track.run) for track in self._tracks), default=1)
+
+    def _time_of(self, position: float) -> float:
+        return math.log1p(position / self._linger)
+
+    def _position_at(self, time: float) -> float:
+        return self._linger * math.expm1(time)
+
+    def _watch(self) -> None:
+        self._clock.start()
+        self._timer.start()
+        self._tick()
+
+    def _tick(self) -> None:
+        complete = self._complete  # read first: the histories may grow meanwhile
+        length = self._length
+        if self._run and self._position is not None:
+            self._position = self._advanced(self._run, self._position, length)
+            if complete and self._position >= length:
+                self.playing, self.ended = False, True
+        positions = tuple(map(self._position_on, self._tracks))
+        self.frame = Frame(positions, self.by_passes, self.playing) if positions else None
+        if self._position is None or (complete and not self.playing):
+            self._timer.stop()
+        self.changed.emit()
+
+    def _advanced(self, run: Run, position: float, length: float) -> float:
+        if self.playing:
+            steps = max(track.run.history.count - 1 for track in self._tracks)
+            seconds = min(_SECONDS, _LONGEST_STEP_SECONDS * max(steps, 1))
+            passed = self._clock.restart() / 1000 * self.speed / seconds
+            time = self._time_of(min(position, length)) + passed * self._time_of(length)
+            return length if time >= self._time_of(length) else self._position_at(time)
+        if self._steps_owed:
+            # Past the current run's end, a pinned run that goes further sets the steps.
+            at_its_end = self._index(
+                run, position
+            ) + self._steps_owed >= run.history.count or position > self._end_of(run)
+            if run.verdict and at_its_end:
+                run = max((track.run for track in self._tracks), key=self._end_of)
+            finished, last_row = run.verdict is not None, run.history.count - 1
+            wanted = max(self._index(run, position) + self._steps_owed, 0)
+            self._steps_owed = 0 if finished else max(wanted - last_row, 0)
+            return float(run.history.iterations[min(wanted, last_row)]) / self._steps_per_unit(run)
+        return position
+
+    def _index(self, run: Run, position: float) -> int:
+        return run.history.index_at(position * self._steps_per_unit(run) * (1 + 1e-14))
+
+    def _position_on(self, track: Track) -> CursorPosition:
+        """Until the current run starts, it waits at its start while the pinned runs are shown whole."""
+        run, finished = track.run, track.run.verdict is not None
+        waiting = 0.0 if track.colour == theme.RUN else math.inf
+        index = self._index(run, waiting if self._position is None else self._position)
+        return CursorPosition(track, index, self._steps_per_unit(run), finished)

@@ -1,0 +1,150 @@
+"""The one thread that loads and solves."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QThread, QTimer, Signal
+
+from core.errors import InputError, out_of_memory
+from core.language import tr
+from core.memory import release_freed
+from core.progress import Cancelled, Progress
+
+_Result = TypeVar("_Result")
+_TIDY_SECONDS = 2
+_SHOWING_SECONDS = 0.1
+
+
+@dataclass(eq=False)
+class Task:
+    """Once cancelled, a task delivers nothing, even if its result is already on its way."""
+
+    steps: Iterator[None]
+    on_done: Callable[[Any], None]
+    on_refused: Callable[[InputError], None]
+    progress: Progress = field(default_factory=Progress)
+
+    def cancel(self) -> None:
+        self.progress.cancel()
+
+
+class Worker(QThread):
+    """Takes a step of each task in turn, so that a long run does not hold up a short question."""
+
+    _ended = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._tasks: deque[Task] = deque()
+        self._chores: Iterator[None] | None = None
+        self._changed = threading.Condition()
+        self._stopping, self._tidied = False, time.monotonic()
+        self._shown = threading.Event()
+        self._ended.connect(self._deliver)
+        self.start()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._tasks)
+
+    def submit(
+        self,
+        work: Callable[[Progress], _Result],
+        on_done: Callable[[_Result], None],
+        on_refused: Callable[[InputError], None],
+    ) -> Task:
+        progress = Progress()
+        return self.add(Task(in_one_step(work, progress), on_done, on_refused, progress))
+
+    def add(self, task: Task) -> Task:
+        with self._changed:
+            self._tasks.append(task)
+            self._changed.notify()
+        return task
+
+    def when_idle(self, chores: Iterator[None]) -> None:
+        with self._changed:
+            self._chores = chores
+            self._changed.notify()
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopping = True
+            for task in self._tasks:
+                task.cancel()
+            self._changed.notify()
+        self._shown.set()
+        self.wait()
+        self._tasks.clear()
+
+    def run(self) -> None:
+        while self._take_a_step():
+            pass
+
+    def _take_a_step(self) -> bool:
+        with self._changed:
+            self._changed.wait_for(lambda: self._tasks or self._chores or self._stopping)
+            if self._stopping:
+                return False
+            task = self._tasks[0] if self._tasks else None
+        if task is None:
+            self._do_a_chore()
+            return True
+        going = not task.progress.cancelled and self._advance(task)
+        with self._changed:
+            self._tasks.popleft()
+            if going:
+                self._tasks.append(task)
+        if not going and time.monotonic() > self._tidied + _TIDY_SECONDS:
+            self._tidied = time.monotonic()
+            release_freed()
+        return True
+
+    def _advance(self, task: Task) -> bool:
+        try:
+            next(task.steps)
+            return True
+        except StopIteration as end:
+            # Showing a result takes twice as long while this thread competes for the GIL.
+            self._shown.clear()
+            self._ended.emit(task, end.value)
+            self._shown.wait(_SHOWING_SECONDS)
+        except Cancelled:
+            pass
+        except BaseException as error:  # a panic in a compiled library is not an Exception
+            self._ended.emit(task, error)
+        return False
+
+    def _do_a_chore(self) -> None:
+        assert self._chores
+        try:
+            next(self._chores)
+        except Exception:  # their end, or a fault that real work will meet and report
+            self._chores = None
+
+    def _deliver(self, task: Task, outcome: object) -> None:
+        QTimer.singleShot(0, self, self._go_on)
+        if task.progress.cancelled or self._stopping:
+            return
+        if isinstance(outcome, InputError):
+            task.on_refused(outcome.with_traceback(None))
+        elif isinstance(outcome, MemoryError):
+            task.on_refused(out_of_memory())
+        elif isinstance(outcome, BaseException):
+            task.on_refused(InputError(tr("Something unexpected went wrong: {!r}", outcome)))
+            raise outcome
+        else:
+            task.on_done(outcome)
+
+    def _go_on(self) -> None:
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)  # the paint
+        self._shown.set()
+
+
+def in_one_step(work: Callable[[Progress], _Result], progress: Progress) -> Generator[None, None, _Result]:
+    yield
+    return work(progress)

@@ -1,0 +1,1 @@
+"""Building blocks that panels, pages, plots and dialogs share."""

@@ -1,0 +1,103 @@
+"""Widgets that hold and arrange others."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gui.look import theme
+from gui.state.view_state import Observable
+from gui.widgets.controls import (
+    label,
+    toggle,
+)
+
+
+def stack(*widgets: QWidget, spacing: int = 6, stretch: int | None = None) -> QWidget:
+    """One above the other. The widget at index `stretch` takes any spare height."""
+    container = QWidget()
+    layout = QVBoxLayout(container)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for index, widget in enumerate(widgets):
+        layout.addWidget(widget, int(index == stretch))
+    return container
+
+
+class Tiles(QWidget):
+    """Equal shares of a row or a column. Whichever are hidden leave their room to the others."""
+
+    def __init__(self, *tiles: QWidget, across: bool) -> None:
+        super().__init__()
+        self.tiles = tiles
+        layout = QHBoxLayout(self) if across else QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(6)
+        for tile in tiles:
+            layout.addWidget(tile, 1)
+
+
+class Squeezable(QWidget):
+    """In a scroll area, its contents shrink to their minimum before they scroll, even with wrapped labels."""
+
+    def __init__(self, contents: QWidget) -> None:
+        super().__init__()
+        self._contents = contents
+        contents.setParent(self)
+
+    def minimumSizeHint(self) -> QSize:
+        return self._contents.minimumSizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._contents.resize(event.size())
+
+
+def scrolling(contents: QWidget) -> QScrollArea:
+    contents.setObjectName("contents")
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(contents)
+    return area
+
+
+class Card(QFrame):
+    """A panel with a heading, beside which `header` takes small controls."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(10, 7, 10, 8)
+        self.body.setSpacing(5)
+        self.header = QHBoxLayout()
+        self.header.setSpacing(3)
+        self.title = label(title, "heading")
+        self.header.addWidget(self.title)
+        self.header.addStretch()
+        self.body.addLayout(self.header)
+
+
+class Fold(QWidget):
+    """Controls that stay out of sight until asked for."""
+
+    def __init__(self, name: str, title: str, contents: QWidget, unfolded: Observable[bool]) -> None:
+        super().__init__()
+        self.button = toggle(name, title, "link", unfolded)
+        self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.button.toggled.connect(self._show)
+        self._contents = contents
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        layout.addWidget(self.button)
+        layout.addWidget(contents)
+        self._show(unfolded.value)
+
+    def _show(self, unfolded: bool) -> None:
+        self.button.setIcon(theme.icon("down" if unfolded else "right"))
+        self._contents.setVisible(unfolded)

@@ -1,0 +1,147 @@
+"""Labels, buttons and other small controls. Whatever shows a user's text shows it as plain text."""
+
+import html
+import re
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QWidget,
+)
+
+from gui.look import theme
+from gui.state.view_state import Observable
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    widget = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    widget.setProperty("role", role)
+    if wrap:
+        widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        policy = widget.sizePolicy()
+        policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)  # or one long word would widen the panel
+        widget.setSizePolicy(policy)
+    return widget
+
+
+def tooltip(text: str) -> str:
+    """Qt would otherwise guess whether the text is HTML."""
+    return f"<p>{html.escape(text)}</p>"
+
+
+def tool_button(text: str, role: str, tip: str = "", checkable: bool = False) -> QToolButton:
+    button = QToolButton()
+    button.setText(text)
+    button.setToolTip(tip)
+    button.setCheckable(checkable)
+    button.setProperty("role", role)
+    return button
+
+
+def toggle(name: str, text: str, role: str, is_on: Observable[bool], tip: str = "") -> QToolButton:
+    """A button that stays down, and is one with a piece of the view's state."""
+    button = _Toggle(is_on)
+    button.setObjectName(name)
+    button.setText(text)
+    button.setToolTip(tip)
+    button.setProperty("role", role)
+    return button
+
+
+class _Toggle(QToolButton):
+    def __init__(self, is_on: Observable[bool]) -> None:
+        super().__init__()
+        self._is_on = is_on
+        self.setCheckable(True)
+        self._show()
+        self.toggled.connect(is_on.set)
+        is_on.changed.connect(self._show)
+
+    def _show(self) -> None:
+        self.setChecked(self._is_on.value)
+
+
+def icon_button(icon: str, meaning: str) -> QToolButton:
+    button = tool_button("", "icon", meaning)
+    button.setAccessibleName(meaning)
+    button.setIcon(theme.icon(icon))
+    button.setIconSize(QSize(15, 15) * theme.now().scale)
+    return button
+
+
+def without_mnemonic(text: str) -> str:
+    """Chinese puts it after the words, as in 文件(&F)."""
+    return re.sub(r"\(&\w\)|&", "", text)
+
+
+class _ComboBox(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not change the settings that pass under the pointer
+
+
+class Slider(QSlider):
+    """Jumps to a click, and leaves the wheel to the panel around it."""
+
+    MARGIN = 8
+
+    def __init__(self, name: str, accessible_name: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setObjectName(name)
+        self.setAccessibleName(accessible_name)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.sliderPressed.emit()
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        share = (event.position().x() - self.MARGIN) / (self.width() - 2 * self.MARGIN)
+        if event.buttons():
+            self.setValue(round(self.minimum() + share * (self.maximum() - self.minimum())))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def combo_box(name: str, accessible_name: str) -> QComboBox:
+    """One that long entries do not widen."""
+    box = _ComboBox(minimumContentsLength=4)
+    box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    box.setObjectName(name)
+    box.setAccessibleName(accessible_name)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    return box
+
+
+class Choice(QWidget):
+    """A row of buttons of which one is down."""
+
+    chosen = Signal(int)
+
+    def __init__(self, name: str, *texts: str, role: str = "choice") -> None:
+        super().__init__()
+        self.setObjectName(name)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        self.group = QButtonGroup(self)
+        for index, text in enumerate(texts):
+            button = tool_button(text, role, checkable=True)
+            button.setChecked(index == 0)
+            self.group.addButton(button, index)
+            layout.addWidget(button)
+        self.group.idClicked.connect(self.pick)
+
+    def pick(self, index: int) -> None:
+        self.show_picked(index)
+        self.chosen.emit(index)
+
+    def show_picked(self, index: int) -> None:
+        self.group.button(index).setChecked(True)

@@ -1,0 +1,178 @@
+"""Editors for settings, made from their declarations."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+
+from core.language import tr
+from core.options import Option
+from core.settings import OPTIONS, Settings
+from core.wording import quoted
+from gui.widgets.controls import combo_box, label, tooltip
+
+_WINDOW_KEYS = Qt.Key.Key_Z, Qt.Key.Key_Y, Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_Home, Qt.Key.Key_End
+_WIDEST_LABEL = OPTIONS["alpha"].label  # so that the editors of all forms line up
+
+
+class TextField(QLineEdit):
+    """Typing takes effect on Enter, on leaving the field, or when a run starts."""
+
+    def __init__(self, name: str, form: "Form") -> None:
+        self._name, self._form, self._shown = name, form, ""
+        super().__init__(placeholderText=tr(OPTIONS[name].automatic), maxLength=1_000_000)
+        self.setAcceptDrops(False)  # Qt would take a dropped file as a move
+        self.editingFinished.connect(self.commit)
+
+    def event(self, event: QEvent) -> bool:
+        """With nothing typed, keys such as Ctrl+Z are the window's and not the field's."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            for_window = (
+                event.key() in _WINDOW_KEYS and event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            )
+            if for_window and self.text().strip() == self._shown:
+                return False
+        return super().event(event)
+
+    def show_value(self, value: object) -> None:
+        text = (
+            "; ".join(value)
+            if OPTIONS[self._name].repeated and isinstance(value, tuple)
+            else OPTIONS[self._name].shown(value)
+        )
+        if text != self._shown:
+            self._shown = text
+            self.setText(text)
+            self.setCursorPosition(0)
+            self._form.complain(self._name, "")
+
+    def discard_typing(self) -> None:
+        self.setText(self._shown)
+        self._form.complain(self._name, "")
+
+    def commit(self) -> bool:
+        """Whether the text is usable."""
+        option, text = OPTIONS[self._name], self.text().strip()
+        try:
+            if not text:
+                value = Settings().get(self._name)
+            elif option.repeated:
+                value = tuple(map(option.value_of, filter(None, re.split(r"\s*;\s*|,\s+", text))))
+            else:
+                value = option.value_of(text)
+        except ValueError as error:
+            self._form.complain(self._name, tr("{} {}, not {}.", tr(option.label), error, quoted(text)))
+            return False
+        self._form.complain(self._name, "")
+        if text != self._shown:
+            self._shown = text
+            self._form.edited.emit(self._name, value)
+        return True
+
+
+class Form(QWidget):
+    """A labelled editor for each named setting. Each editor's object name is its setting's name."""
+
+    edited = Signal(str, object)
+
+    def __init__(self, *names: str) -> None:
+        super().__init__()
+        self.rows = QFormLayout(self)
+        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows.setVerticalSpacing(4)
+        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.editors: dict[str, QWidget] = {}
+        self._show_value: dict[str, Callable[[object], None]] = {}
+        self._complaints: dict[str, str] = {}
+        for name in names:
+            option = OPTIONS[name]
+            editor = self.editors[name] = self._editor(name, option)
+            editor.setObjectName(name)
+            editor.setAccessibleName(tr(option.label))
+            editor.setToolTip(tooltip(tr(option.help)))
+            self.add_row(tr(option.label), editor)
+        self.complaint = label(role="error", wrap=True)
+        self.complaint.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        self.complaint.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.rows.addRow(self.complaint)
+        self.rows.setRowVisible(self.complaint, False)
+
+    def add_row(self, text: str, editor: QWidget, position: int = -1) -> None:
+        caption = label(text, "muted")
+        caption.setMinimumWidth(self.fontMetrics().horizontalAdvance(tr(_WIDEST_LABEL)) + 2)
+        self.rows.insertRow(position, caption, editor)
+
+    def show_settings(self, settings: Settings) -> None:
+        for name, editor in self.editors.items():
+            self._show_value[name](settings.get(name))
+            if editor.isHidden() == settings.applies(name):
+                self.rows.setRowVisible(editor, settings.applies(name))
+                field = editor.lineEdit() if isinstance(editor, QComboBox) else editor
+                if isinstance(field, TextField):
+                    field.discard_typing()
+
+    def suggest(self, name: str, texts: Iterable[str]) -> None:
+        box = self.editors[name]
+        assert isinstance(box, QComboBox)
+        typed = box.currentText()
+        box.clear()
+        box.addItems(list(texts))
+        box.setEditText(typed)
+
+    def complain(self, name: str, text: str) -> None:
+        self._complaints[name] = text
+        self.complaint.setText(" ".join(filter(None, self._complaints.values())))
+        self.rows.setRowVisible(self.complaint, bool(self.complaint.text()))
+
+    def _editor(self, name: str, option: Option) -> QWidget:
+        if option.choices:
+            return self._choice_box(name, option)
+        if not option.parse:
+            switch = QCheckBox()
+            switch.toggled.connect(lambda on: self.edited.emit(name, on))
+            self._show_value[name] = lambda value: _quietly(switch, lambda: switch.setChecked(bool(value)))
+            return switch
+        field = TextField(name, self)
+        self._show_value[name] = field.show_value
+        if option.suggestions is None:
+            return field
+        box = combo_box(name, tr(option.label))
+        box.addItems(list(map(tr, option.suggestions.values())))
+        box.setLineEdit(field)
+        box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        box.activated.connect(lambda: field.commit())
+        return box
+
+    def _choice_box(self, name: str, option: Option) -> QComboBox:
+        box = combo_box(name, tr(option.label))
+        if option.automatic:
+            box.addItem(tr("Automatic"), None)
+            box.setItemData(0, tr(option.automatic), Qt.ItemDataRole.ToolTipRole)
+        for value, text in (option.choices or {}).items():
+            box.addItem(tr(text), value)
+
+        def show_value(value: object) -> None:
+            if value is not None and box.findData(value) < 0:  # given on the command line
+                box.addItem(str(value), value)
+            box.setCurrentIndex(0 if value is None else box.findData(value))
+
+        box.currentIndexChanged.connect(lambda: self.edited.emit(name, box.currentData()))
+        self._show_value[name] = lambda value: _quietly(box, lambda: show_value(value))
+        return box
+
+
+def commit_typing(window: QWidget) -> bool:
+    """Toolbar buttons and shortcuts take no focus, so a field may hold text that has not taken effect."""
+    unusable = [field for field in window.findChildren(TextField) if field.isVisible() and not field.commit()]
+    if unusable:
+        unusable[0].setFocus()
+        unusable[0].selectAll()
+    return not unusable
+
+
+def _quietly(widget: QWidget, change: Callable[[], None]) -> None:
+    widget.blockSignals(True)
+    change()
+    widget.blockSignals(False)

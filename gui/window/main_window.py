@@ -1,0 +1,190 @@
+"""The main window: its title, its size, its closing, and the widgets that fill it."""
+
+import shiboken6
+from PySide6.QtCore import QEventLoop, QObject, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QSessionManager
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
+
+from core.settings import Settings
+from gui.files.opener import dropped_path
+from gui.look import preferences, theme
+from gui.look.style import style_sheet
+from gui.panels.messages import StatusBar
+from gui.plots.base.view import IN_FRONT
+from gui.widgets.fields import commit_typing
+from gui.window.actions import Actions
+from gui.window.menus import Menus, Toolbar
+from gui.window.services import Services
+from gui.window.workspace import Workspace
+
+_FRAME_ALLOWANCE = QSize(16, 48)  # the title bar and borders, whose size is not known before showing
+_LARGEST_FIRST_SIZE = QSize(1500, 900)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, settings: Settings | None = None) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.services = Services(settings or Settings(), self)
+        self.controller = self.services.controller
+        self._parts: list[QObject] = []
+        self._language = ""
+        self._may_close = self._closes_after_jobs = False
+        # Later, and not from within the menu that asks for it.
+        self._restyling = QTimer(self, interval=30, singleShot=True)
+        self._restyling.setObjectName("restyling")
+        self._restyling.timeout.connect(self._restyle)
+        self.services.appearance.changed.connect(self._restyling.start)
+        self.services.document.changed.connect(self._show_title)
+        self.controller.jobs.failed.connect(self._stay_open)
+        self.controller.jobs.changed.connect(self._close_if_waiting)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.commitDataRequest.connect(self.prepare_for_logoff)
+        if not self.restoreGeometry(preferences.data("layout/window")):
+            self._take_first_size()
+        self.controller.view[IN_FRONT].set(frozenset(preferences.texts("layout/views")))
+        self._fill()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        _accept_as_a_copy(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        _accept_as_a_copy(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if _accept_as_a_copy(event):
+            self.services.files.take(event.mimeData())
+
+    def keep_work(self) -> None:
+        """For when the process is about to be ended from outside."""
+        commit_typing(self)
+        self.services.recovery.keep_now()
+
+    def prepare_for_logoff(self, manager: QSessionManager) -> None:
+        """The system waits for this to return, so the user's answer is awaited here."""
+        self.keep_work()
+        if not (self.services.document.modified and manager.allowsInteraction()):
+            return
+        settled: list[bool] = []
+        self.services.document.offer_to_save(lambda: settled.append(True))
+        while not settled and (QApplication.activeModalWidget() or self.controller.jobs.progress):
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        if settled:
+            self.services.recovery.discard()
+            manager.release()
+        else:
+            manager.cancel()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+        self._closes_after_jobs = self.controller.jobs.progress is not None
+        if self._closes_after_jobs or QApplication.activeModalWidget():
+            return
+        commit_typing(self)
+        if self.services.document.modified and not self._may_close:
+            self.services.document.offer_to_save(self._close_without_asking)
+            return
+        self._remember_layout()
+        self.hide()  # the worker may be in a step that cannot be interrupted
+        self.controller.close()
+        self.services.recovery.discard()
+        event.accept()
+
+    @property
+    def _workspace(self) -> Workspace:
+        workspace = self.centralWidget()
+        assert isinstance(workspace, Workspace)
+        return workspace
+
+    def _fill(self) -> None:
+        services, controller = self.services, self.controller
+        self.setStyleSheet("")  # until the widgets are in place, or each move would style them all again
+        services.appearance.apply()
+        self.setFont(QApplication.font())
+        actions = Actions(services, self)
+        actions.reset_layout.triggered.connect(self._reset_layout)
+        menus, toolbar, status = (
+            Menus(services, actions),
+            Toolbar(actions, controller.playback),
+            StatusBar(controller),
+        )
+        self.setMenuBar(menus)
+        self.addToolBar(toolbar)
+        self.setCentralWidget(Workspace(services, actions))
+        self.setStatusBar(status)
+        self.setStyleSheet(style_sheet(theme.now()))
+        self._parts, self._language = [toolbar, menus, status, actions], services.appearance.language
+        if not services.appearance.presenting:
+            self._workspace.columns.restoreState(preferences.data("layout/columns"))
+        if self.isVisible():  # or it would be hidden until the next turn of the event loop
+            self._workspace.show()
+        for child in self.findChildren(QWidget):  # Qt's text fields would take a dropped file as a move
+            child.setAcceptDrops(False)
+        controller.announce()
+        self._workspace.take_focus()
+
+    def _restyle(self) -> None:
+        """Colours, sizes and words are built into the widgets, so they are made again."""
+        appearance, language = self.services.appearance, self._language
+        # A dialog that has just closed may not yet have returned to the widget that opened it.
+        if self.findChild(QDialog) or QApplication.activePopupWidget() or QApplication.mouseButtons():
+            self._restyling.start()
+            return
+        if (appearance.look, appearance.language) == (theme.now(), language):
+            return
+        commit_typing(self)
+        was_presenting = theme.now().scale > 1
+        self._remember_layout()
+        for part in (self._workspace, *self._parts):
+            shiboken6.delete(part)
+        self._fill()
+        if appearance.presenting != was_presenting:
+            full = Qt.WindowState.WindowFullScreen
+            self.setWindowState(
+                self.windowState() | full if appearance.presenting else self.windowState() & ~full
+            )
+
+    def _remember_layout(self) -> None:
+        workspace = self._workspace
+        preferences.remember("layout/views", sorted(self.controller.view[IN_FRONT].value))
+        if theme.now().scale == 1:  # a presentation has a layout of its own
+            preferences.remember("layout/window", self.saveGeometry())
+            if workspace.shows_all_columns:
+                preferences.remember("layout/columns", workspace.columns.saveState())
+
+    def _reset_layout(self) -> None:
+        preferences.forget("layout", "folder")
+        self.services.appearance.present(False)
+        self.showNormal()
+        self._take_first_size()
+        self._workspace.reset_layout()
+
+    def _take_first_size(self) -> None:
+        self.resize((self.screen().availableSize() - _FRAME_ALLOWANCE).boundedTo(_LARGEST_FIRST_SIZE))
+
+    def _show_title(self) -> None:
+        document = self.services.document
+        name = document.name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – Thetascope" if name else "Thetascope[*]")
+        self.setWindowModified(document.modified)
+
+    def _close_without_asking(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)
+
+    def _close_if_waiting(self) -> None:
+        if self._closes_after_jobs and not self.controller.jobs.progress:
+            self.close()
+
+    def _stay_open(self) -> None:
+        self._closes_after_jobs = self._may_close = False
+
+
+def _accept_as_a_copy(event: QDropEvent) -> bool:
+    """After a move, which Shift proposes, the file manager deletes the user's file."""
+    can_copy = bool(dropped_path(event.mimeData()) and event.possibleActions() & Qt.DropAction.CopyAction)
+    if can_copy:
+        event.setDropAction(Qt.DropAction.CopyAction)
+    event.setAccepted(can_copy)
+    return can_copy

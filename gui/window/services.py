@@ -1,0 +1,23 @@
+"""What outlives the widgets, which are made afresh for another theme or language."""
+
+from PySide6.QtWidgets import QWidget
+
+from core.settings import Settings
+from gui.exports.commands import Exports
+from gui.files.document import Document
+from gui.files.opener import Opener
+from gui.files.recovery import Recovery
+from gui.look.appearance import Appearance
+from gui.state.controller import Controller
+from gui.state.undo import Undo
+
+
+class Services:
+    def __init__(self, settings: Settings, window: QWidget) -> None:
+        self.appearance = Appearance(window)
+        self.controller = Controller(settings, window)
+        self.undo = Undo(self.controller, window)
+        self.document = Document(self.controller, window)
+        self.recovery = Recovery(self.controller, self.document, window)
+        self.files = Opener(self.controller, self.document, window)
+        self.exports = Exports(self.controller, self.document, self.appearance, window)
