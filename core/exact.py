@@ -12,7 +12,7 @@ from core.problem import Problem
 from core.progress import Progress
 from core.refinement import refine, sharpen
 from core.wide import Wide
-from core.wording import count, listing, quoted
+from core.wording import count, listing, quoted, sentences
 
 _REFINE_PAST_CONDITION = 1e3
 _SHARPEN_PAST_CONDITION = 1e6
@@ -80,27 +80,25 @@ def _notes(problem: Problem, dependence: Dependence, squares: float) -> tuple[st
     constant = problem.units[:-1] == 0
     dependent = dependence.involved & ~constant
     if constant.any():
-        verb = tr("is") if constant.sum() == 1 else tr("are")
         notes.append(
-            tr("{} {} constant in the rows used, so the exact θ there is set to 0.", names(constant), verb)
+            tr("{} is constant in the rows used, so its exact θ is set to 0.", names(constant))
+            if constant.sum() == 1
+            else tr("{} are constant in the rows used, so their exact θ are set to 0.", names(constant))
         )
     if dependent.any():
-        few = len(problem.rows) < problem.size
-        cause = (
-            tr("With only {} for {:,} parameters, ", count(len(problem.rows), "row"), problem.size)
-            if few
-            else ""
+        dependence_note = tr(
+            "{} are linearly dependent, to within rounding. Many θ fit equally well; the exact θ "
+            "shown is the smallest in standardised units.",
+            names(dependent),
         )
-        notes.append(
-            tr(
-                "{}{} are linearly dependent, to within rounding. Many θ fit equally well; the exact θ "
-                "shown is the smallest in standardised units.",
-                cause,
-                names(dependent),
+        cause = ""
+        if len(problem.rows) < problem.size:
+            cause = tr(
+                "The fit has only {} for {:,} parameters.", count(len(problem.rows), "row"), problem.size
             )
-        )
+        notes.append(sentences([cause, dependence_note]))
     if problem.factor.constant[-1]:
         notes.append(tr("The target {} is constant, so there is nothing to explain.", quoted(problem.target)))
     elif not squares:
-        notes.append(tr("The fit is perfect: it passes through every row."))
+        notes.append(tr("The exact fit is perfect: it passes through every row."))
     return tuple(notes)

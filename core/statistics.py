@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Mask
+from core.arrays import EPSILON, Floats, Mask
 from core.language import tr
 from core.objective import Objective
 
 CONFIDENCE = 0.95
 _ESTIMABLE = 1e-6
+_SAVED_PRECISION = 1e-14  # spreadsheets keep 15 digits
+_INVOLVED = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +40,18 @@ def summarise(objective: Objective) -> Statistics:
 
     problem, exact = objective.problem, objective.exact
     rows, intercept = len(problem.rows), problem.design.intercept
-    freedom, model_freedom = rows - exact.rank, exact.rank - intercept
+    in_constant = np.zeros(problem.size, np.bool_) if intercept else _implicit_constant(objective)
+    centred = intercept or bool(in_constant.any())
+    freedom, model_freedom = rows - exact.rank, exact.rank - centred
+    # Of each term and of y. A term varies about its mean only if the others make a constant without it.
+    about_mean = np.append(~in_constant[problem.slopes], True) & centred
+    units = np.where(about_mean, problem.factor.deviation[1:], problem.units)
     sd = residual_sd(objective)
 
     spreads = np.linalg.norm(exact.whitener, axis=1)
     inflation = np.full(problem.size, np.nan)
     if not objective.options.ridge:
-        inflation[problem.slopes] = rows * (spreads[problem.slopes] * problem.units[:-1]) ** 2
+        inflation[problem.slopes] = rows * (spreads[problem.slopes] * units[:-1]) ** 2
     unsettled = np.zeros(problem.size, np.bool_)
     unsettled[problem.slopes] = exact.dependence.involved
     if intercept:  # θ0 is h at x = 0
@@ -57,10 +64,10 @@ def summarise(objective: Objective) -> Statistics:
     t = exact.theta / np.where(std_err > 0, std_err, np.nan)
     margin = t_multiplier(objective) * std_err
 
-    total = rows * float(problem.units[-1]) ** 2
+    total = rows * float(units[-1]) ** 2
     r_squared = 1 - exact.squares / total if total else math.nan
     noisy = sd > 0  # false for NaN too
-    f = max(total - exact.squares, 0) / model_freedom / sd**2 if noisy and model_freedom else math.nan
+    f = max(total - exact.squares, 0) / model_freedom / sd**2 if noisy and model_freedom > 0 else math.nan
     deviance = rows * (math.log(2 * math.pi * exact.squares / rows) + 1) if noisy else math.nan
     return Statistics(
         std_err=std_err,
@@ -70,15 +77,15 @@ def summarise(objective: Objective) -> Statistics:
         high=exact.theta + margin,
         inflation=inflation,
         r_squared=r_squared,
-        adjusted_r_squared=math.nan if math.isnan(sd) else 1 - (1 - r_squared) * (rows - intercept) / freedom,
+        adjusted_r_squared=math.nan if math.isnan(sd) else 1 - (1 - r_squared) * (rows - centred) / freedom,
         residual_sd=sd,
         degrees_of_freedom=freedom,
         f=f,
         f_p_value=float(special.fdtrc(max(model_freedom, 1), max(freedom, 1), f)),
         aic=deviance + 2 * exact.rank,
         bic=deviance + math.log(rows) * exact.rank,
-        centred=intercept,
-        notes=_notes(objective, freedom),
+        centred=centred,
+        notes=_notes(objective, freedom, centred),
     )
 
 
@@ -117,19 +124,46 @@ def estimable(objective: Objective, shifted_columns: Floats) -> Mask:
     return same
 
 
-def _notes(objective: Objective, freedom: int) -> tuple[str, ...]:
+def _implicit_constant(objective: Objective) -> Mask:
+    """Without an intercept, the terms that add up to a constant, as the levels of a category do."""
+    factor = objective.problem.factor
+    lengths = np.linalg.norm(factor.r[:, :-1], axis=0)
+    columns = factor.r[:, :-1] / np.where(lengths > 0, lengths, 1)
+    ones, terms = columns[:, 0], columns[:, 1:]
+    rounding = max(EPSILON * max(factor.rows, len(lengths)), _SAVED_PRECISION)
+    weights, _, rank, _ = np.linalg.lstsq(terms, ones, rcond=rounding)
+    spanned = np.linalg.norm(terms @ weights - ones) <= rounding * (1 + np.linalg.norm(weights))
+    # With so few rows any terms span a constant, and ridge keeps the fit from making use of that.
+    by_chance = bool(objective.options.ridge) and rank == factor.rows
+    involved: Mask = np.abs(weights) > _INVOLVED * np.abs(weights).max()
+    return involved if spanned and not by_chance else np.zeros_like(involved)
+
+
+def _notes(objective: Objective, freedom: int, centred: bool) -> tuple[str, ...]:
     notes = []
     if objective.options.ridge:
         notes.append(
             tr(
-                "Ridge biases θ on purpose, so standard errors, p-values, intervals, F, AIC and BIC do "
-                "not apply and are left out."
+                "Ridge biases the exact θ on purpose, so standard errors, p-values, intervals, F, AIC and "
+                "BIC do not apply and are left out."
             )
         )
     elif freedom <= 0:
-        notes.append(tr("No rows are left over to measure the noise, so there are no standard errors."))
-    if not objective.problem.design.intercept:
         notes.append(
-            tr("Without an intercept, R² is uncentred: it measures variation about 0, not about the mean.")
+            tr("No rows are left over to measure the noise, so the exact fit has no standard errors.")
+        )
+    if not centred:
+        notes.append(
+            tr(
+                "Without an intercept, the exact fit's R² is uncentred: it measures variation about 0, not "
+                "about the mean."
+            )
+        )
+    elif not objective.problem.design.intercept:
+        notes.append(
+            tr(
+                "The terms can make a constant, which stands in for the intercept, so the exact fit's R² "
+                "measures variation about the mean."
+            )
         )
     return tuple(notes)

@@ -70,10 +70,14 @@ def coefficient_row(objective: Objective, statistics: Statistics, j: int) -> lis
 
 
 def summary_rows(objective: Objective, statistics: Statistics) -> list[tuple[str, str]]:
-    kind = "" if statistics.centred else tr(" (uncentred)")
+    plain, adjusted = (
+        ("R²", tr("Adjusted R²"))
+        if statistics.centred
+        else (tr("R² (uncentred)"), tr("Adjusted R² (uncentred)"))
+    )
     rows = [
-        (f"R²{kind}", share_text(statistics.r_squared)),
-        (tr("Adjusted R²{}", kind), share_text(statistics.adjusted_r_squared)),
+        (plain, share_text(statistics.r_squared)),
+        (adjusted, share_text(statistics.adjusted_r_squared)),
         (tr("Residual SD"), number(statistics.residual_sd)),
         ("F", number(statistics.f, 4)),
         (tr("p of F"), _probability(statistics.f_p_value)),

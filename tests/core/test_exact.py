@@ -112,6 +112,22 @@ def test_values_that_cannot_be_squared_are_refused_by_name(factor, size):
         fitted(as_csv(x * [1, factor, 1], y))
 
 
+@pytest.mark.parametrize(
+    ("data", "settings"),
+    [
+        ("x,y\n1,3\n2,5\n3,7\n", {}),
+        ("x,y\n1,3\n2,5\n", {}),
+        ("x,y\n1,3\n2,5\n3,8\n", {"no_intercept": True}),
+        ("x,y\n1,3\n2,5\n3,8\n", {"ridge": 1.0}),
+        ("a,b,c,y\n1,2,5,3\n2,4,5,5\n3,6,5,8\n", {}),
+    ],
+)
+def test_beside_a_diverged_run_each_note_says_that_it_is_about_the_exact_fit(data, settings):
+    study, run = fitted(data, alpha=50.0, **settings)
+    assert run.verdict.status == "diverged"
+    assert study.notes() and all("exact" in note for note in study.notes())
+
+
 def test_wide_arithmetic_keeps_thirty_digits():
     a, b = np.random.default_rng(0).uniform(1, 2, (2, 37))
     result = (Wide.of(a) * Wide.of(b) * Wide.of(a)).total()

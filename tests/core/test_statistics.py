@@ -16,6 +16,7 @@ from core.progress import Progress
 from core.settings import Reading
 from core.study import Study, revise
 from core.table import Edit
+from core.tabulation import summary_rows
 from tests.support import as_csv, fitted, random_problem, source, textbook_design
 
 CITIES = "size,city,price\n1,Oslo,5\n2,Rome,9\n3,NA,4\n4,Oslo,9\n5,Rome,12\n6,NA,8\n7,Oslo,13\n8,Rome,14\n"
@@ -115,10 +116,63 @@ def test_text_becomes_indicators_with_a_named_baseline():
     assert_allclose(run.theta(), np.linalg.lstsq(design, [5, 9, 4, 9, 12, 8, 13, 14])[0])
 
 
-def test_without_an_intercept_every_level_has_a_term_and_r_squared_is_uncentred():
+def test_without_an_intercept_every_level_has_a_term_and_r_squared_is_centred():
     study, run = fitted(CITIES, features=("city",), method="normal", no_intercept=True)
     assert_allclose(run.theta(), [6, 9, 35 / 3])
-    assert any("uncentred" in note for note in study.notes())
+    assert study.statistics.centred and not any("uncentred" in note for note in study.notes())
+
+
+def columns_without_an_intercept(kind, rows):
+    rng = np.random.default_rng(rows)
+    x, levels = rng.normal(3, 2, (rows, 2)), np.eye(3)[np.arange(rows) % 3]
+    shares = [[float(f"{share:.15g}") for share in row] for row in rng.dirichlet([2, 3, 4], rows)]
+    others = {
+        "levels": levels,
+        "constant": np.full(rows, 2.5),
+        "shares": shares,
+        "offset copy": 7 - 2 * x[:, 0],
+        "all but one level": levels[:, 1:],
+        "nearly constant": 1 + 1e-4 * rng.normal(size=rows),
+    }
+    return np.column_stack([x, others[kind]]), 50 + x @ [1, -2] + levels[:, 0] + rng.normal(size=rows)
+
+
+@pytest.mark.parametrize("rows", [12, 9_000])
+@pytest.mark.parametrize(
+    "kind", ["levels", "constant", "shares", "offset copy", "all but one level", "nearly constant"]
+)
+def test_an_implicit_constant_is_found_as_statsmodels_finds_it(kind, rows):
+    x, y = columns_without_an_intercept(kind, rows)
+    study, _ = fitted(as_csv(x, y), method="normal", no_intercept=True)
+    ours, theirs = study.statistics, sm.OLS(y, x).fit()
+    assert ours.centred == bool(theirs.k_constant) == (kind not in ("all but one level", "nearly constant"))
+    assert_allclose(
+        [ours.r_squared, ours.adjusted_r_squared, ours.f, ours.f_p_value, ours.aic],
+        [theirs.rsquared, theirs.rsquared_adj, theirs.fvalue, theirs.f_pvalue, theirs.aic],
+        rtol=1e-6,
+        atol=1e-300,
+    )
+    unexplained = [1 - sm.OLS(x[:, j], np.delete(x, j, axis=1)).fit().rsquared for j in range(x.shape[1])]
+    assert_allclose(ours.inflation, 1 / np.array(unexplained), rtol=1e-6)
+    assert ("uncentred" in summary_rows(study.objective, ours)[0][0]) != ours.centred
+    assert any("uncentred" in note for note in study.notes()) != ours.centred
+
+
+@pytest.mark.parametrize("ridge", [0.0, 1e-9])
+def test_with_a_category_leaving_out_the_intercept_changes_no_summary(ridge):
+    with_it, without = (
+        fitted(CITIES, features=("size", "city"), method="normal", ridge=ridge, no_intercept=off)[
+            0
+        ].statistics
+        for off in (False, True)
+    )
+    for name in ("r_squared", "adjusted_r_squared", "f", "f_p_value", "centred"):
+        assert getattr(without, name) == pytest.approx(getattr(with_it, name), nan_ok=True)
+
+
+def test_a_constant_column_alone_explains_nothing():
+    statistics = fitted("c,y\n2,1\n2,2\n2,6\n", no_intercept=True)[0].statistics
+    assert statistics.r_squared == pytest.approx(0) and np.isnan(statistics.f)
 
 
 @pytest.mark.parametrize("spelling", ["OSLO", "oslo", "Oslo.", "Ｏｓｌｏ"])
