@@ -1,7 +1,7 @@
 """Predictions in the file's units, for typed values or for another table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from core.arrays import Floats, Mask
 from core.design import Rows
 from core.errors import InputError
 from core.features import Feature
-from core.language import tr
+from core.language import phrase, tr
 from core.objective import Objective
 from core.options import as_text
 from core.progress import Progress
@@ -18,6 +18,18 @@ from core.source import Source
 from core.statistics import estimable, leverages, residual_sd, t_multiplier
 from core.table import Column, Kind, Table
 from core.wording import count, listing, quoted
+
+_MOST_COLUMNS = 12  # named in the notes
+_WRONG_VALUE = {
+    Kind.NUMBER: phrase("{} must be a number, not {}."),
+    Kind.DATE: phrase("{} must be a date, not {}."),
+    Kind.TIME: phrase("{} must be a time, not {}."),
+}
+_WRONG_COLUMN = {
+    Kind.NUMBER: phrase("{} in {} does not hold a number in each row."),
+    Kind.DATE: phrase("{} in {} does not hold a date in each row."),
+    Kind.TIME: phrase("{} in {} does not hold a time in each row."),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +41,7 @@ class Prediction:
     mean_margin: Floats  # half the width of the confidence interval for h(x)
     margin: Floats  # half the width of the prediction interval for a new y
     extrapolated: Mask
+    notes: tuple[str, ...] = ()  # how many of a file's rows got no prediction, and why
 
 
 def predict(objective: Objective, inputs: Sequence[Floats], progress: Progress | None = None) -> Prediction:
@@ -101,20 +114,18 @@ def typed_inputs(
         progress.report(tr("Reading the numbers"), len(inputs) / len(texts))
         column = typed_column(feature.name, text, options)
         if column.question and not feature.levels:
-            plainly = (
-                tr("as 2024-01-31") if column.kind is Kind.DATE else tr("as 1234.5, without a thousands mark")
+            raise InputError(
+                tr("{} can be read in two ways. Write it as 2024-01-31.", quoted(text))
+                if column.kind is Kind.DATE
+                else tr(
+                    "{} can be read in two ways. Write it as 1234.5, without a thousands mark.", quoted(text)
+                )
             )
-            raise InputError(tr("{} can be read in two ways. Write it {}.", quoted(text), plainly))
         values = (
             _encode(feature, column) if column.kind is feature.kind or feature.levels else np.array([np.nan])
         )
         if np.isnan(values[0]):
-            expected = (
-                tr("one of {}", listing(list(map(quoted, feature.levels))))
-                if feature.levels
-                else tr("a {}", tr(feature.kind.value))
-            )
-            raise InputError(tr("{} must be {}, not {}.", quoted(feature.name), expected, quoted(text)))
+            raise InputError(_expected(feature, text))
         inputs.append(values)
     return inputs
 
@@ -127,7 +138,7 @@ def predict_file(
 
     conventions = Reading(decimal=options.decimal, missing=options.missing, dates=options.dates)
     table = read_table(source, conventions, progress)
-    inputs = []
+    columns, inputs = [], []
     for feature in objective.problem.design.features:
         column = table.named(feature.name)
         if column is None:
@@ -135,16 +146,53 @@ def predict_file(
                 tr("{} has no column {}, which the model needs.", source.name, quoted(feature.name))
             )
         if column.kind is not feature.kind and not feature.levels:
-            raise InputError(
-                tr(
-                    "{} in {} does not hold a {} in each row.",
-                    quoted(feature.name),
-                    source.name,
-                    tr(feature.kind.value),
-                )
-            )
+            raise InputError(tr(_WRONG_COLUMN[feature.kind], quoted(feature.name), source.name))
+        columns.append(column)
         inputs.append(_encode(feature, column))
-    return table, predict(objective, inputs, progress)
+    prediction = predict(objective, inputs, progress)
+    notes = _why_unpredicted(objective.problem.design.features, columns, prediction)
+    return table, replace(prediction, notes=tuple(notes))
+
+
+def _why_unpredicted(
+    features: Sequence[Feature], columns: Sequence[Column], prediction: Prediction
+) -> Iterator[str]:
+    unexplained = np.isnan(prediction.value)
+    if not unexplained.any():
+        return
+    yield tr("{:,} of {} got no prediction.", int(unexplained.sum()), count(len(unexplained), "row"))
+    gaps, unseen = {}, {}
+    for feature, column, values in zip(features, columns, prediction.rows.inputs, strict=True):
+        lacking = np.isnan(values)
+        empty = lacking & column.values.is_null().to_numpy()
+        if empty.any():
+            gaps[feature.name] = int(empty.sum())
+        if (lacking & ~empty).any():
+            unseen[feature.name] = column.cells.filter(lacking & ~empty)
+        unexplained &= ~lacking
+    if gaps:
+        worst_first = sorted(gaps.items(), key=lambda gap: -gap[1])
+        named = [tr("{} ({})", quoted(name), count(rows, "row")) for name, rows in worst_first]
+        yield tr("There are gaps in {}.", listing(named, _MOST_COLUMNS))
+    for name, cells in list(unseen.items())[:_MOST_COLUMNS]:
+        categories = cells.unique(maintain_order=True)
+        yield tr(
+            "In {}, {} has a category that the fit never saw: {}.",
+            count(len(cells), "row"),
+            quoted(name),
+            listing([quoted(as_text(cell)) for cell in categories[:3]], total=len(categories)),
+        )
+    if others := list(unseen)[_MOST_COLUMNS:]:
+        yield tr("Categories that the fit never saw are also in {}.", listing(list(map(quoted, others))))
+    if unexplained.any():
+        yield tr("In {}, the values are so large that h overflows.", count(int(unexplained.sum()), "row"))
+
+
+def _expected(feature: Feature, text: str) -> str:
+    if feature.levels:
+        levels = listing(list(map(quoted, feature.levels)))
+        return tr("{} must be one of {}, not {}.", quoted(feature.name), levels, quoted(text))
+    return tr(_WRONG_VALUE[feature.kind], quoted(feature.name), quoted(text))
 
 
 def _encode(feature: Feature, column: Column) -> Floats:

@@ -23,7 +23,7 @@ from core.prediction import Prediction, example_inputs, predict, predict_file, p
 from core.source import Source
 from core.table import Table
 from core.tabulation import prediction_headings, prediction_row
-from core.wording import MISSING, count, number, one_line
+from core.wording import MISSING, count, number, one_line, sentences
 from gui.controller import Controller
 from gui.jobs import Errand
 from gui.text_table import Contents, TextTable
@@ -206,9 +206,8 @@ class PredictPage(QWidget):
             )
         )
         outside = int(prediction.extrapolated.sum())
-        self._about_file.setText(
-            tr("{}: {}, {:,} extrapolated.", table.source.name, count(table.rows, "row"), outside)
-        )
+        summary = tr("{}: {}, {:,} extrapolated.", table.source.name, count(table.rows, "row"), outside)
+        self._about_file.setText(sentences([summary, *prediction.notes]))
 
     def _show_refusal(self, error: InputError) -> None:
         self._about_file.setText(str(error))
