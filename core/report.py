@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from core.arguments import as_flags
-from core.checking import Diagnosis
+from core.checking.diagnosis import Diagnosis
+from core.errors import Fix
 from core.objective import costs
 from core.prediction import Prediction, predict_with
 from core.run import Run
@@ -56,7 +57,7 @@ def as_json(
         "how_read": study.table.how_read,
         "exact": {"theta": objective.exact.theta, "cost": objective.minimum}
         | {name: value for name, value in vars(statistics).items() if name != "notes"},
-        "notes": [*study.notes(run), verdict.text],
+        "notes": [*study.notes(run), *(prediction.notes if prediction else ()), verdict.text],
     }
     if pinned:
         result["pinned"] = [
@@ -71,6 +72,8 @@ def as_json(
         ]
     if diagnosis:
         result["check"] = list(diagnosis.matches)
+        result["check_settings"] = dict(diagnosis.settings)
+        result["check_intercept_last"] = diagnosis.intercept_last
         result["check_notes"] = list(diagnosis.sentences)
     if prediction:
         result["predictions"] = {
@@ -111,7 +114,7 @@ def as_report(
         _aligned(theta_rows(run)),
         f"Cost = {number(run.history.costs[-1], 8)}   Minimum = {number(objective.minimum, 8)}{alpha}",
         _aligned([coefficient_headings(), *(coefficient_row(objective, statistics, j) for j in terms)]),
-        _aligned(summary_rows(objective, statistics)),
+        f"Statistics of the exact fit\n{_aligned(summary_rows(objective, statistics))}",
         "\n".join(map(_wrapped, study.notes(run))),
     ]
     if pinned:
@@ -119,8 +122,13 @@ def as_report(
     if prediction:
         rows = ([str(row + 1), *prediction_row(prediction, row)] for row in range(len(prediction.value)))
         sections.append(f"Predictions from the exact θ\n{_aligned([['Row', *prediction_headings()], *rows])}")
+        sections.append("\n".join(map(_wrapped, prediction.notes)))
     if diagnosis:
-        sections.append("\n".join(["Your numbers", *map(_wrapped, diagnosis.sentences)]))
+        lines = ["Your numbers", *map(_wrapped, diagnosis.sentences)]
+        if diagnosis.settings:
+            fix = Fix("Use those settings", dict(diagnosis.settings))
+            lines.append(f"  {fix.label}: {as_flags(fix)}")
+        sections.append("\n".join(lines))
     return "\n\n".join(filter(None, sections))
 
 

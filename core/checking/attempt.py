@@ -1,7 +1,7 @@
 """The numbers that a learner's own code gave, with the precision that they were written to."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import numpy as np
@@ -18,6 +18,7 @@ _NUMBER = re.compile(
 )
 _INDEX = re.compile(r"\w[(\[][0-9]+[)\]]|(?<=[^\W\d]) [0-9]+ *[=:]")  # as in theta[0] = 1.5, or theta 0 = 1.5
 _BIAS = re.compile(r"\b(b|bias|intercept)_?\b", re.IGNORECASE)
+_LETTER_A = re.compile(r"(?<!\w)a\s*[=:]")  # beside which b may be the slope, as in y = a + bx
 _COST_NAME = re.compile(r"j|j[_(].*|((train|val)\w*[_ ])?(cost|loss|error|mse)", re.IGNORECASE)
 _ZERO_DECIMALS = 6  # assumed of a history that is all zeros, and so shows none
 
@@ -27,6 +28,20 @@ class Attempt:
     values: Floats  # one θ to a row
     units: Floats  # of each value's last digit
     counts: Ints | None = None  # a history's own numbering of its rows; None for one final θ
+    labelled: bool = False  # whether the learner said which value is the intercept
+    intercept_last: bool = False  # whether the first value here is the one that the learner wrote last
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether a run is unlikely to fit by chance: one value has three digits, or two have two."""
+        finite = np.isfinite(self.values).all(axis=1)
+        sizes, units = np.abs(self.values[finite]), self.units[finite]
+        return bool((sizes > 99.5 * units).any() or (sizes > 9.5 * units).sum() > 1)
+
+    def with_intercept_last(self) -> "Attempt":
+        """The same numbers, read as w and then b."""
+        values, units = np.roll(self.values, 1, axis=1), np.roll(self.units, 1, axis=1)
+        return replace(self, values=values, units=units, intercept_last=True)
 
     def agrees(self, thetas: Floats, arithmetic: float) -> Mask:
         """For each row, whether `thetas` rounds or is cut to it. Any overflow stands for any other.
@@ -55,7 +70,8 @@ def typed_attempt(text: str) -> Attempt:
     if not cells:
         raise InputError(tr("There are no numbers to check in {}.", quoted(text)))
     units = [10.0 ** min(_exponent(Decimal(cell)), 300) for cell in cells]
-    return Attempt(np.array([cells], np.float64), np.array([units]))
+    labelled = bool(bias) and not _LETTER_A.search(plain)
+    return Attempt(np.array([cells], np.float64), np.array([units]), labelled=labelled)
 
 
 def history_attempt(table: Table, parameters: int) -> Attempt:
@@ -79,7 +95,7 @@ def history_attempt(table: Table, parameters: int) -> Attempt:
     if _BIAS.fullmatch(columns[-1].name) and columns[0].name != "a":
         columns.insert(0, columns.pop())
     values = np.column_stack([column.values.to_numpy() for column in columns])
-    return Attempt(values, _last_digits(values), counts)
+    return Attempt(values, _last_digits(values), counts, labelled=bool(_BIAS.fullmatch(columns[0].name)))
 
 
 def _last_digits(values: Floats) -> Floats:

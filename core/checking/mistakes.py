@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from core.arrays import frozen
+from core.factor import triangle
 from core.language import phrase
 from core.plan import Plan
 from core.study import Study, revise
 
 EXPLANATIONS = {
-    "correct": phrase("They are right for these settings."),
-    "scaled-units": phrase(
-        "The run is right, but this θ is for the scaled features, not in the file's units."
-    ),
     "sequential-update": phrase(
         "Each θj was updated before the next one's gradient was found, not all together."
     ),
@@ -26,16 +25,9 @@ EXPLANATIONS = {
     ),
     "wrong-sign": phrase("The gradient was added instead of subtracted, or the error is y − h(x)."),
     "no-intercept": phrase("There is no column of ones, so θ₀ was never learnt."),
-    "other-deviation": phrase(
-        "The standard deviation is the other one: n in place of n − 1, or the reverse."
-    ),
     "one-step-more": phrase("The loop ran once too often."),
     "one-step-fewer": phrase("The loop ran once too few."),
-    "exact-answer": phrase(
-        "This is the exact minimum, which descent has not yet reached with these settings."
-    ),
 }
-_OTHER_DEVIATION = {"standard": "standard-n", "standard-n": "standard"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +35,7 @@ class Mistake:
     name: str
     plan: Plan
     drops_intercept: bool = False  # θ₀ is still in the plan, but stays 0
+    intercept_last: bool = False  # the plan's θ is w and then b
 
 
 def mistakes(study: Study, plan: Plan) -> Iterator[Mistake]:
@@ -69,8 +62,6 @@ def mistakes(study: Study, plan: Plan) -> Iterator[Mistake]:
             )
     if plan.steps and plan.solver.rule == "plain" and objective.problem.size > 1:
         others["sequential-update"] = replace(plan, sequential=True)
-    if objective.options.scale in _OTHER_DEVIATION:
-        others["other-deviation"] = under(scale=_OTHER_DEVIATION[objective.options.scale])
     if objective.problem.design.intercept:
         start = plan.solver.start
         others["no-intercept"] = under(
@@ -79,6 +70,39 @@ def mistakes(study: Study, plan: Plan) -> Iterator[Mistake]:
         if objective.is_scaled:  # a learner still centres the features
             yield Mistake("no-intercept", _without_the_ones(plan), drops_intercept=True)
     yield from (Mistake(name, other) for name, other in others.items() if other)
+
+
+def reordered_mistakes(plan: Plan) -> Iterator[Mistake]:
+    """Those that give other numbers when a program updates w before b."""
+    problem = plan.objective.problem
+    # A stochastic step spares the first θ its ridge penalty, so there the intercept cannot move.
+    movable = problem.design.intercept and not (plan.batches and plan.objective.options.ridge)
+    if movable and plan.steps and plan.solver.rule == "plain" and problem.size > 1:
+        reordered = replace(_with_the_ones_last(plan), sequential=True)
+        yield Mistake("sequential-update", reordered, intercept_last=True)
+
+
+def near_misses(plan: Plan) -> Iterator[Mistake]:
+    """These resemble the right answer too closely to be worth naming beside another explanation."""
+    lengths = {
+        "one-step-more": plan.steps + plan.steps_per_epoch,
+        "one-step-fewer": plan.steps - plan.steps_per_epoch,
+    }
+    for name, steps in lengths.items():
+        if plan.steps and steps > 0:
+            yield Mistake(name, replace(plan, steps=steps))
+
+
+def _with_the_ones_last(plan: Plan) -> Plan:
+    size = len(plan.start)
+    order = [*range(1, size), 0, size]  # y stays at the end
+    batches = plan.batches
+    if batches:
+        values = np.ascontiguousarray(batches.packed.values[:, order])
+        batches = replace(batches, packed=replace(batches.packed, values=frozen(values)))
+    system = frozen(np.ascontiguousarray(triangle(plan.objective.system[:, order])))
+    start = frozen(plan.start[order[:-1]])
+    return replace(plan, objective=replace(plan.objective, system=system), start=start, batches=batches)
 
 
 def _without_the_ones(plan: Plan) -> Plan:

@@ -43,12 +43,15 @@ class Trial:
         history, objective = self.run.history, self.run.plan.objective
         rows = np.minimum(np.searchsorted(history.iterations, iterations), history.count - 1)
         recorded = history.iterations[rows] <= iterations
+        own = (
+            np.roll(history.thetas[rows], 1, axis=1) if self.mistake.intercept_last else history.thetas[rows]
+        )
         with np.errstate(all="ignore"):
-            forms = {False: objective.scaling.to_file(history.thetas[rows])}
+            forms = {False: objective.scaling.to_file(own)}
         if self.run.plan.solver.method == "normal" and not self.mistake.drops_intercept:
             forms[False] = np.tile(objective.exact.theta, (len(rows), 1))
         if objective.is_scaled:
-            forms[True] = history.thetas[rows]
+            forms[True] = own
         for scaled, thetas in forms.items():
             yield TrialValues(thetas, scaled, recorded)
             if self.mistake.drops_intercept:

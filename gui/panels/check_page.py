@@ -5,13 +5,14 @@ from collections.abc import Callable, Generator
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton
 
-from core.checking import Diagnosis, diagnosing
+from core.checking import diagnosing
 from core.checking.attempt import history_attempt, typed_attempt
+from core.checking.diagnosis import Diagnosis
 from core.errors import InputError
 from core.language import tr
 from core.source import Source
 from core.study import Study
-from core.wording import count, number
+from core.wording import count, number, sentences
 from gui.controller import Controller
 from gui.jobs import Errand
 from gui.panels.fields import commit_typing
@@ -46,7 +47,8 @@ class CheckPage(Card):
         self._outcome.hide()
         self.body.setSpacing(8)
         intro = tr(
-            "Set the panels as your own program is set, then enter the θ that it gave, intercept first."
+            "Set α and the length as in your own program, then enter the θ that it gave. Other scalings, "
+            "a start at zeros and the intercept last are tried too."
         )
         for widget in (label(intro, wrap=True), self._settings, self._numbers):
             self.body.addWidget(widget)
@@ -98,12 +100,15 @@ class CheckPage(Card):
 def _describe(study: Study) -> str:
     if not (plan := study.plan) or plan.solver.method == "normal":
         return tr("Checking against the normal equation.") if plan else ""
-    length = tr("until converged") if plan.open_ended else tr("for {}", count(plan.steps, "iteration"))
-    length += "" if plan.pace.constant else tr(", decaying")
-    rule = tr("descent") if plan.solver.rule == "plain" else tr(plan.rule.label)
-    features = tr("scaled") if plan.objective.is_scaled else tr("unscaled")
-    return tr(
-        "Checking against {} at α = {} {}, with {} features.", rule, number(plan.alpha), length, features
+    rule, alpha = tr("descent") if plan.solver.rule == "plain" else tr(plan.rule.label), number(plan.alpha)
+    return sentences(
+        [
+            tr("Checking against {} at α = {} until converged.", rule, alpha)
+            if plan.open_ended
+            else tr("Checking against {} at α = {} for {}.", rule, alpha, count(plan.steps, "iteration")),
+            "" if plan.pace.constant else tr("α decays."),
+            tr("The features are scaled.") if plan.objective.is_scaled else tr("The features are unscaled."),
+        ]
     )
 
 

@@ -65,17 +65,21 @@ def test_each_mistake_is_named_alone(bug, seed, scale, batch_size):
     study, _ = fitted(as_csv(x, y), scale=scale, alpha=0.01, iterations=12, **method)
     own, in_file_units = learners_loop(x, y, bug, 0.01, 12, scale != "none", batch_size)
     assert matches(study, typed(in_file_units[-1], 9)) == [bug]
-    assert matches(study, typed(own[-1], 9)) == [
-        "scaled-units" if (bug, scale) == ("correct", "standard") else bug
-    ]
+    assert matches(study, typed(own[-1], 9)) == (
+        ["correct", "scaled-units"] if (bug, scale) == ("correct", "standard") else [bug]
+    )
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_other_deviation_is_named_in_both_directions(seed):
+def test_the_other_deviation_is_right_and_named_in_both_directions(seed):
     x, y = random_problem(seed)
-    for scale, loop in (("standard", "other-deviation"), ("standard-n", "correct")):
+    for scale, loop, other in (
+        ("standard", "other-deviation", "standard-n"),
+        ("standard-n", "correct", "standard"),
+    ):
         study, _ = fitted(as_csv(x, y), scale=scale, alpha=0.05, iterations=30)
-        assert matches(study, typed(learners_loop(x, y, loop, 0.05, 30)[0][-1])) == ["other-deviation"]
+        diagnosis = diagnose(study, typed_attempt(typed(learners_loop(x, y, loop, 0.05, 30)[0][-1])))
+        assert (diagnosis.matches, diagnosis.settings) == (("correct", "scaled-units"), {"scale": other})
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -117,11 +121,11 @@ def test_a_huge_but_finite_theta_is_still_traced():
 
 
 @pytest.mark.parametrize("method", ["batch", "normal"])
-def test_once_converged_every_explanation_that_fits_is_listed(method):
+def test_once_converged_no_mistake_is_named(method):
     x, y = random_problem(1)
     diagnosis = diagnose(fitted(as_csv(x, y), method=method)[0], typed_attempt(typed(least_squares(x, y), 5)))
-    assert diagnosis.is_right and "other-deviation" in diagnosis.matches
-    assert ("doubled-gradient" in diagnosis.matches) == (method == "batch")
+    assert diagnosis.is_right and diagnosis.matches == ("correct", "exact-answer")
+    assert ("few steps" in diagnosis.sentences[-1]) == (method == "batch")
 
 
 def test_the_first_step_of_a_mistake_is_shown():
@@ -171,7 +175,8 @@ def test_a_right_program_in_single_precision_is_right():
     design, theta = textbook_design(x).astype(np.float32), np.zeros(4, np.float32)
     for _ in range(30):
         theta -= np.float32(0.05 / 40) * ((design @ theta - y.astype(np.float32)) @ design)
-    assert matches(fitted(as_csv(x, y), alpha=0.05, iterations=30)[0], typed(theta, 9)) == ["scaled-units"]
+    study, _ = fitted(as_csv(x, y), alpha=0.05, iterations=30)
+    assert matches(study, typed(theta, 9)) == ["correct", "scaled-units"]
 
 
 def test_settings_that_never_converge_need_a_length():

@@ -138,6 +138,33 @@ def test_predictions_for_typed_values_and_a_file(app):
     ]
 
 
+def test_rows_without_a_prediction_are_counted_and_explained(launch):
+    app = launch(features=("x", "city"))
+    app.drop("x,city,y\n1,Oslo,3\n2,Rome,6\n3,Oslo,6\n4,Rome,9\n")
+    app.page(2)
+    app.pick_in_dialog(app.file("x,city\n2,Oslo\n,Rome\n3,Paris\n", "new.csv"), app["predict_file"].click)
+    app.wait(lambda: app.cells("predictions"))
+    for part in ("2 of 3 rows got no prediction", "gaps in “x” (1 row)", "never saw: “Paris”"):
+        assert part in app.text("predictions_summary")
+
+
+def test_a_right_theta_is_shown_as_right_whatever_its_units_and_settings(launch):
+    app = launch(alpha=0.1, iterations=1)
+    app.drop("x,y\n1,2\n2,4\n3,9\n")
+    app.page(3)
+    # One step from zeros is α times the mean of y, and of x y.
+    for text, answer, tone in (
+        ("0.5000, 0.2333", "for the scaled features", "good"),
+        ("0.5000, 1.2333", "Scaling set to “None”", "good"),
+        ("1.2333, 0.5000", "intercept comes last", "good"),
+        ("1.5000, 3.7000", "not divided", "caution"),
+    ):
+        app["my_numbers"].setPlainText(text)
+        app.click("Check")
+        app.wait(lambda answer=answer: answer in app.text("check_outcome"))
+        assert app["check_outcome"].parent().property("tone") == tone
+
+
 def test_many_rows_are_an_image_of_them_all_with_the_outlier_in_view(app):
     x, y = random_problem(3, rows=20_000, features=2)
     y[12_345] = 500
