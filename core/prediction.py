@@ -137,7 +137,7 @@ def predict_file(
     from core.reading import read_table
 
     conventions = Reading(decimal=options.decimal, missing=options.missing, dates=options.dates)
-    table = read_table(source, conventions, progress)
+    table = read_table(source, conventions, progress, as_written=True)
     columns, inputs = [], []
     for feature in objective.problem.design.features:
         column = table.named(feature.name)

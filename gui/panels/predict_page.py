@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QHeaderView,
     QPushButton,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QTableWidget,
     QTableWidgetItem,
     QVBoxLayout,
@@ -30,6 +32,15 @@ from gui.text_table import Contents, TextTable
 from gui.widgets import Card, label, stack
 
 Entries = tuple[tuple[Feature, ...], list[str], Source | None]
+
+
+class _CellEditors(QStyledItemDelegate):
+    def createEditor(
+        self, parent: QWidget, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QWidget:
+        editor = super().createEditor(parent, option, index)
+        editor.setAcceptDrops(False)  # Qt would take a dropped file as a move
+        return editor
 
 
 class PredictPage(QWidget):
@@ -58,6 +69,7 @@ class PredictPage(QWidget):
         self._inputs.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self._inputs.verticalHeader().hide()
         self._inputs.setTabKeyNavigation(False)
+        self._inputs.setItemDelegate(_CellEditors(self))
         self._answer, self._interval = label(role="figure", wrap=True), label(wrap=True)
         self._warning, self._at_cursor = label(role="error", wrap=True), label(role="muted", wrap=True)
         labels = self._answer, self._interval, self._warning, self._at_cursor
