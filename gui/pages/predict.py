@@ -27,7 +27,7 @@ from core.settings import Reading
 from core.source import Source
 from core.table import Table
 from core.tabulation import prediction_headings, prediction_row
-from core.wording import MISSING, count, number, one_line
+from core.wording import MISSING, count, number, one_line, sentences
 from gui.state.controller import Controller
 from gui.state.view_state import AnswerKey, Key
 from gui.tasks.worker import in_one_step
@@ -239,9 +239,8 @@ class PredictPage(QWidget):
             )
         )
         outside = int(prediction.extrapolated.sum())
-        self._about_file.setText(
-            tr("{}: {}, {:,} extrapolated.", table.source.name, count(table.rows, "row"), outside)
-        )
+        summary = tr("{}: {}, {:,} extrapolated.", table.source.name, count(table.rows, "row"), outside)
+        self._about_file.setText(sentences([summary, *prediction.notes]))
 
 
 def _predict_at(
