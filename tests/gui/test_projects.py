@@ -88,7 +88,7 @@ def test_large_data_that_has_moved_or_changed_can_be_found(app, tmp_path, monkey
 
     moved.write_text(as_csv(*random_problem(1, rows=50)))
     app.restyle("language:zh_CN", "language:en")
-    assert "has changed" in app.text("refusal") and app.controller.work.study.table.rows == 40
+    assert not app["refusal"].isVisible() and app.controller.work.study.table.rows == 40
     app.drop(project)
     assert "contents differ" in app.text("refusal") and app.controller.work.study.table.rows == 40
     app.click("Use it as it is now")

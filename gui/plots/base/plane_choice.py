@@ -63,7 +63,10 @@ class PlaneMenu(QMenu):
         for box in self._axes:
             box.setModel(self._entries)
         self._units = combo_box(f"{prefix}_units", tr("Units"))
-        self._units.addItems([tr("Those of descent"), tr("Scaled"), tr("The file's")])
+        for text, scaled in zip(
+            (tr("Those of descent"), tr("Scaled"), tr("The file's")), _UNITS, strict=True
+        ):
+            self._units.addItem(text, scaled)
         form = QWidget()
         form.setMinimumWidth(330)
         rows = QFormLayout(form)
@@ -99,7 +102,7 @@ class PlaneMenu(QMenu):
         choice = replace(
             self._choice.value,
             extremes=bool(self._kind.currentIndex()),
-            scaled=_UNITS[self._units.currentIndex()],
+            scaled=self._units.currentData(),
         )
         if min(x, y) >= 0:
             choice = replace(choice, pair=(x, y) if x != y else self._pair[::-1], terms=self._terms)
