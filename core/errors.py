@@ -4,7 +4,7 @@ import errno
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from core.language import tr
+from core.support.language import tr
 
 
 @dataclass(frozen=True)

@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arrays import Floats, Mask
-from core.design import Rows
 from core.errors import InputError
-from core.features import Feature
-from core.language import phrase, tr
+from core.inference.statistics import estimable, leverages, residual_sd, t_multiplier
+from core.model.design import Rows
+from core.model.features import Feature
 from core.objective import Objective
-from core.options import as_text
-from core.progress import Progress
 from core.settings import Reading
+from core.settings.options import as_text
 from core.source import Source
-from core.statistics import estimable, leverages, residual_sd, t_multiplier
+from core.support.arrays import Floats, Mask
+from core.support.language import phrase, tr
+from core.support.progress import Progress
+from core.support.wording import count, listing, quoted
 from core.table import Column, Kind, Table
-from core.wording import count, listing, quoted
 
 _MOST_COLUMNS = 12  # named in the notes
 _WRONG_VALUE = {

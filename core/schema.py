@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from core.arrays import Ints
 from core.settings import Reading
+from core.support.arrays import Ints
 
 
 @dataclass(frozen=True)

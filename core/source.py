@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from core.checksum import Checksum, stamp, stamp_of
-from core.language import translated
-from core.progress import Progress
 from core.schema import Schema
+from core.support.checksum import Checksum, stamp, stamp_of
+from core.support.language import translated
+from core.support.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass, replace
 
-from core.editing import with_edits
+from core.descent.plan import Plan, make_plan
+from core.descent.run import Run
+from core.descent.stochastic import PackedRows, pack_rows
 from core.errors import InputError
-from core.language import phrase, tr
+from core.inference.statistics import Statistics, summarise
+from core.model.problem import Problem, build_problem
+from core.model.selection import Selection, check_fittable, select
 from core.objective import Objective, build_objective
-from core.plan import Plan, make_plan
-from core.problem import Problem, build_problem
-from core.progress import Progress
 from core.project import Project
-from core.run import Run
-from core.selection import Selection, check_fittable, select
 from core.settings import Settings
-from core.statistics import Statistics, summarise
-from core.stochastic import PackedRows, pack_rows
+from core.support.language import phrase, tr
+from core.support.progress import Progress
+from core.support.wording import clauses, count
 from core.table import Table
-from core.wording import clauses, count
+from core.table.editing import with_edits
 
 
 @dataclass(frozen=True, eq=False)

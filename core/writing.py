@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from core.errors import InputError, system_reason
-from core.language import tr
 from core.source import Source
+from core.support.language import tr
 
 _HEAD_BYTES = 1 << 20
 _CSV_HEADERS = (

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from core.arguments import make_parser, parse
 from core.settings import Settings
+from core.settings.arguments import make_parser, parse
 from core.startup import prepare_process
 
 
@@ -23,9 +23,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
-    from core.warm_up import warm_up
     from gui.dialogs.error import ErrorReporter
     from gui.tasks.interpreter import share_interpreter
+    from gui.tasks.warm_up import warm_up
     from gui.window.main_window import MainWindow
 
     application = QApplication.instance() or QApplication(sys.argv[:1])

@@ -10,9 +10,9 @@ ROOT = Path(__file__).parent.parent
 
 # What only the command prints, and what exports and projects hold for programs to read.
 ENGLISH_ONLY = {
-    "core/arguments.py",
+    "core/settings/arguments.py",
     "core/cli.py",
-    "core/report.py",
+    "core/cli/report.py",
     "core/exports/script.py",
     "gui/app.py",
     "gui/look/style.py",

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from core import limits
+from core.support import limits
 from tests.support import ROOT, as_csv, random_problem, workbook
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")

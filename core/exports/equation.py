@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from core.design import Design, Term
-from core.run import Run
-from core.wording import one_line
+from core.descent.run import Run
+from core.model.design import Design, Term
+from core.support.wording import one_line
 
 _WHOLE_NAME = 10_000
 _LATEX = str.maketrans(

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from core.language import tr
-from core.progress import Progress
 from core.source import Source
+from core.support.language import tr
+from core.support.progress import Progress
 from core.writing import Form, replacing
 
 FRAME_MILLISECONDS = 80

@@ -4,14 +4,14 @@ import base64
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from core.comparison import run_names
+from core.descent.run import Run
 from core.exports.equation import as_plain_text
-from core.language import tr
-from core.run import Run
+from core.exports.tabulation import coefficient_headings, coefficient_row, run_rows, summary_rows, theta_rows
 from core.settings import GROUP_OF, OPTIONS, Settings
 from core.study import Study
-from core.tabulation import coefficient_headings, coefficient_row, run_rows, summary_rows, theta_rows
-from core.wording import number
+from core.support.language import tr
+from core.support.wording import number
+from core.teaching.comparison import run_names
 
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c2633; }

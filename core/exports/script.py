@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from core.design import Design
-from core.memory import require
+from core.descent.plan import Plan
+from core.descent.run import Run
+from core.model.design import Design
 from core.objective import Objective
-from core.plan import Plan
-from core.run import Run
 from core.source import Source
+from core.support.memory import require
 from core.table import UNITS
 from core.writing import write_file
 

@@ -14,18 +14,18 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from core.arrays import Ints, spans
-from core.design import Rows
-from core.editing import with_edits
+from core.descent.run import Run
 from core.errors import InputError
-from core.language import tr
+from core.model.design import Rows
 from core.prediction import Prediction
-from core.progress import Progress
 from core.reading import read_table
-from core.run import Run
 from core.source import Source
 from core.study import Study
+from core.support.arrays import Ints, spans
+from core.support.language import tr
+from core.support.progress import Progress
 from core.table import Column, Kind, Table, as_strings
+from core.table.editing import with_edits
 from core.writing import Form, replacing
 
 _BLOCK_CELLS = 500_000

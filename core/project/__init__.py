@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from core.errors import InputError
-from core.language import tr
 from core.project.values import checked_value
 from core.settings import OPTIONS, Settings
 from core.source import Source
+from core.support.language import tr
+from core.support.wording import quoted
 from core.table import Edit
-from core.wording import quoted
 
 SUFFIX = ".thetascope"
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from core import limits
 from core.project import Project
 from core.project.values import checked_value
 from core.schema import Schema
 from core.settings import GROUP_OF, OPTIONS, Settings
+from core.support import limits
+from core.support.wording import quoted
 from core.table import Edit
-from core.wording import quoted
 
 _Value = TypeVar("_Value")
 _GROUPS, _PINNED_GROUPS = tuple(vars(Settings())), ("cost", "solver")

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from core.errors import InputError
+from core.model.selection import select
 from core.project import Project
 from core.schema import Schema
-from core.selection import select
 from core.table import Column, Table
 
 

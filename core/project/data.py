@@ -9,18 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from core import limits
-from core.arrays import Ints
-from core.checksum import ALGORITHMS, Checksum
 from core.errors import InputError
-from core.language import tr
-from core.progress import Progress
 from core.project.choices import Damaged, objects, part, texts
 from core.schema import ColumnType, Extract, Schema
 from core.settings import OPTIONS
 from core.source import Source
+from core.support import limits
+from core.support.arrays import Ints
+from core.support.checksum import ALGORITHMS, Checksum
+from core.support.language import tr
+from core.support.progress import Progress
+from core.support.wording import quoted
 from core.table import Column, Kind, Table
-from core.wording import quoted
 
 _CONVENTIONS = {"number": OPTIONS["decimal"].choices, "date": OPTIONS["dates"].choices}
 

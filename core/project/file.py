@@ -8,10 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from core import limits
 from core.errors import InputError, system_reason
-from core.language import tr
-from core.progress import Progress
 from core.project import SUFFIX, Project
 from core.project.choices import Damaged, choices_as_json, choices_from_json, part
 from core.project.columns import columns_in_use, schema_of, with_named_columns
@@ -22,6 +19,9 @@ from core.project.data import (
 )
 from core.project.migration import from_version_1, with_explicit_columns
 from core.source import Source
+from core.support import limits
+from core.support.language import tr
+from core.support.progress import Progress
 from core.table import Column, Table
 from core.writing import Form, write_file
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from core.errors import InputError
-from core.progress import Progress
 from core.project import Project
 from core.project.choices import part
 from core.project.columns import columns_in_use, schema_of
+from core.support.progress import Progress
 
 
 def from_version_1(document: dict[str, Any]) -> dict[str, Any]:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from core.language import tr
-from core.options import as_text
 from core.settings import OPTIONS, Settings
+from core.settings.options import as_text
+from core.support.language import tr
 
 
 def checked_value(name: str, value: object) -> object:

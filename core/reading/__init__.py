@@ -7,8 +7,6 @@ import numpy as np
 import polars as pl
 
 from core.errors import Fix, InputError, system_reason
-from core.language import tr
-from core.progress import Progress
 from core.reading.body import Body, read_body
 from core.reading.columns import make_columns
 from core.reading.extract import read_extract
@@ -20,8 +18,10 @@ from core.reading.summaries import summary_rows
 from core.reading.text import decode
 from core.settings import Reading
 from core.source import Source
+from core.support.language import tr
+from core.support.progress import Progress
+from core.support.wording import clauses, count, lines_text, one_line, quoted
 from core.table import Table
-from core.wording import clauses, count, lines_text, one_line, quoted
 
 _ZIP = b"PK\x03\x04"
 _OLE = b"\xd0\xcf\x11\xe0"

@@ -11,16 +11,16 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from core import limits
-from core.arrays import Ints
 from core.errors import InputError
-from core.language import tr
-from core.memory import require
-from core.progress import Progress
 from core.reading.layout import Layout
 from core.reading.records import SPACED, SPACES, Record, split, unclosed_quote
 from core.reading.snapshot import Buffer
 from core.reading.text import Text, blocks, with_line_feeds
+from core.support import limits
+from core.support.arrays import Ints
+from core.support.language import tr
+from core.support.memory import require
+from core.support.progress import Progress
 
 _SPARE_COLUMNS = 4
 _QUOTE, _LINE_FEED, _RETURN = b'"\n\r'

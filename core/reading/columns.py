@@ -9,17 +9,17 @@ from functools import lru_cache
 
 import polars as pl
 
-from core import limits
 from core.errors import Fix
-from core.language import phrase, tr
-from core.progress import Progress
 from core.reading.dates import are_dotted_months, read_dates, read_times
 from core.reading.layout import Layout
 from core.reading.numbers import MISSING_CODES, Numerals
 from core.schema import ColumnType
 from core.settings import OPTIONS, Reading
+from core.support import limits
+from core.support.language import phrase, tr
+from core.support.progress import Progress
+from core.support.wording import quoted
 from core.table import Column, Kind, Question, as_strings
-from core.wording import quoted
 
 
 def make_columns(

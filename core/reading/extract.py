@@ -8,14 +8,14 @@ from dataclasses import replace
 import polars as pl
 
 from core.errors import InputError
-from core.language import tr
-from core.memory import require
-from core.progress import Progress
 from core.reading.columns import make_columns, shown_name
 from core.reading.layout import Layout
 from core.schema import ColumnType, Extract, Schema
 from core.settings import Reading
 from core.source import Source
+from core.support.language import tr
+from core.support.memory import require
+from core.support.progress import Progress
 from core.table import Column, Table
 
 _PLAIN_NUMBERS = ColumnType("number", "point")

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from core.errors import Fix, InputError
-from core.language import tr
 from core.reading.numeric_header import numbers_are_names
 from core.reading.records import GAPS, SPACED, Record, split
-from core.wording import count
+from core.support.language import tr
+from core.support.wording import count
 
 _UNIT = re.compile(
     r"[A-Z]|[(\[].*[)\]]|.*[%°$€£²³/^].*|in .*|(?i:[kcmµun]?(m|g|s|l|v|a|w|j|n|pa|hz)|h"

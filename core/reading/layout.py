@@ -5,16 +5,16 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate
 
-from core import limits
 from core.errors import InputError
-from core.language import tr
-from core.options import SEPARATORS
 from core.reading.dates import MONTH_DOT_YEAR
 from core.reading.header import Head, column_names, find_header
 from core.reading.numbers import PLAIN, TWO_WAYS
 from core.reading.records import Record, choose_separator, declared_separator, head_lines, split
 from core.reading.snapshot import Buffer
 from core.settings import Reading
+from core.settings.options import SEPARATORS
+from core.support import limits
+from core.support.language import tr
 
 
 @dataclass(frozen=True)

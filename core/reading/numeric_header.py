@@ -3,10 +3,10 @@
 from itertools import pairwise
 
 from core.errors import Fix, InputError
-from core.language import tr
 from core.reading.numbers import PLAIN, is_number
 from core.reading.records import Record
-from core.wording import quoted
+from core.support.language import tr
+from core.support.wording import quoted
 
 _GAPS_APART = 3
 

@@ -4,11 +4,11 @@ import re
 
 import polars as pl
 
-from core.language import tr
-from core.options import as_text
 from core.reading.body import Body
 from core.reading.layout import Layout
 from core.reading.records import Record
+from core.settings.options import as_text
+from core.support.language import tr
 
 _TAIL_ROWS = 100
 _MOST_HEADINGS = 1_000

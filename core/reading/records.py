@@ -8,15 +8,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from core import limits
 from core.errors import InputError
-from core.language import tr
-from core.progress import Progress
 from core.reading.dates import is_date_or_time
 from core.reading.numbers import MISSING_CODES, is_number
 from core.reading.snapshot import Buffer
 from core.reading.text import blocks
-from core.wording import quoted
+from core.support import limits
+from core.support.language import tr
+from core.support.progress import Progress
+from core.support.wording import quoted
 
 SPACES = " "
 GAPS = "  "  # two or more spaces, so that a cell may hold single ones

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from core import limits
-from core.checksum import Checksum, stamp
 from core.errors import InputError
-from core.language import tr
-from core.progress import Cancelled, Progress
 from core.source import Source
+from core.support import limits
+from core.support.checksum import Checksum, stamp
+from core.support.language import tr
+from core.support.progress import Cancelled, Progress
 
 
 class FileBytes:

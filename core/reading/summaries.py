@@ -7,8 +7,8 @@ from typing import cast
 import numpy as np
 import polars as pl
 
-from core.arrays import Ints, Mask
 from core.reading.records import is_word
+from core.support.arrays import Ints, Mask
 from core.table import Column, Kind
 
 Statistic = Callable[[pl.Series], object]

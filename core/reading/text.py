@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import chardet
 import numpy as np
 
-from core import limits
 from core.errors import InputError
-from core.language import tr
-from core.memory import require
-from core.progress import Progress
 from core.reading.snapshot import Buffer
+from core.support import limits
+from core.support.language import tr
+from core.support.memory import require
+from core.support.progress import Progress
 
 _BLOCK_BYTES = 1 << 17
 _USUAL_LINE_BYTES = 1 << 12

@@ -12,14 +12,14 @@ from typing import IO
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from core import limits
 from core.errors import InputError
-from core.language import tr
-from core.memory import require
-from core.options import as_text
-from core.progress import Progress
 from core.reading.numbers import TWO_WAYS
-from core.wording import listing, quoted
+from core.settings.options import as_text
+from core.support import limits
+from core.support.language import tr
+from core.support.memory import require
+from core.support.progress import Progress
+from core.support.wording import listing, quoted
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)(\d+)["'][^>/]*>""")
 _ROW = re.compile(rb"""<(?:\w+:)?row\s[^>]*?\br=["'](\d+)["'][^>/]*>\s*<(?:\w+:)?c(?![^>]*\br=)""")

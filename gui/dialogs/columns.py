@@ -13,9 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.language import tr
+from core.support.language import tr
+from core.support.wording import clauses, one_line
 from core.table import Column, Table
-from core.wording import clauses, one_line
 from gui.widgets.controls import label
 
 _KEY = Qt.ItemDataRole.UserRole

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal, qVersion
 from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QPlainTextEdit, QVBoxLayout, QWidget
 
 from core.errors import out_of_memory
-from core.language import tr
+from core.support.language import tr
 from gui.widgets.controls import label
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from core.language import tr
 from core.project import SUFFIX
+from core.support.language import tr
 from gui.look import preferences
 
 _TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx"

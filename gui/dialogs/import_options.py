@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
 
 from core.errors import Fix, InputError
-from core.language import tr
-from core.progress import Progress
 from core.settings import Reading, Settings
 from core.source import Source
+from core.support.language import tr
+from core.support.progress import Progress
+from core.support.wording import count
 from core.table import Table
-from core.wording import count
 from gui.state.controller import Controller
 from gui.tasks.jobs import LatestTask
 from gui.widgets.banner import Banner

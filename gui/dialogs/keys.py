@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QGridLayout, QWidget
 
-from core.language import tr
+from core.support.language import tr
 from gui.widgets.containers import Card
 from gui.widgets.controls import label
 

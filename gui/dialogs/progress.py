@@ -5,7 +5,7 @@ from collections.abc import Generator
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout, QWidget
 
-from core.language import tr
+from core.support.language import tr
 from gui.widgets.controls import label
 
 

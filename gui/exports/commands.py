@@ -8,15 +8,15 @@ from typing import TypeVar
 from PySide6.QtCore import QLocale, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
+from core.descent.run import Run
 from core.exports.equation import as_latex, as_plain_text
 from core.exports.page import as_page
-from core.influence import Influence, measure_influence
-from core.language import tr
+from core.inference.influence import Influence, measure_influence
 from core.prediction import Prediction
-from core.progress import Progress
-from core.run import Run
 from core.source import Source
 from core.study import Study
+from core.support.language import tr
+from core.support.progress import Progress
 from core.table import Table
 from core.writing import Form, write_file
 from gui.dialogs.file_choice import ask_to_save

@@ -8,8 +8,8 @@ from PySide6.QtCore import QBuffer, QRect, QRectF, QSize
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QImage, QPainter, QPalette, QTextDocument
 from PySide6.QtSvg import QSvgGenerator
 
-from core.language import tr
-from core.wording import number
+from core.support.language import tr
+from core.support.wording import number
 from gui.look import theme
 from gui.plots.base.view import View
 from gui.plots.run_key import run_key

@@ -7,7 +7,7 @@ import shiboken6
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from core.influence import Influence
+from core.inference.influence import Influence
 from gui.exports.figure import Figure
 from gui.look import theme
 from gui.look.style import style_sheet

@@ -10,15 +10,15 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from core.checksum import Stamp, stamp
 from core.errors import InputError
-from core.language import tr
-from core.progress import Progress
 from core.project import SUFFIX, Project
 from core.project.columns import columns_in_use
 from core.project.data import DataNotFound
 from core.project.file import save_project
 from core.source import Source
+from core.support.checksum import Stamp, stamp
+from core.support.language import tr
+from core.support.progress import Progress
 from gui.dialogs.columns import ColumnsDialog
 from gui.dialogs.file_choice import ask_to_open, ask_to_save
 from gui.dialogs.questions import ask

@@ -6,11 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from core.language import phrase, tr
 from core.project import Project, as_pins
 from core.project.file import is_project
 from core.settings import Settings
 from core.source import Source
+from core.support.language import phrase, tr
 from gui.dialogs.file_choice import ask_to_open
 from gui.files.document import Document
 from gui.look import preferences

@@ -7,9 +7,9 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.errors import InputError
-from core.language import tr
-from core.progress import Progress
 from core.project.file import open_project, save_project
+from core.support.language import tr
+from core.support.progress import Progress
 from gui.files.document import Document
 from gui.files.recovery_store import Origin, Slot, abandoned
 from gui.state.controller import Controller

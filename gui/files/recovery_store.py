@@ -10,8 +10,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QStandardPaths
 
-from core.checksum import Stamp
 from core.project import SUFFIX
+from core.support.checksum import Stamp
 
 
 @dataclass(frozen=True)

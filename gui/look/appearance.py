@@ -6,7 +6,7 @@ from PySide6.QtCore import QLibraryInfo, QLocale, QObject, Qt, QTranslator, Sign
 from PySide6.QtGui import QFontDatabase, QFontInfo
 from PySide6.QtWidgets import QApplication
 
-from core.language import use_catalogue
+from core.support.language import use_catalogue
 from gui.look import preferences, theme
 from gui.look.style import apply_palette
 from resources import LANGUAGES, catalogue

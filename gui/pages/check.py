@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton
 
-from core.checking import diagnosing
-from core.checking.attempt import history_attempt, typed_attempt
-from core.checking.diagnosis import Diagnosis
-from core.language import tr
 from core.source import Source
 from core.study import Study
-from core.wording import count, number, sentences
+from core.support.language import tr
+from core.support.wording import count, number, sentences
+from core.teaching.checking import diagnosing
+from core.teaching.checking.attempt import history_attempt, typed_attempt
+from core.teaching.checking.diagnosis import Diagnosis
 from gui.state.controller import Controller
 from gui.state.open_work import WorkState
 from gui.state.view_state import AnswerKey, Key

@@ -18,16 +18,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.features import Feature
-from core.language import tr
+from core.exports.tabulation import prediction_headings, prediction_row
+from core.model.features import Feature
 from core.objective import Objective
 from core.prediction import Prediction, example_inputs, predict, predict_file, predict_with, typed_inputs
-from core.progress import Progress
 from core.settings import Reading
 from core.source import Source
+from core.support.language import tr
+from core.support.progress import Progress
+from core.support.wording import MISSING, count, number, one_line, sentences
 from core.table import Table
-from core.tabulation import prediction_headings, prediction_row
-from core.wording import MISSING, count, number, one_line, sentences
 from gui.state.controller import Controller
 from gui.state.view_state import AnswerKey, Key
 from gui.tasks.worker import in_one_step

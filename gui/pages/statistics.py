@@ -6,11 +6,11 @@ from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout
 
-from core.influence import Influence, measure_influence
-from core.language import tr
+from core.exports.tabulation import coefficient_headings, coefficient_row, summary_rows
+from core.inference.influence import Influence, measure_influence
 from core.objective import Objective
-from core.tabulation import coefficient_headings, coefficient_row, summary_rows
-from core.wording import number
+from core.support.language import tr
+from core.support.wording import number
 from gui.plots.quantiles import QuantilePlot
 from gui.state.controller import Controller
 from gui.state.view_state import AnswerKey

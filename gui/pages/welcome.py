@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QToolButton, QWidget
 
-from core.language import tr
+from core.support.language import tr
 from gui.look import theme
 from gui.widgets.containers import Card
 from gui.widgets.controls import label, tool_button

@@ -5,8 +5,8 @@ import math
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
-from core.language import tr
-from core.pace import AlphaGuide
+from core.descent.schedule import AlphaGuide
+from core.support.language import tr
 from gui.look import theme
 from gui.widgets.controls import Slider
 

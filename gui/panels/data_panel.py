@@ -4,11 +4,11 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QTableView
 
-from core.language import tr
-from core.problem import Problem
+from core.model.problem import Problem
 from core.study import Study
+from core.support.language import tr
+from core.support.wording import one_line
 from core.table import Kind, Table
-from core.wording import one_line
 from gui.state.controller import Controller
 from gui.state.view_state import Key
 from gui.widgets.containers import Card, Fold, stack

@@ -1,7 +1,7 @@
 """A lesson's few sentences, with the changes that it invites."""
 
 from core.errors import Fix
-from core.language import tr
+from core.support.language import tr
 from gui.state.controller import Controller
 from gui.widgets.banner import Banner
 from gui.widgets.controls import icon_button

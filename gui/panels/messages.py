@@ -4,9 +4,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
 
-from core.language import tr
 from core.project.data import DataNotFound
-from core.wording import one_line
+from core.support.language import tr
+from core.support.wording import one_line
 from gui.files.document import Document
 from gui.files.recovery import Recovery
 from gui.state.controller import Controller

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
-from core.language import tr
+from core.exports.tabulation import share_text
 from core.objective import costs
-from core.tabulation import share_text
-from core.wording import equation, number
+from core.support.language import tr
+from core.support.wording import equation, number
 from gui.state.controller import Controller
 from gui.state.playback import Frame
 from gui.widgets.containers import Card, scrolling, stack

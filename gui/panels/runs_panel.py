@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
-from core.language import tr
+from core.support.language import tr
 from gui.look import theme
 from gui.state.controller import Controller
 from gui.widgets.containers import Card, stack

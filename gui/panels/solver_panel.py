@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QLineEdit
 
-from core.language import tr
 from core.settings import OPTIONS
-from core.wording import number
+from core.support.language import tr
+from core.support.wording import number
 from gui.panels.alpha_slider import AlphaSlider
 from gui.state.controller import Controller
 from gui.state.view_state import Key

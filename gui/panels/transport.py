@@ -6,8 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
-from core.language import tr
-from core.wording import number
+from core.support.language import tr
+from core.support.wording import number
 from gui.state.controller import Controller
 from gui.state.playback import Playback
 from gui.widgets.controls import Slider, label

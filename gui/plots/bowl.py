@@ -9,12 +9,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
-from core.arrays import Floats
-from core.framing import bowl_reach
-from core.landscape import Plane
-from core.language import tr
-from core.plan import Plan
-from core.wording import one_line
+from core.descent.plan import Plan
+from core.plot_data.framing import bowl_reach
+from core.plot_data.landscape import Plane
+from core.support.arrays import Floats
+from core.support.language import tr
+from core.support.wording import one_line
 from gui.look import theme
 from gui.plots.base.items import Item, Pool
 from gui.plots.base.paths import Paths

@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from core.arrays import Floats
-from core.language import tr
+from core.descent.plan import Plan
 from core.objective import costs
-from core.plan import Plan
+from core.support.arrays import Floats
+from core.support.language import tr
 from gui.look import theme
 from gui.plots.base.chart import Span, padded
 from gui.plots.base.traces import Trace, TracePlot

@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 
-from core.arrays import Floats
-from core.design import Rows
-from core.language import tr
+from core.descent.plan import Plan
+from core.model.design import Rows
 from core.objective import Objective
-from core.plan import Plan
 from core.prediction import input_ranges, predict
+from core.support.arrays import Floats
+from core.support.language import tr
+from core.support.wording import number, one_line
 from core.table import Kind
-from core.wording import number, one_line
 from gui.look import theme
 from gui.plots.base.chart import padded
 from gui.plots.base.items import Area, Pool

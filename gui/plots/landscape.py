@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
-from core.arrays import Floats
-from core.framing import as_start, bowl_reach, vantage
-from core.landscape import Plane
-from core.language import tr
+from core.descent.plan import Plan
+from core.descent.run import Run
 from core.objective import Objective, costs
-from core.plan import Plan
-from core.run import Run
-from core.wording import number
+from core.plot_data.framing import as_start, bowl_reach, vantage
+from core.plot_data.landscape import Plane
+from core.support.arrays import Floats
+from core.support.language import tr
+from core.support.wording import number
 from gui.look import theme
 from gui.plots.base.chart import OFF_SCREEN, padded
 from gui.plots.base.items import Picture, Pool

@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.language import tr
-from core.plan import Plan
-from core.wording import one_line, theta_name
+from core.descent.plan import Plan
+from core.support.arrays import Floats, Ints
+from core.support.language import tr
+from core.support.wording import one_line, theta_name
 from gui.look import theme
 from gui.plots.base.traces import Trace, TracePlot
 from gui.plots.base.view import DASHED, SOLID

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.influence import Influence
-from core.language import tr
+from core.inference.influence import Influence
+from core.support.language import tr
 from gui.look import theme
 from gui.plots.base.chart import Chart, padded
 from gui.plots.base.view import DASHED, DOT

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.language import tr
-from core.plan import Plan
+from core.descent.plan import Plan
+from core.support.language import tr
 from gui.look import theme
 from gui.plots.base.chart import padded
 from gui.plots.base.row_scatter import RowScatter

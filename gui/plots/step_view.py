@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from core.explanation import Notation, explain
-from core.language import tr
+from core.support.language import tr
+from core.teaching.explanation import Notation, explain
 from gui.look import theme
 from gui.plots.base.view import View
 from gui.state.controller import Controller

@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 
-from core.arrays import Floats
-from core.language import tr
-from core.plan import Plan
-from core.sweep import Sweep, sweep
-from core.wording import number, roughly
+from core.descent.plan import Plan
+from core.plot_data.sweep import Sweep, sweep
+from core.support.arrays import Floats
+from core.support.language import tr
+from core.support.wording import number, roughly
 from gui.look import theme
 from gui.plots.base.chart import padded
 from gui.plots.base.run_plot import RunPlot

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from core.comparison import racers
 from core.errors import Fix
-from core.language import tr
-from core.progress import Progress
 from core.project import Project, as_pins
 from core.settings import Settings
+from core.support.language import tr
+from core.support.progress import Progress
+from core.teaching.comparison import racers
 from gui.state.open_work import OpenWork
 from gui.state.pins import Pins
 from gui.state.playback import Playback

@@ -5,17 +5,17 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from core.checksum import Stamp, stamp
-from core.editing import with_edits
+from core.descent.run import Run
 from core.errors import InputError
-from core.language import tr
-from core.progress import Progress
 from core.project import Project
 from core.project.file import open_project
-from core.run import Run
 from core.settings import Settings
 from core.source import Source
 from core.study import Study, load, revise
+from core.support.checksum import Stamp, stamp
+from core.support.language import tr
+from core.support.progress import Progress
+from core.table.editing import with_edits
 
 _FIRST_LOOK_SECONDS = 0.004
 

@@ -6,14 +6,14 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from core.editing import with_edit
 from core.errors import Fix, InputError
-from core.progress import Progress
 from core.project import Project
 from core.settings import GROUP_OF, Settings
 from core.source import Source
 from core.study import Study
+from core.support.progress import Progress
 from core.table import Edit
+from core.table.editing import with_edit
 from gui.state.loading import Opening, Prepared, Refusal, opened, revised
 from gui.state.pins import Pins
 from gui.tasks.worker import Task, Worker

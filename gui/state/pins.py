@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from core import limits
-from core.comparison import pinned_runs, run_names
+from core.descent.run import Run
 from core.errors import InputError
-from core.language import tr
 from core.project import as_pins
-from core.run import Run
 from core.settings import Settings
 from core.study import Study
+from core.support import limits
+from core.support.language import tr
+from core.teaching.comparison import pinned_runs, run_names
 from gui.look import theme
 from gui.state.playback import Track
 from gui.tasks.worker import Task, Worker

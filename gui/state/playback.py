@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
-from core.arrays import Floats, Ints
+from core.descent.run import Run
 from core.objective import Objective, costs
-from core.run import Run
+from core.support.arrays import Floats, Ints
 from gui.look import theme
 
 _SECONDS = 5.0

@@ -6,10 +6,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from core.descent.run import Run
 from core.errors import InputError
-from core.language import tr
-from core.progress import Progress
-from core.run import Run
+from core.support.language import tr
+from core.support.progress import Progress
 from gui.state.loading import Prepared
 from gui.state.open_work import OpenWork, WorkState
 from gui.state.pins import Pins

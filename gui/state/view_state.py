@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.errors import InputError
 from core.objective import Objective
-from core.progress import Progress
+from core.support.progress import Progress
 from gui.tasks.jobs import LatestTask
 from gui.tasks.worker import Worker
 

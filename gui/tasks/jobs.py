@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from core.errors import InputError
-from core.progress import Progress
+from core.support.progress import Progress
 from gui.tasks.worker import Task, Worker, in_one_step
 
 _Result = TypeVar("_Result")

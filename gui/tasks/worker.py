@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QThread, QTimer, Signal
 
 from core.errors import InputError, out_of_memory
-from core.language import tr
-from core.memory import release_freed
-from core.progress import Cancelled, Progress
+from core.support.language import tr
+from core.support.memory import release_freed
+from core.support.progress import Cancelled, Progress
 
 _Result = TypeVar("_Result")
 _TIDY_SECONDS = 2

@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
-from core.language import tr
-from core.options import Option
 from core.settings import OPTIONS, Settings
-from core.wording import quoted
+from core.settings.options import Option
+from core.support.language import tr
+from core.support.wording import quoted
 from gui.widgets.controls import combo_box, label, tooltip
 
 _WINDOW_KEYS = Qt.Key.Key_Z, Qt.Key.Key_Y, Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_Home, Qt.Key.Key_End

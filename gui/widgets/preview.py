@@ -1,7 +1,7 @@
 """A table's cells as the file has them, with the rows left out marked."""
 
-from core.arrays import Mask
-from core.selection import Selection
+from core.model.selection import Selection
+from core.support.arrays import Mask
 from core.table import Kind, Table
 from gui.widgets.text_table import Contents
 

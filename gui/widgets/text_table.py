@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from core.wording import one_line
+from core.support.wording import one_line
 from gui.look import theme
 from gui.widgets.controls import tooltip
 from gui.widgets.painting import reporting

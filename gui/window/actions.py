@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from core.language import tr
+from core.support.language import tr
 from gui.dialogs.import_options import ImportDialog
 from gui.look import theme
 from gui.widgets.controls import without_mnemonic

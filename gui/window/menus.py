@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox, QToolBar
 
-from core.language import tr
+from core.support.language import tr
 from gui.dialogs.keys import KeysDialog
 from gui.look import preferences, theme
 from gui.panels.transport import SpeedControl

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QTabWidget, QVBoxLayout, QWidget
 
-from core.framing import ring_of_starts
-from core.language import tr
+from core.plot_data.framing import ring_of_starts
+from core.support.language import tr
 from gui.pages.check import CheckPage
 from gui.pages.predict import PredictPage
 from gui.pages.statistics import StatisticsPage

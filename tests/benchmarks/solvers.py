@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import LinearRegression, SGDRegressor
 from sklearn.preprocessing import StandardScaler
 
+from core.descent.run import Run
 from core.reading import read_table
-from core.run import Run
 from core.settings import Settings
 from core.source import Source
 from core.study import Study, revise

@@ -63,8 +63,8 @@ def shown_window(folder, warm=True):
     from PySide6.QtCore import QSettings
     from PySide6.QtWidgets import QApplication
 
-    from core.warm_up import warm_up
     from gui.tasks.interpreter import share_interpreter
+    from gui.tasks.warm_up import warm_up
     from gui.window.main_window import MainWindow
 
     if not QApplication.instance():

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core.explanation import Notation, explain
+from core.teaching.explanation import Notation, explain
 from tests.support import as_csv, fitted, random_problem, reference
 
 NUMBER = r"\(?(-?[\d.]+(?:e-?\d+)?)\)?"

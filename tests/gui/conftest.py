@@ -6,11 +6,11 @@ import shiboken6
 from PySide6.QtCore import QEvent, QSettings, QThread
 from PySide6.QtWidgets import QApplication
 
-from core.language import use_catalogue
 from core.settings import Settings
-from core.warm_up import warm_up
+from core.support.language import use_catalogue
 from gui.files import recovery_store
 from gui.tasks.interpreter import share_interpreter
+from gui.tasks.warm_up import warm_up
 from gui.window.main_window import MainWindow
 from tests.gui.driver import Driver
 

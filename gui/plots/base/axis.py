@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
-from core.wording import number
+from core.support.wording import number
 from gui.look import theme
 from gui.widgets.painting import reporting
 

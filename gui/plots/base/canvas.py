@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsGridLayout
 
-from core.arrays import Floats
+from core.support.arrays import Floats
 from gui.look import theme
 from gui.plots.base.axis import Axis
 from gui.widgets.painting import reporting

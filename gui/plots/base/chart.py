@@ -8,9 +8,9 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QSizePolicy
 
-from core.arrays import Floats
-from core.language import tr
-from core.wording import one_line
+from core.support.arrays import Floats
+from core.support.language import tr
+from core.support.wording import one_line
 from gui.look import theme
 from gui.plots.base.canvas import Canvas
 from gui.plots.base.items import Curve, Points

@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QColor
 
-from core.arrays import Floats, Ints
-from core.density import Coordinates, count_rows
-from core.problem import Problem
+from core.model.problem import Problem
+from core.plot_data.density import Coordinates, count_rows
+from core.support.arrays import Floats, Ints
 from gui.plots.base.chart import Chart
 from gui.plots.base.items import Picture
 from gui.tasks.jobs import LatestTask

@@ -15,7 +15,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPaintEngine, QPainter, QPen, QPixmap, QTransform
 
-from core.arrays import Floats, Mask
+from core.support.arrays import Floats, Mask
 from gui.widgets.painting import reporting
 
 

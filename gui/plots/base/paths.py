@@ -5,10 +5,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from core.arrays import Floats
+from core.descent.run import Run
 from core.objective import Objective
-from core.run import Run
-from core.thinning import path_rows
+from core.plot_data.thinning import path_rows
+from core.support.arrays import Floats
 from gui.state.playback import Track
 
 

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, QStringListModel
 from PySide6.QtWidgets import QFormLayout, QMenu, QToolButton, QWidget, QWidgetAction
 
-from core.landscape import Plane
-from core.language import tr
 from core.objective import Objective
-from core.wording import one_line
+from core.plot_data.landscape import Plane
+from core.support.language import tr
+from core.support.wording import one_line
 from gui.state.view_state import Key, Observable
 from gui.widgets.controls import combo_box, label, tool_button
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from core.density import Coordinates, extent
-from core.language import tr
+from core.plot_data.density import Coordinates, extent
+from core.support.language import tr
 from gui.look import theme
 from gui.plots.base.chart import Chart
 from gui.plots.base.density import Density

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QShowEvent
 
-from core.plan import Plan
+from core.descent.plan import Plan
 from gui.plots.base.chart import Chart
 from gui.state.playback import Frame
 from gui.state.view_state import ViewState

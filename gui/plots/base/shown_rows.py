@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats
-from core.design import Rows
+from core.model.design import Rows
 from core.objective import Objective
+from core.support.arrays import Floats
 from gui.state.playback import CursorPosition
 from gui.state.point_editor import MOST_POINTS
 

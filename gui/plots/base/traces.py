@@ -7,11 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.language import tr
-from core.plan import Plan
-from core.thinning import envelope_rows, up_to
-from core.wording import number, one_line
+from core.descent.plan import Plan
+from core.plot_data.thinning import envelope_rows, up_to
+from core.support.arrays import Floats, Ints
+from core.support.language import tr
+from core.support.wording import number, one_line
 from gui.look import theme
 from gui.plots.base.chart import Span, padded
 from gui.plots.base.items import Pool

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolButton, QWidget
 
-from core.language import tr
+from core.support.language import tr
 from gui.look import theme
 from gui.state.view_state import Key
 from gui.widgets.containers import Card

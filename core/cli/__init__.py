@@ -1,0 +1,171 @@
+"""thetascope-fit: the same fit as the window's, without one."""
+
+import argparse
+import io
+import json
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from core.cli.report import as_json, as_report
+from core.descent.run import Run
+from core.errors import InputError, out_of_memory
+from core.objective import Objective
+from core.prediction import Prediction, predict, predict_file, typed_inputs
+from core.project import Project
+from core.project.data import DataNotFound
+from core.project.file import is_project, open_project, save_project
+from core.settings import OPTIONS, Settings
+from core.settings.arguments import as_flags, make_parser, parse
+from core.source import Source
+from core.study import Study, fit
+from core.support.progress import Progress
+from core.teaching.checking import diagnose
+from core.teaching.checking.attempt import typed_attempt
+from core.teaching.comparison import pinned_runs, run_names
+from core.writing import Form, check_writable, is_stream
+
+REFUSED, DIVERGED, INTERRUPTED = 1, 3, 130
+_OUTPUTS = dict.fromkeys(["history", "coefficients", "residuals"], Form.CSV) | {
+    "script": Form.SCRIPT,
+    "save": Form.PROJECT,
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every console has a θ
+    arguments, changes = parse(_parser(), argv)
+    try:
+        project = _project(arguments, changes)
+        _check_outputs(arguments, project)
+        study, run = fit(project, every_step=bool(arguments.history))
+        pinned = dict(
+            zip(
+                pinned_runs(study, project.pins, Progress(), every_step=False),
+                run_names([*project.pins, study.settings]),
+                strict=False,
+            )
+        )
+        for other in pinned:
+            other.finish()
+        prediction = _prediction(arguments, run.plan.objective, project.settings)
+        diagnosis = None if arguments.check is None else diagnose(study, typed_attempt(arguments.check))
+        _export(arguments, replace(project, source=study.table.source), study, run)
+        if arguments.json:
+            print(json.dumps(as_json(study, run, prediction, diagnosis, pinned), allow_nan=False))
+        else:
+            print(as_report(study, run, prediction, diagnosis, pinned))
+    except DataNotFound as error:
+        _tell(f"{error}\n  Name the file to use in its place with --data FILE.")
+        return REFUSED
+    except InputError as error:
+        _tell("\n".join([str(error), *(f"  {fix.label}: {as_flags(fix)}" for fix in error.fixes)]))
+        return REFUSED
+    except MemoryError:
+        _tell(str(out_of_memory()))
+        return REFUSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return DIVERGED if run.verdict and run.verdict.status == "diverged" else 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = make_parser("thetascope-fit", "Fit a linear regression and say how the run ended.")
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, help="A table (delimited text or .xlsx) or a project."
+    )
+    parser.add_argument("--data", type=Path, metavar="FILE", help="Use this table in place of the project's.")
+    output = parser.add_argument_group("output")
+    output.add_argument("--json", action="store_true", help="Print one JSON object in place of the report.")
+    output.add_argument("--history", type=Path, metavar="OUT.csv", help="Write each recorded iteration.")
+    output.add_argument("--coefficients", type=Path, metavar="OUT.csv", help="Write θ and its statistics.")
+    output.add_argument(
+        "--residuals", type=Path, metavar="OUT.csv", help="Write each row's prediction and residual."
+    )
+    output.add_argument(
+        "--script", type=Path, metavar="OUT.py", help="Write a NumPy script that repeats the run."
+    )
+    output.add_argument("--save", type=Path, metavar="OUT.thetascope", help="Save the project.")
+    output.add_argument(
+        "--all-columns",
+        action="store_true",
+        help="With --save, carry the columns that the model does not use.",
+    )
+    output.add_argument("--check", metavar="V0,V1,...", help="Explain your own final θ for these settings.")
+    predictions = output.add_mutually_exclusive_group()
+    predictions.add_argument("--predict", metavar="FILE", help="Predict for each row of another table.")
+    predictions.add_argument(
+        "--at", action="append", metavar="VALUE", help="Predict at this value. Repeat for each feature."
+    )
+    return parser
+
+
+def _project(arguments: argparse.Namespace, changes: dict[str, object]) -> Project:
+    if is_project(arguments.file):
+        try:
+            project = open_project(arguments.file, data=arguments.data)
+        except DataNotFound as error:
+            if not (arguments.data and error.changed):
+                raise
+            _tell(f"{error} It is used as it is.")
+            project = open_project(arguments.file, data=arguments.data, changed_data=True)
+        project = project.changed(**changes)
+    elif arguments.data:
+        raise InputError(f"--data is for a project, and {arguments.file} is not one.")
+    else:
+        project = Project(Source.file(arguments.file)).changed(**changes)
+    if arguments.all_columns and not arguments.save:
+        _tell("--all-columns has no effect without --save.")
+    for name in changes:
+        if not project.settings.applies(name):
+            _tell(f"{OPTIONS[name].flag} has no effect with --method {project.settings.solver.method}.")
+    return project
+
+
+def _outputs(arguments: argparse.Namespace) -> dict[str, Path]:
+    return {name: path for name in _OUTPUTS if (path := getattr(arguments, name))}
+
+
+def _sources(arguments: argparse.Namespace, source: Source) -> list[Source]:
+    return [source, *(Source.file(path) for path in (arguments.predict, arguments.data) if path)]
+
+
+def _check_outputs(arguments: argparse.Namespace, project: Project) -> None:
+    """Before the fit, so that a refusal comes at once and nothing has been written."""
+    outputs = _outputs(arguments)
+    # Case is ignored everywhere, as Linux too can write to disks on which o.csv is O.CSV.
+    files = [os.path.realpath(path).casefold() for path in outputs.values() if not is_stream(path)]
+    if len(set(files)) < len(files):
+        raise InputError("Two of the outputs have the same path.")
+    for name, path in outputs.items():
+        check_writable(path, _OUTPUTS[name], _sources(arguments, project.source))
+
+
+def _export(arguments: argparse.Namespace, project: Project, study: Study, run: Run) -> None:
+    if not _outputs(arguments):
+        return
+    from core.exports import script, tables  # slow to import
+
+    sources = _sources(arguments, project.source)
+    for subject, sheet in tables.SHEETS.items():
+        if path := getattr(arguments, subject):
+            tables.write_csv(sheet(study, run), path, sources, Progress())
+    if arguments.script:
+        script.write_script(run, arguments.script, sources)
+    if arguments.save:
+        save_project(project, arguments.save, all_columns=arguments.all_columns, table=study.table)
+
+
+def _prediction(arguments: argparse.Namespace, objective: Objective, settings: Settings) -> Prediction | None:
+    if arguments.predict:
+        return predict_file(objective, Source.file(arguments.predict), settings.reading, Progress())[1]
+    if arguments.at:
+        return predict(objective, typed_inputs(objective, arguments.at, settings.reading, Progress()))
+    return None
+
+
+def _tell(message: str) -> None:
+    print(f"thetascope-fit: {message}", file=sys.stderr)

@@ -1,0 +1,153 @@
+"""A finished run as JSON or as a readable report."""
+
+import math
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from core.descent.run import Run
+from core.errors import Fix
+from core.exports.tabulation import (
+    coefficient_headings,
+    coefficient_row,
+    prediction_headings,
+    prediction_row,
+    run_rows,
+    summary_rows,
+    theta_rows,
+)
+from core.objective import costs
+from core.prediction import Prediction, predict_with
+from core.settings.arguments import as_flags
+from core.study import Study
+from core.support.wording import equation, number, one_line
+from core.teaching.checking.diagnosis import Diagnosis
+
+
+def as_json(
+    study: Study,
+    run: Run,
+    prediction: Prediction | None = None,
+    diagnosis: Diagnosis | None = None,
+    pinned: Mapping[Run, str] | None = None,
+) -> dict[str, Any]:
+    plan, objective, history, verdict = run.plan, run.plan.objective, run.history, run.verdict
+    statistics = study.statistics
+    assert verdict and statistics
+    result = {
+        "terms": objective.problem.design.names,
+        "theta": run.theta(),
+        "theta_scaled": history.thetas[-1],
+        "cost": history.costs[-1],
+        "iterations": history.last_iteration,
+        "alpha": plan.alpha * plan.pace.share(max(history.last_iteration - 1, 0)) or None,
+        "alpha_start": plan.alpha or None,
+        "alpha_limit": objective.alpha_limit,
+        "alpha_fastest": objective.fastest_alpha,
+        "status": verdict.status,
+        "steps_left": verdict.steps_left,
+        "rows_read": study.table.rows,
+        "rows_used": len(objective.problem.rows),
+        "rows_held_out": len(objective.problem.held_rows),
+        "holdout_cost": None
+        if objective.held_system is None
+        else costs(objective.held_system, history.thetas[-1]),
+        "how_read": study.table.how_read,
+        "exact": {"theta": objective.exact.theta, "cost": objective.minimum}
+        | {name: value for name, value in vars(statistics).items() if name != "notes"},
+        "notes": [*study.notes(run), *(prediction.notes if prediction else ()), verdict.text],
+    }
+    if pinned:
+        result["pinned"] = [
+            {
+                "name": name,
+                "theta": other.theta(),
+                "cost": other.history.costs[-1],
+                "iterations": other.history.last_iteration,
+                "status": other.verdict and other.verdict.status,
+            }
+            for other, name in pinned.items()
+        ]
+    if diagnosis:
+        result["check"] = list(diagnosis.matches)
+        result["check_settings"] = dict(diagnosis.settings)
+        result["check_intercept_last"] = diagnosis.intercept_last
+        result["check_notes"] = list(diagnosis.sentences)
+    if prediction:
+        result["predictions"] = {
+            "run": np.where(
+                np.isnan(prediction.value),
+                np.nan,
+                predict_with(objective, history.thetas[-1], prediction.rows),
+            ),
+            "exact": prediction.value,
+            "low": prediction.value - prediction.margin,
+            "high": prediction.value + prediction.margin,
+            "extrapolated": prediction.extrapolated,
+        }
+    return {name: _strict(value) for name, value in result.items()}
+
+
+def as_report(
+    study: Study,
+    run: Run,
+    prediction: Prediction | None = None,
+    diagnosis: Diagnosis | None = None,
+    pinned: Mapping[Run, str] | None = None,
+) -> str:
+    objective, verdict, theta = run.plan.objective, run.verdict, run.theta()
+    problem, statistics = objective.problem, study.statistics
+    assert verdict and statistics
+    terms = range(problem.size)
+    alpha = (
+        f"   α = {number(run.plan.alpha)}{'' if run.plan.pace.constant else ', decaying'}"
+        if run.plan.alpha
+        else ""
+    )
+    sections = [
+        f"{study.table.source.name}: {study.rows_text} ({study.table.how_read})\n"
+        f"Target: {one_line(problem.target)}",
+        "\n".join([_wrapped(verdict.text), *(f"  {fix.label}: {as_flags(fix)}" for fix in verdict.fixes)]),
+        equation(problem.design.names, theta.tolist(), problem.design.intercept),
+        _aligned(theta_rows(run)),
+        f"Cost = {number(run.history.costs[-1], 8)}   Minimum = {number(objective.minimum, 8)}{alpha}",
+        _aligned([coefficient_headings(), *(coefficient_row(objective, statistics, j) for j in terms)]),
+        f"Statistics of the exact fit\n{_aligned(summary_rows(objective, statistics))}",
+        "\n".join(map(_wrapped, study.notes(run))),
+    ]
+    if pinned:
+        sections.append(f"Pinned runs\n{_aligned(run_rows(list(pinned.values()), list(pinned)))}")
+    if prediction:
+        rows = ([str(row + 1), *prediction_row(prediction, row)] for row in range(len(prediction.value)))
+        sections.append(f"Predictions from the exact θ\n{_aligned([['Row', *prediction_headings()], *rows])}")
+        sections.append("\n".join(map(_wrapped, prediction.notes)))
+    if diagnosis:
+        lines = ["Your numbers", *map(_wrapped, diagnosis.sentences)]
+        if diagnosis.settings:
+            fix = Fix("Use those settings", dict(diagnosis.settings))
+            lines.append(f"  {fix.label}: {as_flags(fix)}")
+        sections.append("\n".join(lines))
+    return "\n\n".join(filter(None, sections))
+
+
+def _strict(value: Any) -> Any:
+    """Plain Python values, with None for whatever JSON cannot hold."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {name: _strict(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_strict, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, 100)
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> str:
+    cells = [list(map(one_line, row)) for row in rows]
+    first, *others = (max(map(len, column)) for column in zip(*cells, strict=True))
+    return "\n".join("   ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]) for row in cells)

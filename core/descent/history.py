@@ -1,0 +1,56 @@
+"""The recorded iterations of a run."""
+
+import math
+from bisect import bisect_right
+
+import numpy as np
+
+from core.support.arrays import Floats, frozen
+
+BUDGET_BYTES = 32 * 2**20
+
+
+class History:
+    """One thread appends while others read. A row never changes once `count` covers it, so nothing locks.
+
+    Every iteration up to `dense` is kept. After that the gaps grow in proportion to the iteration.
+    """
+
+    def __init__(self, parameters: int, most_steps: int, capacity: int | None = None) -> None:
+        capacity = capacity or max(BUDGET_BYTES // (8 * (parameters + 2)), 8)
+        self.dense = min(capacity, most_steps)
+        sparse = capacity // 4 if most_steps > self.dense else 0
+        self.growth = math.expm1(math.log(most_steps / self.dense) / sparse) if sparse else 0.0
+        self.buffer = np.empty((self.dense + sparse + 4, parameters + 2))  # iteration, cost, θ
+        self.count = 0
+
+    def append(self, iteration: int, cost: float, theta: Floats) -> None:
+        self.buffer[self.count] = (iteration, cost, *theta)
+        self.count += 1
+
+    @property
+    def iterations(self) -> Floats:
+        return frozen(self.buffer[: self.count, 0])
+
+    @property
+    def costs(self) -> Floats:
+        return frozen(self.buffer[: self.count, 1])
+
+    @property
+    def thetas(self) -> Floats:
+        return frozen(self.buffer[: self.count, 2:])
+
+    @property
+    def last_iteration(self) -> int:
+        return int(self.iterations[-1])
+
+    @property
+    def thinned(self) -> bool:
+        iterations = self.iterations
+        return bool(iterations[-1] >= len(iterations))
+
+    def index_at(self, iteration: float) -> int:
+        """The last recorded row at or before the iteration."""
+        if iteration <= self.dense:
+            return min(int(iteration), self.count - 1)
+        return bisect_right(self.iterations, iteration) - 1

@@ -1,0 +1,165 @@
+"""The solver settings made definite for one problem: α, the start, and when to stop."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.descent.rules import EPSILON, RULES, Rule
+from core.descent.schedule import Pace, choose_pace, one_digit
+from core.descent.stochastic import Batches, PackedRows
+from core.errors import Fix, InputError
+from core.objective import Objective
+from core.objective.convergence import (
+    BATCH_TOLERANCE,
+    STOCHASTIC_COST_TOLERANCE,
+    STOCHASTIC_TOLERANCE,
+    steps_needed,
+)
+from core.settings import Solver
+from core.support.arrays import Floats, frozen
+from core.support.language import tr
+from core.support.wording import count, listing, quoted
+
+_LARGEST_COST = 1e280
+_BLOW_UP = 1e12  # times the starting cost
+_START_STREAM = 1
+_BOUNCES = 1_000
+_HOVERING_SHARE = 200  # of the budget, for a rule whose time to settle cannot be worked out
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    objective: Objective
+    solver: Solver
+    start: Floats
+    pace: Pace
+    steps: int  # the most that are taken
+    open_ended: bool  # whether reaching the answer, or blowing up, ends the run early
+    batches: Batches | None = None  # of stochastic descent
+    largest_cost: float = _LARGEST_COST  # a step past this is the last, so that nothing recorded overflows
+    sequential: bool = False  # the beginner's mistake of updating each θj before the next one's gradient
+
+    @property
+    def alpha(self) -> float:
+        return self.pace.alpha
+
+    @property
+    def rule(self) -> Rule:
+        return RULES[self.solver.rule]
+
+    @property
+    def epsilon(self) -> float:
+        """In tiny units the published ε would outweigh the gradient itself."""
+        return min(EPSILON, 1e-6 * float(np.abs(self.objective.gradient(self.start)).max())) or EPSILON
+
+    @property
+    def steps_per_epoch(self) -> int:
+        return self.batches.per_epoch if self.batches else 1
+
+    @property
+    def tolerance(self) -> float:
+        return STOCHASTIC_TOLERANCE if self.batches else BATCH_TOLERANCE
+
+    @property
+    def cost_goal(self) -> float:
+        if not self.batches:
+            return math.inf
+        objective, problem = self.objective, self.objective.problem
+        # A perfect fit has no cost to be within a share of, so a sliver of y's variance is allowed too.
+        sliver = 1e-12 * objective.weight * len(problem.rows) * float(problem.units[-1] or 1) ** 2
+        return objective.minimum * (1 + STOCHASTIC_COST_TOLERANCE) + sliver
+
+    @property
+    def reference_cost(self) -> float:
+        """What a cost must dwarf to count as blown up."""
+        return max(self.objective.cost(self.start), self.objective.cost(np.zeros_like(self.start)))
+
+    @property
+    def ceiling(self) -> float:
+        return _BLOW_UP * self.reference_cost if self.open_ended and not self.rule.adaptive else math.inf
+
+    @property
+    def batch_alpha(self) -> float:
+        """The α of the batch step that this plan's first step equals on average."""
+        return self.alpha * (self.batches.gain if self.batches else 1)
+
+    @property
+    def batch_limit(self) -> float:
+        return math.inf if self.rule.adaptive else self.objective.alpha_limit * self.rule.limit_factor
+
+    @property
+    def at_limit(self) -> bool:
+        return math.isclose(self.batch_alpha, self.batch_limit, rel_tol=1e-12)
+
+    def strides(self, theta: Floats) -> int:
+        """The fewest steps in which an adaptive rule, moving about α each time, could get there."""
+        return int(min(float(np.abs(theta - self.objective.minimiser).max()) / self.alpha, 1e18))
+
+    def arrived(self, theta: Floats) -> bool:
+        objective = self.objective
+        return objective.distance(theta) <= self.tolerance and objective.cost(theta) <= self.cost_goal
+
+
+def make_plan(objective: Objective, solver: Solver, packed: PackedRows | None) -> Plan:
+    """`packed` is needed for stochastic descent alone."""
+    if solver.method == "normal":
+        pace = choose_pace(objective, Solver(), objective.minimiser, None, 1)
+        return Plan(objective, solver, objective.minimiser, replace(pace, alpha=0.0), 0, open_ended=False)
+    start, size = _start(objective, solver), objective.problem.size
+    batches, length, budget = None, solver.iterations, batch_budget(objective)
+    if solver.method == "sgd":
+        assert packed
+        batches = Batches(objective, packed, min(solver.batch_size, len(packed.values)))
+        length = None if solver.epochs is None else solver.epochs * batches.per_epoch
+        budget = max(int(6e8 / (size + 10) / len(packed.values)), 10) * batches.per_epoch
+    pace = choose_pace(objective, solver, start, batches, budget)
+    plan = Plan(objective, solver, start, pace, budget if length is None else length, length is None, batches)
+    return replace(plan, steps=min(budget, _useful_steps(plan))) if plan.open_ended else plan
+
+
+def batch_budget(objective: Objective) -> int:
+    """Where "until converged" gives up: a round number of steps that takes a few seconds."""
+    return int(one_digit(max(1e10 / (objective.problem.size**2 + 200), 2e4)))
+
+
+def _useful_steps(plan: Plan) -> int:
+    """Past this many, a constant α makes no more progress."""
+    if not plan.pace.constant:
+        return plan.steps
+    if plan.at_limit and not plan.batches:
+        return _BOUNCES
+    steps = plan.steps
+    if plan.solver.rule == "plain":
+        tolerance = plan.tolerance / 10 if plan.batches else plan.tolerance
+        # As long again as the drift takes shows the hovering, or that only rounding is in the way.
+        if needed := steps_needed(plan.objective, plan.start, plan.batch_alpha, tolerance):
+            steps = 2 * needed + (0 if plan.batches else _BOUNCES)
+    elif plan.batches or plan.rule.needs_fading:
+        steps = max(steps // _HOVERING_SHARE, 20 * plan.strides(plan.start) * plan.rule.adaptive)
+    return max(-(-steps // plan.steps_per_epoch), 3) * plan.steps_per_epoch
+
+
+def _start(objective: Objective, solver: Solver) -> Floats:
+    names = objective.problem.design.names
+    if solver.start == "zeros":
+        return frozen(np.zeros(len(names)))
+    if solver.start == "random":
+        # Each θj is drawn at a size that moves h about as far as the target is from 0.
+        lengths = np.linalg.norm(objective.system, axis=0)
+        sizes = (lengths[-1] or 1.0) / np.where(lengths[:-1] > 0, lengths[:-1], np.inf)
+        return frozen(np.random.default_rng([solver.seed, _START_STREAM]).normal(size=len(names)) * sizes)
+    start, from_zeros = np.array(solver.start, np.float64), Fix(tr("Start at zeros"), {"start": "zeros"})
+    if len(start) != len(names):
+        raise InputError(
+            tr(
+                "The start has {}, but θ has {:,}: {}.",
+                count(len(start), "number"),
+                len(names),
+                listing(list(map(quoted, names))),
+            ),
+            from_zeros,
+        )
+    if not (np.abs(start).max() < 1e150 and objective.cost(start) < _LARGEST_COST / _BLOW_UP):
+        raise InputError(tr("The start is so far from the data that its cost overflows."), from_zeros)
+    return frozen(start)

@@ -1,0 +1,115 @@
+"""One run of a plan: the loop that advances it in short chunks, and owns its history."""
+
+from collections.abc import Generator, Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from core.descent.history import History
+from core.descent.plan import Plan
+from core.descent.rules import RULES
+from core.descent.verdict import Verdict, judge, judges_by_history
+from core.support.arrays import Floats, Ints, Order
+
+if TYPE_CHECKING:
+    from core.descent.row_order import RowOrder
+
+_OUTLINE_STEPS = 1_000
+_CHUNK_WORK = 5_000_000  # multiplications, or a few milliseconds
+
+
+class Run:
+    def __init__(self, plan: Plan, every_step: bool = True) -> None:
+        """Recording a row's step takes longer than the step, so a caller may do without most of them."""
+        self.plan = plan
+        self.in_outline = bool(plan.batches) and not every_step and not judges_by_history(plan)
+        self.history = History(len(plan.start), plan.steps, _OUTLINE_STEPS if self.in_outline else None)
+        first_cost = plan.objective.cost(plan.start) if plan.alpha else plan.objective.minimum
+        self.history.append(0, first_cost, plan.start)
+        self.verdict: Verdict | None = None  # set last, once the history is whole
+        self._stopping = False
+        self._order: RowOrder | None = None
+
+    def stop(self) -> None:
+        """Ends the run after the current chunk, with a verdict on what there is. Any thread may call it."""
+        self._stopping = True
+
+    def chunks(self) -> Iterator[None]:
+        """Advances a little for each item. Dropping the iterator abandons the run."""
+        blown_up = yield from self.descend()
+        self.verdict = judge(self.plan, self.history, blown_up)
+
+    def finish(self) -> Verdict:
+        for _ in self.chunks():
+            pass
+        assert self.verdict
+        return self.verdict
+
+    def theta(self, index: int = -1) -> Floats:
+        """A recorded θ in the file's units."""
+        if self.plan.solver.method == "normal":
+            return self.plan.objective.exact.theta  # converting back would lose its last digits
+        return self.plan.objective.scaling.to_file(self.history.thetas[index])
+
+    def rows_of(self, iteration: int) -> Ints:
+        """The fitted rows that a stochastic iteration, counted from 1 and already taken, stepped on."""
+        assert self.plan.batches and self._order
+        epoch, batch = divmod(iteration - 1, self.plan.batches.per_epoch)
+        size = self.plan.batches.size
+        return self._order.recall(epoch)[batch * size : (batch + 1) * size].astype(np.int64)
+
+    def descend(self) -> Generator[None, None, bool]:
+        """The steps without a verdict. Returns whether the cost blew up."""
+        plan, objective, history = self.plan, self.plan.objective, self.history
+        if not plan.steps or (plan.open_ended and plan.arrived(plan.start)):
+            return False
+        from core.descent import kernels  # numba is slow to import
+
+        course = kernels.Course(
+            objective.system, objective.metric, objective.minimiser,
+            list(RULES).index(plan.solver.rule), plan.sequential, plan.epsilon,
+            float(plan.alpha), plan.pace.decay, float(plan.pace.lasting), plan.pace.fade,
+            plan.tolerance if plan.open_ended else -1.0, plan.cost_goal, plan.ceiling, plan.largest_cost,
+            history.dense, history.growth,
+        )  # fmt: skip
+        theta, memory = plan.start.copy(), np.zeros((3, len(plan.start)))
+        step, outcome = 0, kernels.GOING
+        chunk = max(_CHUNK_WORK // (len(theta) ** 2 + 50), 1)
+        orders, errors = (
+            self._orders(chunk),
+            np.empty(plan.batches.size if plan.batches and plan.sequential else 0),
+        )
+        while outcome == kernels.GOING and step < plan.steps and not self._stopping:
+            if batches := plan.batches:
+                step, history.count, outcome = kernels.stochastic_steps(
+                    course, batches.packed.values, next(orders), batches.size, batches.averaged,
+                    batches.shrinkage, errors, theta, memory, step, plan.steps, history.buffer, history.count,
+                )  # fmt: skip
+            else:
+                step, history.count, outcome = kernels.batch_steps(
+                    course, theta, memory, step, min(step + chunk, plan.steps), history.buffer, history.count
+                )
+            yield
+        if outcome != kernels.OVERFLOWED and step > history.last_iteration:
+            history.append(step, objective.cost(theta), theta)
+        return outcome in (kernels.BLOWN_UP, kernels.OVERFLOWED)
+
+    def _orders(self, recorded_steps: int) -> Iterator[Order]:
+        """Row numbers in pieces of whole batches. The pieces are shorter while every step is recorded."""
+        from core.descent.row_order import RowOrder  # numba is slow to import
+
+        assert self.plan.batches
+        rows, size = len(self.plan.objective.problem.rows), self.plan.batches.size
+        solver, chunk_rows = self.plan.solver, _CHUNK_WORK // (2 * len(self.plan.start) + 20)
+        self._order = RowOrder(rows, solver.order == "shuffled", solver.seed, chunk_rows)
+        for order in self._order.blocks():
+            if len(order) > rows:  # several short epochs
+                yield order
+                continue
+            start = 0
+            while start < rows:
+                batches = max(chunk_rows // size, 1)
+                if self.history.count < self.history.dense:
+                    batches = min(batches, recorded_steps)
+                yield order[start : start + batches * size]
+                start += batches * size

@@ -1,0 +1,97 @@
+"""The learning rate: what suits this data, and how it shrinks during a run."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.descent.rules import RULES
+from core.descent.stochastic import Batches
+from core.objective import Objective
+from core.settings import Solver
+from core.support.arrays import Floats
+
+_NOISE_GOAL = 0.003  # of the minimum cost
+_FADES = 35  # e-foldings within the longest run, or 15 digits
+
+
+@dataclass(frozen=True)
+class AlphaGuide:
+    slow_below: float
+    best: float
+    limit: float  # infinite for an adaptive rule
+    is_bound: bool  # stochastic: safe below the limit, but not certain to diverge above it
+
+
+@dataclass(frozen=True)
+class Pace:
+    """Step t, from 0, uses α (lasting / (1 + decay t) + (1 − lasting) exp(−fade t))."""
+
+    alpha: float
+    guide: AlphaGuide
+    decay: float = 0.0
+    lasting: float = 1.0
+    fade: float = 0.0
+
+    @property
+    def constant(self) -> bool:
+        return not (self.decay or self.fade)
+
+    def share(self, step: int) -> float:
+        """Of α. core/descent/kernels.py compiles the same formula."""
+        return self.lasting / (1 + self.decay * step) + (1 - self.lasting) * math.exp(-self.fade * step)
+
+
+def choose_pace(
+    objective: Objective, solver: Solver, start: Floats, batches: Batches | None, most_steps: int
+) -> Pace:
+    """`most_steps` is the length at which a run of no fixed length gives up."""
+    rule = RULES[solver.rule]
+    curvatures = objective.curvatures * (batches.gain if batches else 1)
+    steepest, flattest = float(curvatures[0]), float(curvatures[-1])
+    # A tenth of the way each step makes a descent worth watching, but a narrow valley needs bolder steps.
+    plain = min(max(0.01 / flattest, 0.1 / steepest), 0.5 / steepest)
+    if batches:
+        limit = 2 / batches.sharpest(steepest)
+        plain = one_digit(min(plain, limit / 2))
+        suggested = one_digit(plain / rule.boost)
+        guide = AlphaGuide(suggested / 30, suggested, limit / rule.boost, is_bound=True)
+    else:
+        suggested = plain = one_digit(plain)
+        best = _rounded_down(objective.fastest_alpha) if solver.rule == "plain" else suggested
+        limit = objective.alpha_limit
+        guide = AlphaGuide(min(0.05 / steepest, best), best, limit * rule.limit_factor, is_bound=False)
+    distance = float(np.abs(objective.minimiser - start).max() or np.abs(start).max() or 1)
+    if rule.adaptive:
+        suggested = one_digit(distance * (0.03 if rule.needs_fading else 0.3))
+        guide = AlphaGuide(suggested / 30, suggested, math.inf, is_bound=False)
+
+    pace = Pace(solver.alpha or suggested, guide)
+    if solver.schedule_in_effect == "constant" or not (batches or rule.needs_fading):
+        return pace
+    if batches:
+        # α settles to 2 / (λmin t), which is enough to finish the slowest direction. In a valley too
+        # narrow to finish, it must still shrink in time to quieten the other directions.
+        safe = plain if rule.adaptive else min(pace.alpha * rule.boost, limit)
+        noise = safe * float(curvatures.sum()) / (2 * batches.size)  # as a share of the cost
+        pace = replace(pace, decay=max(safe * flattest / 2, max(noise / _NOISE_GOAL, 20) / most_steps))
+    if not rule.adaptive:
+        return pace
+    # An adaptive step is about α long wherever it is, so α must shrink as fast as the distance does.
+    fade = max(plain * flattest / 10, _FADES / most_steps)
+    if not rule.needs_fading:
+        return replace(pace, decay=0.0, lasting=min(0.01 * suggested / pace.alpha, 1), fade=fade)
+    # But not before the large early gradients are forgotten, nor before θ has had time to arrive.
+    fade = min(fade, 0.4 * (1 - rule.memory), pace.alpha / (5 * distance))
+    lasting = min(plain * batches.noise / pace.alpha, 1) if batches else 0.0
+    return replace(pace, lasting=lasting, fade=fade)
+
+
+def one_digit(value: float) -> float:
+    return float(f"{value:.0e}")
+
+
+def _rounded_down(alpha: float) -> float:
+    """To three digits, and never up: in a narrow valley the fastest α lies just under the limit."""
+    unit = 10.0 ** (math.floor(math.log10(alpha)) - 2)
+    return float(f"{math.floor(alpha / unit) * unit:.3g}")

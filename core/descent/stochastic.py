@@ -1,0 +1,71 @@
+"""The rows as stochastic descent visits them."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.objective import Objective
+from core.support.arrays import Floats, frozen
+from core.support.language import tr
+from core.support.memory import require
+from core.support.progress import Progress
+
+
+@dataclass(frozen=True, eq=False)
+class PackedRows:
+    values: Floats  # [x, y] side by side, scaled, so that a step touches one stretch of memory
+    largest: float  # the largest ‖x‖², with the row's share of any ridge penalty
+
+
+def pack_rows(objective: Objective, progress: Progress) -> PackedRows:
+    from core.descent.kernels import pack  # numba is slow to import
+
+    problem, scaling = objective.problem, objective.scaling
+    require(8 * len(problem.rows) * (problem.size + 2))
+    values, largest = np.empty((len(problem.rows), problem.size + 1)), 0.0
+    for span, columns in problem.design.column_blocks(problem.rows):
+        progress.report(tr("Laying out the rows"), span.start / len(values))
+        largest = max(
+            largest, pack(columns[-1 - problem.size :], scaling.centre, 1 / scaling.spread, values[span])
+        )
+    return PackedRows(frozen(values), (largest + objective.options.ridge / len(values)) or 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Batches:
+    objective: Objective
+    packed: PackedRows
+    size: int
+
+    @property
+    def per_epoch(self) -> int:
+        return -(-len(self.packed.values) // self.size)
+
+    @property
+    def averaged(self) -> bool:
+        return self.objective.options.cost == "mean"
+
+    @property
+    def gain(self) -> float:
+        """A batch's gradient is on average this many times J's."""
+        return 1.0 if self.averaged else self.size / len(self.packed.values)
+
+    @property
+    def shrinkage(self) -> Floats:
+        """One row's share of the ridge penalty on each θj."""
+        shares = np.zeros(self.objective.problem.size)
+        shares[self.objective.problem.slopes] = self.objective.options.ridge / len(self.packed.values)
+        return shares
+
+    @property
+    def noise(self) -> float:
+        """The usual size of a component of a batch's gradient at the minimum."""
+        objective, rows = self.objective, len(self.packed.values)
+        row_squares = float(objective.curvatures.sum()) / objective.weight / rows / objective.problem.size
+        one_row = math.sqrt(objective.exact.squares / rows * row_squares)
+        return one_row * math.sqrt(self.size) / (self.size if self.averaged else 1)
+
+    def sharpest(self, steepest: float) -> float:
+        """The curvature that a batch can expect at worst: from one largest row's, to the whole data's."""
+        return self.packed.largest / (self.size if self.averaged else 1) + steepest * (1 - 1 / self.size)

@@ -1,0 +1,84 @@
+"""Which combinations of the terms the data does not settle."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.errors import Fix, InputError
+from core.model.problem import Problem
+from core.support.arrays import EPSILON, Floats, Mask, frozen
+from core.support.language import tr
+from core.support.wording import number, quoted
+
+_SAVED_PRECISION = 1e-14  # spreadsheets keep 15 digits
+_INVOLVED = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Dependence:
+    units: Floats  # the standardised unit of each term; 0 where its slope changes nothing
+    valley: Floats  # orthonormal columns: the standardised slopes along which the cost is flat
+    settled: Floats  # a basis of the other slopes, in the file's units
+    condition: float  # of the standardised terms
+
+    @property
+    def involved(self) -> Mask:
+        """The terms whose slope the data does not settle."""
+        involved: Mask = np.linalg.norm(self.valley, axis=1) > _INVOLVED
+        return involved
+
+
+def find_dependence(problem: Problem, r: Floats, penalised: bool) -> Dependence:
+    """`r` is the problem's triangle, with any ridge penalty."""
+    units = problem.units[:-1]
+    size = np.hypot(problem.factor.mean[1:-1], problem.factor.deviation[1:-1])
+    rounding = np.minimum(_SAVED_PRECISION * size / np.where(units > 0, units, np.inf), 1e-3)
+    if penalised:  # even a constant term's slope now has one best value
+        units = np.where(units > 0, units, np.maximum(size, 1))
+    varies, identity = units > 0, np.eye(len(units))
+    if not varies.any():
+        return Dependence(units, identity, identity[:, :0], 1.0)
+    standardised = r[problem.slopes, problem.slopes][:, :-1] / np.where(varies, units, 1)
+    standardised /= np.sqrt(len(problem.rows))
+    sizes, directions, flat = _directions(standardised[:, varies], rounding[varies])
+    if flat.any() and not penalised:
+        _check_powers(problem, standardised, rounding)
+    embed, lengths = identity[:, varies], np.linalg.norm(standardised[:, varies], axis=0)
+    valley = np.column_stack([embed @ directions[flat].T, identity[:, ~varies]])
+    settled = embed @ (directions[~flat] / units[varies] / lengths).T
+    return Dependence(frozen(units), frozen(valley), frozen(settled), float(sizes[0] / sizes[~flat][-1]))
+
+
+def _directions(columns: Floats, rounding: Floats) -> tuple[Floats, Floats, Mask]:
+    """Singular values and vectors. A vector is flat when it is no larger than its columns' rounding."""
+    # A heavy ridge penalty lengthens some columns far beyond others, which says nothing about rank.
+    lengths = np.linalg.norm(columns, axis=0)
+    _, sizes, directions = np.linalg.svd(columns / lengths, full_matrices=False)
+    noise = np.linalg.norm(directions * rounding / lengths, axis=1) + 4 * EPSILON * sizes[0]
+    return sizes, directions, sizes <= noise
+
+
+def _check_powers(problem: Problem, standardised: Floats, rounding: Floats) -> None:
+    """Refuses powers that only rounding makes dependent. A better fit exists, but no float64 θ holds it."""
+    design = problem.design
+    for index, (feature, values) in enumerate(zip(design.features, problem.rows.inputs, strict=True)):
+        own = [j for j, term in enumerate(design.terms) if term.feature == index and term.level is None]
+        if len(own) < 2 or not problem.units[own].all():
+            continue
+        distinct = np.unique(values)
+        supported = len(distinct) - 1 if design.intercept else np.count_nonzero(distinct)
+        for degree in range(2, min(len(own), supported) + 1):
+            if _directions(standardised[:, own[:degree]], rounding[own[:degree]])[2].any():
+                middle = (distinct[0] + distinct[-1]) / 2
+                off_centre = abs(middle) > (distinct[-1] - distinct[0]) / 4
+                raise InputError(
+                    tr(
+                        "Past degree {}, the powers of {} differ by less than their rounding, so no θ in "
+                        "the file's units could be trusted.",
+                        degree - 1,
+                        quoted(feature.name),
+                    )
+                    + tr(" Subtracting {} from it in the file would help.", number(middle, 4))
+                    * bool(off_centre),
+                    Fix(tr("Use degree {}", degree - 1), {"degree": degree - 1}),
+                )

@@ -1,0 +1,104 @@
+"""The exact least-squares answer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.least_squares.dependence import Dependence, find_dependence
+from core.least_squares.refinement import refine, sharpen
+from core.model.problem import Problem
+from core.model.triangular import SMALL_CELLS, triangle, with_penalty
+from core.support.arrays import Floats, Mask, frozen
+from core.support.double_double import DoubleDouble
+from core.support.language import tr
+from core.support.progress import Progress
+from core.support.wording import count, listing, quoted, sentences
+
+_REFINE_PAST_CONDITION = 1e3
+_SHARPEN_PAST_CONDITION = 1e6
+_PERFECT_FIT = 1e-15
+
+
+@dataclass(frozen=True, eq=False)
+class Exact:
+    """Where the minimisers form a valley, this is the one of least norm in standardised units."""
+
+    theta: Floats  # in the file's units
+    shifted: Floats  # as φ; see Problem
+    squares: float  # the sum of squared errors
+    penalty_squares: float
+    whitener: Floats  # W, with W Wᵀ the inverse of XᵀX in shifted coordinates; one column for each rank
+    dependence: Dependence
+    notes: tuple[str, ...]
+
+    @property
+    def rank(self) -> int:
+        return int(self.whitener.shape[1])
+
+
+def solve(problem: Problem, penalty: Floats, progress: Progress) -> Exact:
+    """Minimises the squared errors plus ‖penalty ∘ θ‖², with θ in the file's units."""
+    progress.report(tr("Solving the normal equation"))
+    r = with_penalty(problem.r, penalty)
+    dependence = find_dependence(problem, r, bool(penalty.any()))
+    valley, condition = dependence.valley, dependence.condition
+    basis = np.eye(problem.size)
+    if valley.size:
+        basis = basis[:, : problem.size - valley.shape[1]]
+        basis[problem.slopes, problem.slopes] = dependence.settled
+        r = triangle(np.column_stack([r[:, :-1] @ basis, r[:, -1]]))
+    whitener = basis @ np.linalg.inv(r[:-1, :-1])
+    start = basis @ np.linalg.solve(r[:-1, :-1], r[:-1, -1])
+
+    shifted, least = DoubleDouble.of(start), float(r[-1, -1] ** 2)
+    if len(problem.rows) * problem.size <= SMALL_CELLS or condition > _REFINE_PAST_CONDITION:
+        shifted, least = refine(problem, start, whitener, penalty, condition, progress)
+    affordable = len(problem.rows) * problem.size**2 <= 150 * SMALL_CELLS
+    if condition > _SHARPEN_PAST_CONDITION and affordable and not penalty.any():
+        whitener = sharpen(problem, whitener)
+    penalty_squares = float(np.sum((penalty * shifted.high) ** 2))
+    squares = max(least - penalty_squares, 0.0)
+    y_size = np.hypot(problem.factor.mean[-1], problem.factor.deviation[-1])
+    if squares <= len(problem.rows) * (_PERFECT_FIT * y_size) ** 2:
+        squares = 0.0
+
+    theta = shifted.high.copy()
+    if problem.design.intercept:
+        shift = DoubleDouble.of(problem.factor.shift)
+        theta[0] = (shifted[0] + shift[-1] - (shifted * shift[:-1]).total()).high
+    notes = _notes(problem, dependence, squares)
+    return Exact(
+        frozen(theta), frozen(shifted.high), squares, penalty_squares, frozen(whitener), dependence, notes
+    )
+
+
+def _notes(problem: Problem, dependence: Dependence, squares: float) -> tuple[str, ...]:
+    def names(which: Mask) -> str:
+        return listing([quoted(problem.design.terms[j].name) for j in np.flatnonzero(which)], most=10)
+
+    notes = []
+    constant = problem.units[:-1] == 0
+    dependent = dependence.involved & ~constant
+    if constant.any():
+        notes.append(
+            tr("{} is constant in the rows used, so its exact θ is set to 0.", names(constant))
+            if constant.sum() == 1
+            else tr("{} are constant in the rows used, so their exact θ are set to 0.", names(constant))
+        )
+    if dependent.any():
+        dependence_note = tr(
+            "{} are linearly dependent, to within rounding. Many θ fit equally well; the exact θ "
+            "shown is the smallest in standardised units.",
+            names(dependent),
+        )
+        cause = ""
+        if len(problem.rows) < problem.size:
+            cause = tr(
+                "The fit has only {} for {:,} parameters.", count(len(problem.rows), "row"), problem.size
+            )
+        notes.append(sentences([cause, dependence_note]))
+    if problem.factor.constant[-1]:
+        notes.append(tr("The target {} is constant, so there is nothing to explain.", quoted(problem.target)))
+    elif not squares:
+        notes.append(tr("The exact fit is perfect: it passes through every row."))
+    return tuple(notes)

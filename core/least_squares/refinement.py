@@ -1,0 +1,62 @@
+"""Iterative refinement of the least-squares answer, with the gradient in double-double."""
+
+import numpy as np
+
+from core.model.design import Rows
+from core.model.problem import Problem
+from core.model.triangular import triangle
+from core.support.arrays import EPSILON, Floats
+from core.support.double_double import DoubleDouble
+from core.support.language import tr
+from core.support.progress import Progress
+
+_MOST_PASSES = 10
+_NEGLIGIBLE = 1e-22  # of the whole, so that a coefficient a million times smaller keeps its digits
+
+
+def refine(
+    problem: Problem, start: Floats, whitener: Floats, penalty: Floats, condition: float, progress: Progress
+) -> tuple[DoubleDouble, float]:
+    """The shifted coordinates, and the least sum of squares with its penalty."""
+    shifted, weights = DoubleDouble.of(start), DoubleDouble.of(penalty) * DoubleDouble.of(penalty)
+    sizes = np.linalg.norm(problem.r, axis=0)
+    for _ in range(_MOST_PASSES):
+        descent, squares = _residual_sums(problem, shifted, progress)
+        squares += float(np.sum((penalty * shifted.high) ** 2))
+        whitened = (descent - weights * shifted).high @ whitener
+        correction = whitener @ whitened
+        shifted = shifted + DoubleDouble.of(correction)
+        # A correction is itself right to about condition × ε.
+        if np.linalg.norm(correction * sizes[:-1]) * condition * EPSILON <= _NEGLIGIBLE * sizes[-1]:
+            break
+    return shifted, max(squares - float(whitened @ whitened), 0.0)
+
+
+def sharpen(problem: Problem, whitener: Floats) -> Floats:
+    """A better W for the standard errors. X W is nearly orthonormal, so factoring it loses nothing."""
+    x = _shifted_columns(problem, problem.rows)[-1 - problem.size : -1]
+    whitened = np.array([(x * DoubleDouble.of(column[:, None])).total().high for column in whitener.T])
+    sharpened: Floats = whitener @ np.linalg.inv(triangle(whitened.T))
+    return sharpened
+
+
+def _residual_sums(problem: Problem, shifted: DoubleDouble, progress: Progress) -> tuple[DoubleDouble, float]:
+    """Xᵀ(y − Xφ) and ‖y − Xφ‖²."""
+    descent, squares = DoubleDouble.of(np.zeros(problem.size)), 0.0
+    for span, block in problem.design.blocks(problem.rows):
+        progress.report(tr("Refining the exact answer"), span.start / len(problem.rows))
+        columns = _shifted_columns(problem, block)
+        x = columns[-1 - problem.size : -1]
+        residuals = columns[-1] - (x * shifted[:, None]).total()
+        descent = descent + (x * residuals).transposed().total()
+        squares += float(residuals.high @ residuals.high)
+    return descent, squares
+
+
+def _shifted_columns(problem: Problem, rows: Rows) -> DoubleDouble:
+    columns = DoubleDouble.of(problem.design.columns(rows))
+    for j, term in enumerate(problem.design.terms, start=1):
+        if term.power > 1:  # each power follows the one below it
+            power = columns[j - 1] * DoubleDouble.of(rows.inputs[term.feature])
+            columns.high[j], columns.low[j] = power.high, power.low
+    return columns - DoubleDouble.of(problem.factor.shift[:, None])

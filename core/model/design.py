@@ -1,0 +1,141 @@
+"""The terms of the model, and the rows that they are computed from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.errors import InputError
+from core.model.features import Feature, make_feature
+from core.settings import Model
+from core.support import limits
+from core.support.arrays import Floats, Ints, Mask, frozen, spans
+from core.support.language import tr
+from core.support.wording import quoted, subscript
+from core.table import Column
+
+_BLOCK_CELLS = 400_000  # a block stays in the cache
+_FEWEST_BLOCK_ROWS = 4_096 + 8  # not a power of two, at which the columns would collide in the cache
+
+
+@dataclass(frozen=True)
+class Term:
+    name: str
+    feature: int
+    power: int = 1
+    level: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some of a table's rows, with one array for each feature."""
+
+    inputs: tuple[Floats, ...]
+    y: Floats
+    index: Ints  # in the table
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, which: slice | Mask | Ints) -> "Rows":
+        inputs = tuple(frozen(values[which]) for values in self.inputs)
+        return Rows(inputs, frozen(self.y[which]), frozen(self.index[which]))
+
+    def sample(self, most: int) -> "Rows":
+        """A repeatable random sample, in the table's order."""
+        if len(self) <= most:
+            return self
+        return self[np.sort(np.random.default_rng(0).choice(len(self), most, replace=False))]
+
+    @classmethod
+    def without_target(cls, inputs: Sequence[Floats]) -> "Rows":
+        return cls(tuple(inputs), np.zeros(len(inputs[0])), np.arange(len(inputs[0])))
+
+
+@dataclass(frozen=True)
+class Design:
+    features: tuple[Feature, ...]
+    terms: tuple[Term, ...]  # all but the intercept
+    intercept: bool
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The name of each θj."""
+        return [tr("intercept")] * self.intercept + [term.name for term in self.terms]
+
+    def symbol(self, j: int) -> str:
+        """θ₀ is always the intercept."""
+        return f"θ{subscript(j + (not self.intercept))}"
+
+    def columns(self, rows: Rows) -> Floats:
+        """[1, terms, y], one to a row of the result. The ones are there even without an intercept."""
+        return self._fill(np.empty((len(self.terms) + 2, len(rows))), rows, slice(None))
+
+    def column_blocks(self, rows: Rows) -> Iterator[tuple[slice, Floats]]:
+        """The same for a few rows at a time. Each block is overwritten by the next."""
+        height = len(self.terms) + 2
+        space = np.empty(height * min(len(rows), self._block_rows))
+        for span in spans(len(rows), self._block_rows):
+            yield span, self._fill(space[: height * (span.stop - span.start)].reshape(height, -1), rows, span)
+
+    def _fill(self, columns: Floats, rows: Rows, span: slice) -> Floats:
+        columns[0], columns[-1] = 1, rows.y[span]
+        for out, term in zip(columns[1:], self.terms, strict=False):
+            values = rows.inputs[term.feature][span]
+            if term.level is not None:
+                np.equal(values, term.level, out=out)
+            elif term.power == 1:
+                out[:] = values
+            else:
+                with np.errstate(over="ignore"):
+                    np.power(values, term.power, out=out)
+        return columns
+
+    def in_model(self, columns: Floats) -> Floats:
+        """Of [1, terms, y], the part that θ multiplies."""
+        return columns[0 if self.intercept else 1 : -1]
+
+    def blocks(self, rows: Rows) -> Iterator[tuple[slice, Rows]]:
+        for span in spans(len(rows), self._block_rows):
+            yield span, rows[span]
+
+    @property
+    def _block_rows(self) -> int:
+        return max(_BLOCK_CELLS // (len(self.terms) + 2), _FEWEST_BLOCK_ROWS)
+
+
+def make_design(columns: Sequence[Column], used: Mask, model: Model) -> tuple[Design, list[str]]:
+    features, notes = [], []
+    terms: list[Term] = []
+    needs_baseline = not model.no_intercept
+    for j, column in enumerate(columns):
+        feature, feature_notes = make_feature(column, used, model.exact_labels)
+        features.append(feature)
+        notes += feature_notes
+        if not (levels := feature.levels):
+            powers = range(1, model.degree + 1)
+            terms += [Term(column.name if k == 1 else f"{column.name}^{k}", j, k) for k in powers]
+            continue
+        # Without an intercept, the first text column's levels stand in for it.
+        first = int(needs_baseline and len(levels) > 1)
+        terms += [Term(f"{column.name}={levels[k]}", j, level=k) for k in range(first, len(levels))]
+        if first:
+            notes.append(
+                tr("The terms of {} are relative to the baseline {}.", quoted(column.name), quoted(levels[0]))
+            )
+        needs_baseline = True
+    if len(terms) > limits.TERMS:
+        raise InputError(
+            tr("The model has {:,} terms, which is past the limit of {:,}.", len(terms), limits.TERMS)
+        )
+    if len(terms) * int(used.sum()) > limits.CELLS:
+        raise InputError(
+            tr(
+                "{:,} terms for each of {:,} rows is past the limit of {:,} cells.",
+                len(terms),
+                int(used.sum()),
+                limits.CELLS,
+            )
+        )
+    return Design(tuple(features), tuple(terms), not model.no_intercept), notes

@@ -1,0 +1,72 @@
+"""A column as an input of the model: its numbers, or the categories of its text."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.errors import InputError
+from core.support import limits
+from core.support.arrays import Floats, Mask, frozen
+from core.support.language import tr
+from core.support.wording import listing, loosely, quoted
+from core.table import Column, Kind
+
+_GENOTYPE = re.compile(r"(([a-z])\2)+")  # in Aa and AABb, the case is the meaning
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    label: str
+    kind: Kind
+    levels: tuple[str, ...] = ()  # of a text column, sorted
+    exact_labels: bool = False
+
+    def encode(self, column: Column) -> Floats:
+        """The column's numbers, or the index of each row's level. NaN stands for neither."""
+        values = column.values
+        if self.kind is Kind.TEXT:
+            if column.kind is not Kind.TEXT:  # in another file, the levels that occur may all look numeric
+                values = column.text
+            index = {_key(level, self.exact_labels): float(k) for k, level in enumerate(self.levels)}
+            spellings = values.drop_nulls().unique().to_list()
+            codes = [index.get(_key(spelling, self.exact_labels), np.nan) for spelling in spellings]
+            values = values.replace_strict(spellings, codes, default=None)
+        return frozen(np.asarray(values.to_numpy(), np.float64))
+
+
+def make_feature(column: Column, used: Mask, exact_labels: bool) -> tuple[Feature, list[str]]:
+    if column.kind is not Kind.TEXT:
+        notes = (
+            [tr("Dates and times enter as numbers: {}.", column.label)] if column.label != column.name else []
+        )
+        return Feature(column.name, column.label, column.kind), notes
+    counts = column.values.filter(used).rename("spelling").value_counts()
+    if counts.height > limits.LEVELS:
+        raise InputError(
+            tr(
+                "{} is text with {:,} different values. Each would need a term of its own, and the limit "
+                "is {:,}.",
+                quoted(column.name),
+                counts.height,
+                limits.LEVELS,
+            )
+        )
+    groups: dict[str, list[str]] = {}
+    for spelling, _ in sorted(counts.rows(), key=lambda row: (-row[1], row[0])):
+        groups.setdefault(_key(spelling, exact_labels), []).append(spelling)
+    merged = [" = ".join(map(quoted, spellings)) for spellings in groups.values() if len(spellings) > 1]
+    notes = (
+        [tr("In {}, these spellings count as one: {}.", quoted(column.name), listing(merged, 3))]
+        if merged
+        else []
+    )
+    levels = tuple(sorted(spellings[0] for spellings in groups.values()))
+    return Feature(column.name, column.label, column.kind, levels, exact_labels), notes
+
+
+def _key(spelling: str, exact: bool) -> str:
+    """Oslo, OSLO and "Oslo." are one category."""
+    word = loosely(spelling).removesuffix(".")
+    return spelling if exact or _GENOTYPE.fullmatch(word) else word

@@ -1,0 +1,114 @@
+"""A table and a model, reduced to what fitting needs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.errors import InputError
+from core.model.design import Design, Rows, make_design
+from core.model.selection import Selection, check_selection, complete_rows
+from core.model.triangular import TriangularFactor, factorise, triangle, typical_values
+from core.settings import Model
+from core.support.arrays import Floats, Mask, frozen
+from core.support.language import tr
+from core.support.memory import require
+from core.support.progress import Progress
+from core.support.wording import count
+from core.table import Kind, Table
+
+_HOLDOUT_STREAM = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Shifted coordinates φ describe the model as h − shift(y) = φ · ([1, terms] − shift)."""
+
+    design: Design
+    target: str  # as an axis shows it
+    complete: Mask  # for each row of the table
+    rows: Rows
+    factor: TriangularFactor
+    held_rows: Rows
+    held_factor: TriangularFactor | None
+    notes: tuple[str, ...]
+
+    @property
+    def size(self) -> int:
+        """The number of parameters."""
+        return len(self.design.names)
+
+    @property
+    def slopes(self) -> slice:
+        """The part of θ that is not the intercept."""
+        return slice(int(self.design.intercept), None)
+
+    @cached_property
+    def r(self) -> Floats:
+        """‖r [φ; −1]‖² is the sum of squared errors."""
+        return self.model_triangle(self.factor)
+
+    @cached_property
+    def units(self) -> Floats:
+        """The standardised unit of each term, then of y: the deviation about the mean, or else about 0."""
+        if self.design.intercept:
+            return self.factor.deviation[1:]
+        units: Floats = np.linalg.norm(self.r, axis=0) / np.sqrt(len(self.rows))
+        return units
+
+    def model_triangle(self, factor: TriangularFactor) -> Floats:
+        return factor.r if self.design.intercept else triangle(factor.r[:, 1:])
+
+    def shifted_columns(self, rows: Rows) -> Floats:
+        """What φ multiplies: one row for each parameter."""
+        return self.design.in_model(self.design.columns(rows) - self.factor.shift[:, None])
+
+    def predict(self, shifted: Floats, shifted_columns: Floats) -> Floats:
+        predictions: Floats = shifted @ shifted_columns + self.factor.shift[-1]
+        return predictions
+
+
+def build_problem(table: Table, selection: Selection, model: Model, seed: int, progress: Progress) -> Problem:
+    check_selection(selection)
+    is_copied = model.holdout or any(
+        column.values.null_count() or column.kind is Kind.TEXT for column in selection.columns
+    )
+    require(8 * table.rows * (2 * len(selection.columns) if is_copied else 2))
+    complete, row_notes = complete_rows(table, selection)
+    design, design_notes = make_design(selection.features, complete, model)
+    inputs: list[Floats] = []
+    for feature, column in zip(design.features, selection.features, strict=True):
+        progress.report(tr("Gathering the columns"), len(inputs) / len(design.features))
+        inputs.append(feature.encode(column))
+    rows = Rows(tuple(inputs), frozen(selection.target.values.to_numpy()), frozen(np.arange(table.rows)))
+    rows, held_rows = _split(rows if complete.all() else rows[complete], table, model.holdout, seed)
+
+    shift = typical_values(design, rows)
+    factor = factorise(design, rows, shift, selection.target.name, progress)
+    held_factor = (
+        factorise(design, held_rows, shift, selection.target.name, progress) if model.holdout else None
+    )
+    notes = [*row_notes, *(column.note for column in selection.columns if column.note), *design_notes]
+    if held_factor:
+        notes.append(
+            tr("Held out {} at random; the fit and the scaling use the rest.", count(len(held_rows), "row"))
+        )
+    return Problem(
+        design, selection.target.label, complete, rows, factor, held_rows, held_factor, tuple(notes)
+    )
+
+
+def _split(rows: Rows, table: Table, share: float, seed: int) -> tuple[Rows, Rows]:
+    if not share:
+        return rows, rows[:0]
+    # Each row of the file draws its own lot, so that editing a point does not deal the others again.
+    origins = rows.index if table.origins is None else table.origins[rows.index]
+    lots = np.append(np.random.default_rng([seed, _HOLDOUT_STREAM]).random(origins.max() + 1), np.inf)[
+        origins
+    ]
+    held_count = max(round(share * np.count_nonzero(origins >= 0)), 1)
+    if held_count >= len(rows):
+        raise InputError(tr("Holding out {:.0%} of {} leaves none to fit.", share, count(len(rows), "row")))
+    held = np.zeros(len(rows), np.bool_)
+    held[np.argpartition(lots, held_count)[:held_count]] = True
+    return rows[~held], rows[held]

@@ -1,0 +1,119 @@
+"""The rows, read into a triangular factor from which every later cost and step is computed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+
+from core.errors import InputError
+from core.model.design import Design, Rows
+from core.support import limits
+from core.support.arrays import EPSILON, Floats, Mask, frozen
+from core.support.language import tr
+from core.support.progress import Progress
+from core.support.wording import quoted
+
+SMALL_CELLS = 20_000  # up to here the most careful method costs next to nothing
+_SAFE_GRAM_CONDITION = 1e4
+_SAFE_UNEXPLAINED_SHARE = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class TriangularFactor:
+    """Each vector has an entry for each of [1, terms, y]."""
+
+    r: Floats  # upper triangular; rᵀr = CᵀC for C = [1, terms, y] − shift
+    shift: Floats
+    low: Floats
+    high: Floats
+    rows: int
+
+    @property
+    def mean(self) -> Floats:
+        mean: Floats = self.shift + self.r[0] / self.r[0, 0]
+        return np.where(self.low == self.high, self.low, mean)
+
+    @property
+    def constant(self) -> Mask:
+        """The columns that vary by no more than rounding."""
+        return self.high - self.low <= 2 * EPSILON * np.maximum(-self.low, self.high)
+
+    @property
+    def deviation(self) -> Floats:
+        """The standard deviation with n."""
+        return np.where(self.constant, 0.0, np.linalg.norm(self.r[1:], axis=0) / np.sqrt(self.rows))
+
+
+def typical_values(design: Design, rows: Rows) -> Floats:
+    """A shift that takes a large mean out of each column. As one of its values, it rounds little."""
+    sample = design.columns(rows[:: len(rows) // 500 + 1])
+    shift = np.sort(sample, axis=1)[:, sample.shape[1] // 2]
+    shift[0] = 0
+    return frozen(shift if design.intercept else np.zeros_like(shift))
+
+
+def factorise(design: Design, rows: Rows, shift: Floats, target: str, progress: Progress) -> TriangularFactor:
+    size = len(shift)
+    low, high = np.full(size, np.inf), np.full(size, -np.inf)
+    names = ["", *(term.name for term in design.terms), target]
+
+    def shifted_blocks() -> Iterator[Floats]:
+        for span, columns in design.column_blocks(rows):
+            progress.report(tr("Summarising the rows"), span.start / len(rows))
+            np.minimum(low, columns.min(axis=1), out=low)
+            np.maximum(high, columns.max(axis=1), out=high)
+            _refuse(np.maximum(np.maximum(-low, high), abs(shift)) > limits.LARGEST_VALUE, names, tr("large"))
+            columns -= shift[:, None]
+            yield columns
+
+    r = None
+    if len(rows) * size > SMALL_CELLS and len(rows) > size:
+        r = _from_gram(sum((columns @ columns.T for columns in shifted_blocks()), np.zeros((size, size))))
+    if r is None:
+        r = np.zeros((size, size))
+        for columns in shifted_blocks():
+            r = triangle(np.hstack([columns, r.T]).T)
+    spread = np.where(high > low, high - low, abs(high))
+    _refuse((spread > 0) & (spread < limits.SMALLEST_SPREAD), names, tr("small"))
+    return TriangularFactor(frozen(r), shift, frozen(low), frozen(high), len(rows))
+
+
+def triangle(matrix: Floats) -> Floats:
+    """R of the QR decomposition, for a matrix at least as tall as it is wide."""
+    return cast(Floats, np.linalg.qr(matrix, mode="r"))
+
+
+def with_penalty(r: Floats, penalty: Floats) -> Floats:
+    """The triangle whose sum of squares also holds ‖penalty ∘ θ‖²."""
+    if not penalty.any():
+        return r
+    return triangle(np.vstack([r, np.column_stack([np.diag(penalty), np.zeros_like(penalty)])]))
+
+
+def _from_gram(gram: Floats) -> Floats | None:
+    """Cholesky is several times faster than QR but squares the condition number, so it must be small."""
+    norms = np.sqrt(np.diag(gram))
+    if not norms.all():
+        return None
+    scaled = gram / norms / norms[:, None]
+    eigenvalues = np.linalg.eigvalsh(scaled[:-1, :-1])
+    if eigenvalues[0] * _SAFE_GRAM_CONDITION < eigenvalues[-1]:
+        return None
+    try:
+        r: Floats = np.linalg.cholesky(scaled).T.astype(np.float64)
+    except np.linalg.LinAlgError:  # the terms explain y exactly
+        return None
+    return r * norms if r[-1, -1] ** 2 > _SAFE_UNEXPLAINED_SHARE else None
+
+
+def _refuse(offending: Mask, names: list[str], size: str) -> None:
+    if offending.any():
+        raise InputError(
+            tr(
+                "The values of {} are too {} to square. Change its units, or lower the degree, so that "
+                "they lie between 1e-100 and 1e100.",
+                quoted(names[int(offending.argmax())]),
+                size,
+            )
+        )

@@ -1,0 +1,139 @@
+"""The cost over a plane through its minimum."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.model.triangular import triangle
+from core.objective import Objective, make_scaling
+from core.support.arrays import Floats
+from core.support.language import tr
+from core.support.wording import theta_name
+
+_RINGS = 11
+_ARC_POINTS = 49
+_FURTHEST = 2.5  # times the start's distance; a valley would otherwise stretch the view without end
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """J = minimum + ½ ‖slopes (point − centre)‖², so its contours are exact ellipses."""
+
+    minimiser: Floats
+    centre: Floats  # the minimiser's coordinates
+    basis: Floats  # 2 × n: how θ moves along each axis
+    dual: Floats  # n × 2: how the coordinates follow θ
+    slopes: Floats  # 2 × 2
+    names: tuple[str, str]
+    same_units: bool  # whether a length means the same along both axes
+
+    @classmethod
+    def of_pair(cls, objective: Objective, pair: list[int], scaled: bool) -> "Plane":
+        """Two parameters, scaled or in the file's units, whichever descent runs in. The others stay exact."""
+        problem, own = objective.problem, objective.scaling
+        shown = (
+            own if scaled == objective.is_scaled else make_scaling(problem, "standard" if scaled else "none")
+        )
+        picked = np.zeros((2, problem.size))
+        picked[[0, 1], pair] = 1
+        # The transpose of own.convert(·, shown), without forming its whole matrix.
+        dual = (picked * shown.spread + picked[:, :1] * (shown.centre - own.centre)).T / own.spread[:, None]
+        basis = shown.convert(picked, own)
+        x, y = (f"{theta_name(scaled, problem.design.symbol(j))}: {problem.design.names[j]}" for j in pair)
+        return cls._through(objective, objective.minimiser @ dual, basis, dual, (x, y), scaled)
+
+    @classmethod
+    def of_extremes(cls, objective: Objective) -> "Plane":
+        """The directions in which descent is slowest and fastest."""
+        basis = objective.directions[[-1, 0]]
+        if len(objective.directions) < objective.problem.size:  # the slowest is then a valley's floor
+            across = np.square(objective.directions).sum(axis=0).argmin()  # the θj that it moves most
+            basis[0] = -objective.directions[:, across] @ objective.directions
+            basis[0, across] += 1
+            basis[0] /= np.linalg.norm(basis[0])
+        return cls._through(
+            objective, np.zeros(2), basis, basis.T, (tr("slowest direction"), tr("fastest direction")), True
+        )
+
+    @classmethod
+    def _through(
+        cls,
+        objective: Objective,
+        centre: Floats,
+        basis: Floats,
+        dual: Floats,
+        names: tuple[str, str],
+        same_units: bool,
+    ) -> "Plane":
+        slopes = triangle(objective.system[:, :-1] @ basis.T)
+        return cls(objective.minimiser, centre, basis, dual, slopes, names, same_units)
+
+    def points(self, thetas: Floats) -> Floats:
+        points: Floats = self.centre + (thetas - self.minimiser) @ self.dual
+        return points
+
+    def moved(self, theta: Floats, point: Floats) -> Floats:
+        """θ, moved within the plane's directions until it lies over the point."""
+        moved: Floats = theta + (point - self.points(theta)) @ self.basis
+        return moved
+
+    def height(self, points: Floats) -> Floats:
+        """√(2 (J − minimum)), which rises evenly from the centre."""
+        along = (points - self.centre) @ self.slopes.T
+        heights: Floats = np.hypot(along[..., 0], along[..., 1])
+        return heights
+
+    def reach(self, point: Floats, least_height: float) -> Floats:
+        """Half the width and height of a view that shows the bowl as far up as the point."""
+        height, offset = max(float(self.height(point)), least_height), point - self.centre
+        lengths = np.linalg.norm(self.slopes, axis=0)
+        if lengths.min() > 1e-12 * lengths.max() or (lengths.all() and not self.same_units):
+            sine = abs(self.slopes[1, 1]) / lengths[1]  # of the angle between the two columns
+            reach = height / lengths / max(sine, 1 / _FURTHEST)
+        else:
+            reach = np.full(2, height / (lengths.max() or 1.0))
+        reach = np.maximum(reach, np.abs(offset))
+        if self.same_units and offset.any():
+            reach = np.maximum(1.2 * np.abs(offset), 0.6 * np.linalg.norm(offset))
+        return np.where(reach > 0, reach, 1.0)
+
+    def evened(self, reach: Floats) -> Floats:
+        """The same along both axes, where they are comparable."""
+        return np.full(2, reach.max()) if self.same_units else reach
+
+    def ring(self, theta: Floats, reach: Floats, starts: int) -> list[Floats]:
+        angles = 2 * np.pi * (np.arange(starts) + 0.3) / starts
+        offsets = np.column_stack([np.cos(angles), np.sin(angles)])
+        return [self.moved(theta, self.centre + 0.85 * self.evened(reach) * offset) for offset in offsets]
+
+    def mesh(self, reach: Floats, holding: Floats, rings: int, spokes: int) -> Floats:
+        """Points by ring and spoke that follow the bowl's own axes, wide enough for the points to hold."""
+        _, sizes, axes = np.linalg.svd(self.slopes * reach)
+        radii = np.array([max(sizes[1] / sizes[0], 1 / _FURTHEST) if sizes[0] else 1.0, 1.0])
+        held = (holding - self.centre) / reach @ axes.T
+        radii[0] = min(max(radii[0], 1.15 * np.abs(held[:, 0]).max()), 1.0)
+        angles = np.linspace(0, 2 * np.pi, spokes + 1)
+        rim = np.column_stack([np.cos(angles), np.sin(angles)]) * radii @ axes * reach
+        mesh: Floats = self.centre + np.linspace(0, 1, rings + 1)[:, None, None] * rim
+        return mesh
+
+    def contours(self, low: Floats, high: Floats) -> list[Floats]:
+        """Evenly spaced contours across a view, each as points. Only what can be in the view is traced."""
+        size = high - low
+        corners = np.array([[x, y] for x in (low[0], high[0]) for y in (low[1], high[1])])
+        _, (steep, flat), axes = np.linalg.svd(self.slopes * size)
+        if not steep:
+            return []
+        in_axes = (corners - self.centre) / size @ axes.T
+        holds_centre = bool(((low <= self.centre) & (self.centre <= high)).all())
+        heights = self.height(corners)
+        arcs = []
+        for height in np.linspace(0 if holds_centre else heights.min(), heights.max(), _RINGS + 2)[1:-1]:
+            reach = height / max(flat, 1e-12 * steep)
+            first, last = max(in_axes[:, 1].min(), -reach), min(in_axes[:, 1].max(), reach)
+            if first < last:
+                angles = np.linspace(np.arcsin(first / reach), np.arcsin(last / reach), _ARC_POINTS)
+                for side in (-1, 1):
+                    points = np.column_stack([side * height / steep * np.cos(angles), reach * np.sin(angles)])
+                    arcs.append(self.centre + points @ axes * size)
+        return arcs

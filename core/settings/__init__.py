@@ -1,0 +1,186 @@
+"""Every setting, declared once. The commands and the panels are built from these declarations."""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from core.descent.rules import RULES
+from core.settings.options import (
+    DECIMAL_MARKS,
+    SEPARATORS,
+    Option,
+    encoding_name,
+    named_character,
+    real,
+    setting,
+    start_point,
+    whole,
+)
+from core.support import limits
+from core.support.language import phrase
+
+_DESCENT = ("batch", "sgd")
+
+
+# fmt: off
+@dataclass(frozen=True)
+class Reading:
+    """How a file becomes a table. Whatever is None is worked out from the file."""
+
+    encoding: str | None = setting(
+        None, "--encoding", "Encoding", "The text encoding, such as utf-8, cp1252 or gbk.",
+        parse=encoding_name, metavar="NAME", automatic="detect",
+        choices={"utf-8": "UTF-8", "utf-16": "UTF-16", "gb18030": "GBK (Chinese)",
+                 "big5": "Big5 (Chinese)", "cp932": "Shift JIS (Japanese)", "cp949": "Korean",
+                 "cp1252": "Windows Western", "cp1250": "Windows Central European",
+                 "cp1251": "Windows Cyrillic", "cp1253": "Windows Greek", "cp1254": "Windows Turkish",
+                 "cp1255": "Windows Hebrew", "cp1256": "Windows Arabic", "cp1257": "Windows Baltic"})
+    separator: str | None = setting(
+        None, "--separator", "Separator", "What stands between two cells.",
+        parse=named_character(SEPARATORS), automatic="detect",
+        choices={"comma": "Comma", "semicolon": "Semicolon", "tab": "Tab", "bar": "Bar", "spaces": "Spaces"})
+    decimal: str | None = setting(
+        None, "--decimal", "Decimal mark", "The decimal mark. The other mark then groups thousands.",
+        parse=named_character(DECIMAL_MARKS), automatic="detect",
+        choices={"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"})
+    header_row: int | None = setting(
+        None, "--header-row", "Header row", "The line that holds the column names, or 0 for none.",
+        parse=whole(0, 100_000), metavar="N", automatic="detect")
+    sheet: str | None = setting(
+        None, "--sheet", "Sheet", "A workbook's sheet, by name or 1-based position.",
+        parse=str, metavar="NAME", suggestions={}, automatic="the first with a table")
+    missing: tuple[str, ...] = setting(
+        (), "--missing", "Missing codes", "A further code for a missing value, such as -200.",
+        parse=str, metavar="CODE", repeated=True, automatic="none")
+    dates: str | None = setting(
+        None, "--dates", "Dates", "What a date such as 01/02/24 begins with.",
+        automatic="detect",
+        choices={"day-first": "Day first", "month-first": "Month first", "year-first": "Year first"})
+    long_rows: str = setting(
+        "refuse", "--long-rows", "Long rows", "What to do with a row that has more cells than the table.",
+        choices={"refuse": "Refuse the file", "skip": "Skip them"})
+
+
+@dataclass(frozen=True)
+class Model:
+    """Which rows and terms are fitted."""
+
+    target: str | None = setting(
+        None, "--target", "Target", "The column to predict, by name or 1-based position.",
+        parse=str, metavar="COL", automatic="the last numeric column")
+    features: tuple[str, ...] | None = setting(
+        None, "--feature", "Features", "A column to predict from. θ keeps their order.",
+        parse=str, metavar="COL", repeated=True, automatic="the other numeric columns")
+    degree: int = setting(
+        1, "--degree", "Degree", "Fit the powers of each numeric feature up to this one.",
+        parse=whole(1, limits.DEGREE), metavar="D")
+    no_intercept: bool = setting(
+        False, "--no-intercept", "No intercept", "Leave out the constant term, so that h(0) = 0.")
+    exact_labels: bool = setting(
+        False, "--exact-labels", "Exact labels", "Keep categories such as Oslo and OSLO apart.")
+    holdout: float = setting(
+        0.0, "--holdout", "Hold out", "The share of rows, picked by the seed, to keep out of the fit.",
+        parse=real(phrase("a share below 1, such as 0.2 or 20%"), lambda share: 0 <= share < 1), metavar="F")
+
+
+@dataclass(frozen=True)
+class Cost:
+    """The function that is minimised, and the units of its θ."""
+
+    scale: str = setting(
+        "standard", "--scale", "Scaling", "Features of a similar size make descent much faster.",
+        choices={"none": "None", "standard": "z-scores (n − 1)", "standard-n": "z-scores (n)",
+                 "range": "(x − mean) / range"})
+    cost: str = setting(
+        "mean", "--cost", "Cost", "Half the mean, or half the sum, of the squared errors.",
+        choices={"mean": "Mean: 1/2m", "sum": "Sum: 1/2"})
+    ridge: float = setting(
+        0.0, "--ridge", "Ridge λ", "The penalty on each scaled θ², the intercept excepted.",
+        parse=real(phrase("from 0 to 1e100"), lambda penalty: 0 <= penalty <= limits.LARGEST_VALUE),
+        metavar="L")
+
+
+@dataclass(frozen=True)
+class Solver:
+    """How the minimum is sought."""
+
+    method: str = setting(
+        "batch", "--method", "Method", "Step on all rows, step on a few at a time, or solve directly.",
+        choices={"batch": "Batch descent", "sgd": "Stochastic descent", "normal": "Normal equation"})
+    alpha: float | None = setting(
+        None, "--alpha", "Learning rate α",
+        "How far each step follows the gradient. Too small is slow; too large overshoots and diverges.",
+        parse=real(phrase("a number above 0, such as 0.01 or 1e-7"), lambda alpha: alpha > 0), metavar="A",
+        automatic="chosen from the data", methods=_DESCENT)
+    iterations: int | None = setting(
+        None, "--iterations", "Iterations", "Take exactly this many batch steps.",
+        parse=whole(0, 10**12), metavar="N", automatic="until converged", methods=("batch",))
+    epochs: int | None = setting(
+        None, "--epochs", "Epochs", "Pass over the rows exactly this many times.",
+        parse=whole(0, 10**9), metavar="N", automatic="until settled", methods=("sgd",))
+    batch_size: int = setting(
+        1, "--batch-size", "Batch size", "The rows in each stochastic step.",
+        parse=whole(1, 10**9), metavar="B", methods=("sgd",))
+    order: str = setting(
+        "shuffled", "--order", "Row order", "The order of the rows in each epoch.",
+        choices={"shuffled": "Shuffled", "file": "As in the file"}, methods=("sgd",))
+    schedule: str | None = setting(
+        None, "--schedule", "Schedule", "A constant α hovers near the minimum; a decaying α settles on it.",
+        choices={"constant": "Constant α", "decay": "Decaying α"},
+        automatic="decay, unless α is given", methods=("sgd",))
+    rule: str = setting(
+        "plain", "--rule", "Update rule", "How a gradient becomes a step.",
+        choices={name: rule.label for name, rule in RULES.items()}, methods=_DESCENT)
+    start: str | tuple[float, ...] = setting(
+        "zeros", "--start", "Start θ", "zeros, random, or one number for each θ in the units of descent.",
+        parse=start_point, suggestions={"zeros": phrase("zeros"), "random": phrase("random")},
+        metavar="zeros|random|V0,V1,...", methods=_DESCENT)
+    seed: int = setting(
+        0, "--seed", "Seed", "Repeats the shuffle, the random start and the held-out rows.",
+        parse=whole(0, 2**32 - 1), metavar="S")
+
+    @property
+    def schedule_in_effect(self) -> str:
+        return self.schedule or ("constant" if self.alpha else "decay")
+
+    @property
+    def portable_start(self) -> str:
+        """For other terms or units, to which a start given as numbers does not carry over."""
+        return self.start if isinstance(self.start, str) else "zeros"
+# fmt: on
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The four groups, in the order that data passes through them."""
+
+    reading: Reading = field(default_factory=Reading)
+    model: Model = field(default_factory=Model)
+    cost: Cost = field(default_factory=Cost)
+    solver: Solver = field(default_factory=Solver)
+
+    def get(self, name: str) -> Any:
+        return getattr(getattr(self, GROUP_OF[name]), name)
+
+    def changed(self, **changes: object) -> "Settings":
+        groups = dict(vars(self))
+        for name, value in changes.items():
+            groups[GROUP_OF[name]] = replace(groups[GROUP_OF[name]], **{name: value})
+        return Settings(**groups)
+
+    def departs_from_defaults(self, *names: str) -> bool:
+        return any(self.get(name) != Settings().get(name) for name in names)
+
+    def for_another_table(self) -> "Settings":
+        """Without the choices that belong to one file and its model."""
+        kept = Settings(cost=self.cost, solver=self.solver)
+        return kept.changed(ridge=0.0, start=self.solver.portable_start)
+
+    def applies(self, name: str) -> bool:
+        if name == "schedule" and self.solver.method == "batch":
+            return RULES[self.solver.rule].needs_fading
+        return self.solver.method in OPTIONS[name].methods
+
+
+_DECLARED = [(group, item) for group, defaults in vars(Settings()).items() for item in fields(defaults)]
+GROUP_OF = {item.name: group for group, item in _DECLARED}
+OPTIONS: dict[str, Option] = {item.name: item.metadata["option"] for _, item in _DECLARED}

@@ -1,0 +1,75 @@
+"""The command-line options that both commands share, built from the settings' declarations."""
+
+import argparse
+import re
+import sys
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from core.errors import Fix
+from core.settings import GROUP_OF, OPTIONS, Settings
+from core.settings.options import Option, as_text
+
+
+def make_parser(program: str, description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(program, description=description)
+    sections = {group: parser.add_argument_group(group) for group in vars(Settings())}
+    for name, option in OPTIONS.items():
+        details: dict[str, Any] = {"action": "store_true", "help": option.help}
+        if option.parse or option.choices:
+            default = option.automatic or as_text(Settings().get(name))
+            details = {
+                "action": "append" if option.repeated else "store",
+                "type": partial(_value, option),
+                "metavar": option.metavar or "|".join(option.choices or ()),
+                "help": f"{option.help}{' Repeat for each.' * option.repeated} Default: {default}.",
+            }
+        sections[GROUP_OF[name]].add_argument(option.flag, dest=name, default=argparse.SUPPRESS, **details)
+    flags = [option.flag[2:] for option in OPTIONS.values()]
+    parser.add_argument(
+        "--unset", action="append", default=[], choices=flags, metavar="OPTION",
+        help="Put one of a project's options, such as iterations, back to its default. Repeat for each.",
+    )  # fmt: skip
+    return parser
+
+
+def parse(
+    parser: argparse.ArgumentParser, argv: Sequence[str] | None
+) -> tuple[argparse.Namespace, dict[str, object]]:
+    """Also gives the settings that the options change."""
+    words: list[str] = []
+    for word in sys.argv[1:] if argv is None else argv:
+        # argparse would take the value in `--start -1,2` for an unknown option.
+        if re.match(r"-[\d.]", word) and words and re.fullmatch(r"--[\w-]+", words[-1]):
+            words[-1] += f"={word}"
+        else:
+            words.append(word)
+    arguments = parser.parse_args(words)
+    given = {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in vars(arguments).items()
+        if name in OPTIONS
+    }
+    unset = {
+        name: Settings().get(name) for name, option in OPTIONS.items() if option.flag[2:] in arguments.unset
+    }
+    return arguments, unset | given
+
+
+def as_flags(fix: Fix) -> str:
+    """A fix as the options to give, and to leave out."""
+    given = [
+        f"{OPTIONS[name].flag} {as_text(value).replace(' ', '')}"
+        for name, value in fix.changes.items()
+        if value is not None
+    ]
+    dropped = [OPTIONS[name].flag for name, value in fix.changes.items() if value is None]
+    return ", ".join(filter(None, [" ".join(given), f"without {' or '.join(dropped)}" if dropped else ""]))
+
+
+def _value(option: Option, text: str) -> object:
+    try:
+        return option.value_of(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"{text!r} {error}") from None

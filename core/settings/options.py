@@ -1,0 +1,108 @@
+"""How a setting is declared: its flag, its label, and the text that it accepts."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.support.language import phrase, tr
+
+
+@dataclass(frozen=True)
+class Option:
+    """`parse` and `choices` turn text into a value. An option with neither is a switch."""
+
+    flag: str
+    label: str
+    help: str
+    parse: Callable[[str], object] | None = None
+    choices: Mapping[str, str] | None = None
+    suggestions: Mapping[str, str] | None = None  # offered beside free text
+    metavar: str | None = None
+    automatic: str = ""  # what leaving it unset means
+    repeated: bool = False
+    methods: tuple[str, ...] = ("batch", "sgd", "normal")
+
+    def shown(self, value: object) -> str:
+        """A value as the user reads it."""
+        names = self.choices or self.suggestions or {}
+        return tr(names[value]) if isinstance(value, str) and value in names else as_text(value)
+
+    def value_of(self, text: str) -> object:
+        """Raises ValueError with a phrase that says what is expected."""
+        text = next((value for value in self.suggestions or () if self.shown(value) == text), text)
+        if self.parse:
+            return self.parse(text)
+        if text not in (self.choices or ()):
+            raise ValueError(tr("must be one of {}", ", ".join(self.choices or ())))
+        return text
+
+
+def setting(default: object, flag: str, label: str, help: str, **details: Any) -> Any:
+    return field(default=default, metadata={"option": Option(flag, label, help, **details)})
+
+
+def as_text(value: object) -> str:
+    """The text that parses back to `value`."""
+    if isinstance(value, tuple):
+        return ", ".join(map(as_text, value))
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return "" if value is None else str(value)
+
+
+def _float(text: str) -> float:
+    try:
+        return float(text.replace("−", "-").removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        return math.nan
+
+
+def real(expected: str, accepts: Callable[[float], bool], *bounds: int) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        value = _float(text)
+        if not (math.isfinite(value) and accepts(value)):
+            raise ValueError(tr("must be {}", tr(expected, *bounds)))
+        return value
+
+    return parse
+
+
+def whole(lowest: int, highest: int) -> Callable[[str], int]:
+    expected = phrase("a whole number from {:,} to {:,}")
+    parse = real(expected, lambda value: value.is_integer() and lowest <= value <= highest, lowest, highest)
+    return lambda text: int(parse(re.sub(r",(?=\d{3}(,|$))", "", text.strip())))
+
+
+def start_point(text: str) -> str | tuple[float, ...]:
+    if text in ("zeros", "random"):
+        return text
+    values = tuple(map(_float, re.split(r"\s*[,;]\s*|\s+", text.strip("[]() "))))
+    if not all(map(math.isfinite, values)):
+        raise ValueError(tr("must be zeros, random, or numbers such as -1,2"))
+    return values
+
+
+def encoding_name(text: str) -> str:
+    try:
+        "a".encode(text)
+    except (LookupError, ValueError):
+        raise ValueError(tr("must name a text encoding, such as utf-8, cp1252 or gbk")) from None
+    return text
+
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " "}
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+
+
+def named_character(names: Mapping[str, str]) -> Callable[[str], str]:
+    """Accepts a character or its name, and gives the name."""
+
+    def parse(text: str) -> str:
+        for name, character in names.items():
+            if text in (name, character, repr(character)[1:-1]):
+                return name
+        raise ValueError(tr("must be one of {}", ", ".join(names)))
+
+    return parse

@@ -1,0 +1,1 @@
+"""What every stage uses: arrays, limits, progress and words."""

@@ -1,0 +1,112 @@
+"""Numbers, counts and lists as people read them."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import partial, reduce
+
+from core.support.arrays import Ints
+from core.support.language import phrase, tr, translated
+
+MISSING = "–"
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")  # nor can XML hold them
+
+
+def number(value: float | None, digits: int = 5) -> str:
+    """`digits` significant digits, keeping whole units below ten million."""
+    if value is None or not math.isfinite(value):
+        return MISSING
+    if 10 ** (digits - 1) <= abs(value) < 10 ** max(digits, 7):
+        text = f"{value:.0f}"
+    else:
+        form = "e" if 0 < abs(value) < 1e-3 else "g"  # as long as the leading zeros would be
+        mantissa, _, exponent = f"{value + 0.0:.{digits - (form == 'e')}{form}}".partition("e")
+        mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+        text = f"{mantissa}e{int(exponent)}" if exponent else mantissa
+    return text.replace("-", "−")
+
+
+def vector(values: Iterable[float], digits: int = 6, most: int = 8) -> str:
+    texts = [number(value, digits) if math.isfinite(value) else tr("overflow") for value in values]
+    return f"({', '.join(texts[:most])}{', …' * (len(texts) > most)})"
+
+
+def roughly(amount: float) -> str:
+    """Three significant digits: 1,230 or 4.56 million."""
+    rounded = float(f"{amount:.3g}")
+    words = "", phrase("{:g} trillion"), phrase("{:g} billion"), phrase("{:g} million")
+    for size, word in zip((1e15, 1e12, 1e9, 1e6), words, strict=True):
+        if rounded >= size:
+            return tr(word, rounded / size) if word else number(rounded, 3)
+    return f"{rounded:,g}"
+
+
+def count(amount: int, noun: str) -> str:
+    """A catalogue has one entry for each noun, such as `{:,} row`, whatever the amount."""
+    message = "{:,} " + noun
+    return tr(message, amount) + "s" * (amount != 1 and translated(message) == message)
+
+
+def sentences(parts: Iterable[str]) -> str:
+    return tr(" ").join(filter(None, parts))
+
+
+def clauses(parts: Iterable[str]) -> str:
+    return tr(", ").join(parts)
+
+
+def one_line(text: str, longest: int = 60) -> str:
+    text = " ".join(_UNPRINTABLE.sub(" ", text).split())
+    return text if len(text) <= longest else f"{text[: longest // 2]}…{text[1 - (longest + 1) // 2 :]}"
+
+
+def loosely(text: str) -> str:
+    """Without differences of case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def quoted(text: str) -> str:
+    return f"“{one_line(text)}”"
+
+
+def listing(items: Sequence[str], most: int = 6, total: int | None = None) -> str:
+    """`a, b and c`, or `a, b and 7 more`. `total` counts items that the caller did not spell out."""
+    shown = list(items[:most])
+    hidden = (len(items) if total is None else total) - len(shown)
+    if hidden:
+        shown.append(tr("{:,} more", hidden))
+    if len(shown) < 2:
+        return "".join(shown)
+    return tr("{} and {}", reduce(partial(tr, phrase("{}, {}")), shown[:-1]), shown[-1])
+
+
+def lines_text(lines: Ints) -> str:
+    shown = listing([str(line) for line in lines[:6]], total=len(lines))
+    return tr("line {}", shown) if len(lines) == 1 else tr("lines {}", shown)
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
+def theta_name(scaled: bool, symbol: str = "θ") -> str:
+    return tr("scaled {}", symbol) if scaled else symbol
+
+
+def equation(
+    terms: Sequence[str],
+    theta: Sequence[float],
+    intercept: bool,
+    most: int = 12,
+    longest: int = 60,
+    gap: str = " ",
+) -> str:
+    """Up to `most` terms, with names of up to `longest` characters, and `gap` before each sign."""
+    first, *others = (
+        number(value) if intercept and j == 0 else f"{number(value)} × {one_line(term, longest)}"
+        for j, (term, value) in enumerate(zip(terms[:most], theta, strict=False))
+    )
+    signed = [f"− {part[1:]}" if part.startswith("−") else f"+ {part}" for part in others]
+    return gap.join([f"h(x) = {first}", *signed, *["+ …"] * (len(terms) > most)])

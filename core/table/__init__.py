@@ -1,0 +1,121 @@
+"""A file's contents as typed columns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+from typing import TYPE_CHECKING
+
+from core.errors import Fix, InputError
+from core.schema import ColumnType
+from core.settings.options import as_text
+from core.source import Source
+from core.support.arrays import Ints
+from core.support.language import phrase, tr
+from core.support.wording import listing, loosely, quoted
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Kind(Enum):
+    NUMBER = phrase("number")
+    DATE = phrase("date")
+    TIME = phrase("time")
+    TEXT = phrase("text")
+
+
+UNITS = {Kind.DATE: phrase("days since 1970-01-01"), Kind.TIME: phrase("hours")}
+
+
+@dataclass(frozen=True)
+class Question:
+    """Two readings of a column fit equally well, so it cannot be used until the user picks one."""
+
+    message: str
+    answers: tuple[Fix, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    key: str  # its name in settings and projects, which is the same in every language
+    name: str
+    kind: Kind
+    values: pl.Series  # strings for text, else finite floats; null where missing
+    cells: pl.Series  # as the file has them, or as floats if all are bare numbers; see `as_written`
+    position: int  # in the file, from 1
+    convention: str | None = None  # see ColumnType
+    incidental: bool = False  # an unnamed row counter or margin note, which no default picks
+    note: str = ""  # worth saying when the column is in the model
+    question: Question | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({tr(UNITS[self.kind])})" if self.kind in UNITS else self.name
+
+    @property
+    def type(self) -> ColumnType:
+        return ColumnType(self.kind.value, self.convention)
+
+    @property
+    def text(self) -> pl.Series:
+        """The cells as strings."""
+        return as_strings(self.cells)
+
+    def check_settled(self) -> None:
+        if self.question:
+            raise InputError(self.question.message, *self.question.answers)
+
+    def cell(self, row: int) -> str:
+        return as_text(self.cells[row])
+
+
+def as_strings(cells: pl.Series) -> pl.Series:
+    """Floats get their shortest form, so 1461 and not 1461.0."""
+    return cells.cast(str).str.strip_suffix(".0") if cells.dtype.is_float() else cells
+
+
+@dataclass(frozen=True)
+class Edit:
+    """New values for a row, by column. None removes the row, and the row past the last is a new one."""
+
+    row: int
+    values: Mapping[str, float] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    source: Source
+    columns: tuple[Column, ...]
+    lines: Ints  # the line of the file on which each row begins
+    how_read: str
+    notes: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    origins: Ints | None = None  # once points are edited, each row's index as read; −1 for an added one
+    edits: tuple[Edit, ...] = ()
+    unedited: Table | None = None
+
+    @property
+    def rows(self) -> int:
+        return len(self.lines)
+
+    def line_text(self, row: int) -> str:
+        return str(self.lines[row] or tr("new"))
+
+    def named(self, name: str) -> Column | None:
+        """The column of that name; case and spacing are forgiven where that leaves one match."""
+        matches = [column for column in self.columns if column.key == name] or [
+            column for column in self.columns if loosely(column.name) == loosely(name)
+        ]
+        return matches[0] if len(matches) == 1 else None
+
+    def column(self, key: str) -> Column:
+        """The column with that name or, failing that, at that 1-based position."""
+        if column := self.named(key):
+            return column
+        for column in self.columns:
+            if key.lstrip("0") == str(column.position):
+                return column
+        names = listing([quoted(column.name) for column in self.columns], most=20)
+        raise InputError(tr("{} has no column {}. Its columns are {}.", self.source.name, quoted(key), names))

@@ -1,0 +1,1 @@
+"""Comparing runs, explaining a step, and checking a learner's numbers."""

@@ -1,0 +1,118 @@
+"""The usual mistakes in gradient descent, each as a plan that makes it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.descent.plan import Plan
+from core.model.triangular import triangle
+from core.study import Study, revise
+from core.support.arrays import frozen
+from core.support.language import phrase
+
+EXPLANATIONS = {
+    "sequential-update": phrase(
+        "Each θj was updated before the next one's gradient was found, not all together."
+    ),
+    "missing-1-over-m": phrase("The gradient was added up over the rows but not divided by their number."),
+    "extra-1-over-m": phrase(
+        "The gradient was divided by the number of rows, which the 1/2 cost does not do."
+    ),
+    "doubled-gradient": phrase("The gradient is twice too large, as when the cost lacks its 1/2."),
+    "halved-gradient": phrase(
+        "The gradient is half too small, as when the 1/2 is kept after differentiating."
+    ),
+    "wrong-sign": phrase("The gradient was added instead of subtracted, or the error is y − h(x)."),
+    "no-intercept": phrase("There is no column of ones, so θ₀ was never learnt."),
+    "one-step-more": phrase("The loop ran once too often."),
+    "one-step-fewer": phrase("The loop ran once too few."),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    name: str
+    plan: Plan
+    drops_intercept: bool = False  # θ₀ is still in the plan, but stays 0
+    intercept_last: bool = False  # the plan's θ is w and then b
+
+
+def mistakes(study: Study, plan: Plan) -> Iterator[Mistake]:
+    """`plan` is the right run. A mistake that would change nothing is left out."""
+    objective, batches = plan.objective, plan.batches
+
+    def times(factor: float) -> Plan:
+        return replace(plan, pace=replace(plan.pace, alpha=factor * plan.alpha))
+
+    def under(**changes: object) -> Plan | None:
+        """The same steps with the same α, on another cost."""
+        other = revise(study, study.settings.changed(**changes)).plan
+        return other and replace(plan, objective=other.objective, start=other.start, batches=other.batches)
+
+    others: dict[str, Plan | None] = {}
+    if plan.steps:
+        others["wrong-sign"] = times(-1)
+    if plan.steps and not plan.rule.adaptive:  # which divide the gradient's size out again
+        others |= {"doubled-gradient": times(2), "halved-gradient": times(0.5)}
+        if not (batches and batches.size == 1):
+            averaged = objective.options.cost == "mean"
+            others["missing-1-over-m" if averaged else "extra-1-over-m"] = under(
+                cost="sum" if averaged else "mean"
+            )
+    if plan.steps and plan.solver.rule == "plain" and objective.problem.size > 1:
+        others["sequential-update"] = replace(plan, sequential=True)
+    if objective.problem.design.intercept:
+        start = plan.solver.start
+        others["no-intercept"] = under(
+            no_intercept=True, start=start if isinstance(start, str) else start[1:]
+        )
+        if objective.is_scaled:  # a learner still centres the features
+            yield Mistake("no-intercept", _without_the_ones(plan), drops_intercept=True)
+    yield from (Mistake(name, other) for name, other in others.items() if other)
+
+
+def reordered_mistakes(plan: Plan) -> Iterator[Mistake]:
+    """Those that give other numbers when a program updates w before b."""
+    problem = plan.objective.problem
+    # A stochastic step spares the first θ its ridge penalty, so there the intercept cannot move.
+    movable = problem.design.intercept and not (plan.batches and plan.objective.options.ridge)
+    if movable and plan.steps and plan.solver.rule == "plain" and problem.size > 1:
+        reordered = replace(_with_the_ones_last(plan), sequential=True)
+        yield Mistake("sequential-update", reordered, intercept_last=True)
+
+
+def near_misses(plan: Plan) -> Iterator[Mistake]:
+    """These resemble the right answer too closely to be worth naming beside another explanation."""
+    lengths = {
+        "one-step-more": plan.steps + plan.steps_per_epoch,
+        "one-step-fewer": plan.steps - plan.steps_per_epoch,
+    }
+    for name, steps in lengths.items():
+        if plan.steps and steps > 0:
+            yield Mistake(name, replace(plan, steps=steps))
+
+
+def _with_the_ones_last(plan: Plan) -> Plan:
+    size = len(plan.start)
+    order = [*range(1, size), 0, size]  # y stays at the end
+    batches = plan.batches
+    if batches:
+        values = np.ascontiguousarray(batches.packed.values[:, order])
+        batches = replace(batches, packed=replace(batches.packed, values=frozen(values)))
+    system = frozen(np.ascontiguousarray(triangle(plan.objective.system[:, order])))
+    start = frozen(plan.start[order[:-1]])
+    return replace(plan, objective=replace(plan.objective, system=system), start=start, batches=batches)
+
+
+def _without_the_ones(plan: Plan) -> Plan:
+    system, start = plan.objective.system.copy(), plan.start.copy()
+    system[:, 0] = start[0] = 0
+    batches = plan.batches
+    if batches:
+        values = batches.packed.values.copy()
+        values[:, 0] = 0
+        batches = replace(batches, packed=replace(batches.packed, values=frozen(values)))
+    return replace(
+        plan, objective=replace(plan.objective, system=frozen(system)), start=start, batches=batches
+    )

@@ -1,0 +1,87 @@
+"""Sets of runs worth seeing together, and names that tell them apart."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.descent.rules import RULES
+from core.descent.run import Run
+from core.settings import GROUP_OF, OPTIONS, Settings
+from core.study import Study, revise
+from core.support.language import phrase, tr
+from core.support.progress import Progress
+from core.support.wording import clauses, count, number, vector
+
+_IN_THE_METHOD = ("method", "batch_size", "rule")
+_SHORT_NAMES = {"batch": phrase("Batch"), "sgd": phrase("Stochastic"), "normal": phrase("Normal equation")}
+
+
+def racers(settings: Settings, rows: int) -> list[Settings]:
+    """Batch, stochastic, mini-batch and the normal equation, from one start, each with its own α."""
+    automatic = settings.changed(alpha=None, iterations=None, epochs=None, schedule=None, batch_size=1)
+    mini_batch = min(max(rows // 8, 2), 32)
+    return [
+        automatic.changed(method="batch"),
+        automatic.changed(method="sgd"),
+        automatic.changed(method="sgd", batch_size=mini_batch),
+        automatic.changed(method="normal"),
+    ]
+
+
+def pinned_runs(
+    study: Study, pins: Sequence[Settings], progress: Progress, every_step: bool = True
+) -> list[Run]:
+    """Ready to run, on the study's rows and terms. Raises InputError."""
+    assert study.problem
+    current, size, runs = study.settings, study.problem.size, []
+    for settings in pins:  # each starts from the one before, so that they share what they can
+        study = revise(study, _on_the_model_of(settings, current, size), progress)
+        runs.append(study.new_run(every_step))
+    return runs
+
+
+def _on_the_model_of(pinned: Settings, current: Settings, parameters: int) -> Settings:
+    """A pinned run's cost and solver, on the rows and terms that are open now."""
+    settings = replace(current, cost=pinned.cost, solver=pinned.solver)
+    if current.model.holdout:  # the seed picks the rows
+        settings = settings.changed(seed=current.solver.seed)
+    start = pinned.solver.start
+    return settings if isinstance(start, str) or len(start) == parameters else settings.changed(start="zeros")
+
+
+def run_names(runs: Sequence[Settings]) -> list[str]:
+    """Each says what sets that run apart from the others that the setting applies to."""
+    if any(run.solver.schedule for run in runs):  # otherwise it only follows from α
+        runs = [run.changed(schedule=run.solver.schedule_in_effect) for run in runs]
+    names = [name for name in OPTIONS if GROUP_OF[name] in ("cost", "solver") and name not in _IN_THE_METHOD]
+    differing = [name for name in names if len({run.get(name) for run in runs if run.applies(name)}) > 1]
+    methods_differ = len({_method(run) for run in runs}) > 1
+    described = []
+    for run in runs:
+        parts = [_describe(name, run.get(name)) for name in differing if run.applies(name)]
+        parts = [part for part in parts if part != tr("automatic α")] or parts
+        described.append(clauses([_method(run)] * (methods_differ or not parts) + parts))
+    return described
+
+
+def _method(settings: Settings) -> str:
+    solver = settings.solver
+    rule = f" {tr(RULES[solver.rule].label)}" * (solver.rule != "plain" and settings.applies("rule"))
+    if solver.method == "sgd" and solver.batch_size > 1:
+        return tr("Mini-batch{} of {:,}", rule, solver.batch_size)
+    return tr(_SHORT_NAMES[solver.method]) + rule
+
+
+def _describe(name: str, value: object) -> str:
+    option = OPTIONS[name]
+    if name == "alpha":
+        return f"α = {number(value)}" if isinstance(value, float) else tr("automatic α")
+    if name in ("iterations", "epochs"):
+        if not isinstance(value, int):
+            return tr(option.automatic)
+        return count(value, "epoch") if name == "epochs" else count(value, "iteration")
+    if name == "start":
+        start = vector(value, 3) if isinstance(value, tuple) else option.shown(value)
+        return tr("from {}", start)
+    if name == "scale" and value == "none":
+        return tr("unscaled")
+    return option.shown(value) if option.choices else f"{tr(option.label)} {option.shown(value)}"

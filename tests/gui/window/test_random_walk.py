@@ -1,0 +1,208 @@
+"""A seeded walk of real actions. WALK_STEPS=5000 makes the long one, and WALK_SEED another."""
+
+import gc
+import os
+import random
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import shiboken6
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QSlider
+
+from core.descent.run import Run
+from core.study import load
+from gui.plots.base.chart import Chart
+from gui.window.actions import Actions
+from tests.gui.degenerate import DEGENERATE
+
+STEPS, SEED = int(os.environ.get("WALK_STEPS", 400)), int(os.environ.get("WALK_SEED", 0))
+TYPED = {
+    "alpha": ["", "1e-9", "0.1", "1e9", "x"],
+    "iterations": ["", "0", "7", "1e11"],
+    "epochs": ["", "2", "1e8"],
+    "degree": ["1", "1", "2", "5"],
+    "holdout": ["0", "0.3"],
+    "ridge": ["0", "2"],
+    "batch_size": ["1", "5"],
+    "seed": ["0", "1"],
+}
+RUNNING = (
+    "run",
+    "run",
+    "pause",
+    "step",
+    "step_back",
+    "reset",
+    "to_end",
+    "pin",
+    "undo",
+    "undo",
+    "redo",
+    "cancel_work",
+)
+RARE = "theme:dark", "theme:light", "language:en", "language:zh_CN", "present", "export_gif", "export_report"
+
+
+def breathe(milliseconds):
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+class Walker:
+    def __init__(self, launch, folder):
+        self.launch, self.folder, self.random, self.app = launch, folder, random.Random(SEED), launch()
+        self.tables = [folder / "large.csv", folder / "large.csv", folder / "bad.csv"]
+        pl.DataFrame(np.random.default_rng(0).normal(size=(150_000, 5))).write_csv(self.tables[0])
+        self.tables[-1].write_text("only,words\nin,here\n")
+        for name, (content, _) in DEGENERATE.items():
+            self.tables += [self.app.file(content, f"{name}.csv")] * (name != "1,000 features")
+        self.file_dialogs = QTimer(interval=5, timeout=self.answer_file_dialog)
+        self.file_dialogs.start()
+        self.checks = self.closes = 0
+
+    def pick(self, kind, root=None):
+        usable = [
+            one for one in (root or self.app.window).findChildren(kind) if one.isVisible() and one.isEnabled()
+        ]
+        return self.random.choice(usable) if usable else None
+
+    def answer_file_dialog(self):
+        if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
+            saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
+            path = self.folder / "out" if saving else self.random.choice(self.tables)
+            dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept() if self.random.random() < 0.9 else dialog.reject()
+
+    def open(self):
+        self.app.drop(
+            self.random.choice([*self.tables, *list(self.folder.glob("*.thetascope")) * 3]), settle=False
+        )
+
+    def control_the_run(self):
+        self.app[self.random.choice(RUNNING)].trigger()
+
+    def use_a_menu(self):
+        actions = self.app.window.findChild(Actions).children()
+        self.random.choice(
+            [action for action in actions if action.objectName() not in (*RARE, "quit")]
+        ).trigger()
+
+    def do_something_slow(self):
+        self.app[self.random.choice(RARE)].trigger()
+
+    def click(self):
+        if (button := self.pick(QAbstractButton)) and not (hasattr(button, "menu") and button.menu()):
+            button.click()
+
+    def choose(self):
+        if (box := self.pick(QComboBox)) and box.count():
+            box.setCurrentIndex(self.random.randrange(box.count()))
+
+    def slide(self):
+        if slider := self.pick(QSlider):
+            slider.setValue(self.random.randint(slider.minimum(), slider.maximum()))
+
+    def type(self):
+        name = self.random.choice(list(TYPED))
+        self.app[name].setText(self.random.choice(TYPED[name]))
+        QTest.keyClick(self.app[name], Qt.Key.Key_Return)
+
+    def drag(self):
+        if not (chart := self.pick(Chart)):
+            return self.app["page:1"].trigger()
+        surface = chart.canvas.viewport()
+        button = self.random.choice([Qt.MouseButton.LeftButton] * 3 + [Qt.MouseButton.RightButton])
+        spots = [
+            QPoint(self.random.randrange(surface.width()), self.random.randrange(surface.height()))
+            for _ in range(self.random.choice([1, 3]))
+        ]
+        QTest.mousePress(surface, button, pos=spots[0])
+        for spot in spots[1:]:
+            QTest.mouseMove(surface, spot)
+            breathe(2)
+        return QTest.mouseRelease(surface, button, pos=spots[-1])
+
+    def close(self):
+        self.app.window.close()
+
+    def check_that_nothing_is_stale(self):
+        """What is shown must be what a fresh start from the same project gives."""
+        controller = self.app.controller
+
+        self.app.wait(lambda: not (controller.work.progress and self.app.window.isVisible()))
+        frame, study = self.app.frame, controller.work.study
+        if not (study and self.app.window.isVisible()):  # a close may have been waiting for an export
+            return
+        assert (study.settings, study.table.edits) == (controller.work.settings, controller.work.edits)
+        assert (frame.run.plan if frame else None) is study.plan
+        if not frame or frame.iteration > 100_000:
+            return
+        fresh = Run(load(controller.project).plan)
+        for _ in fresh.chunks():
+            if fresh.history.count > frame.index:
+                break
+        if (
+            fresh.history.iterations[frame.index] == frame.iteration
+        ):  # unless it was cancelled between two records
+            np.testing.assert_array_equal(fresh.history.thetas[frame.index], frame.theta)
+        assert all(place.run.plan.objective.problem is study.problem for place in frame.positions)
+        assert all(
+            chart.frame in (frame, None)
+            for chart in self.app.window.findChildren(Chart)
+            if hasattr(chart, "frame")
+        )
+        self.checks += 1
+
+    def step(self):
+        weights = {
+            self.open: 5,
+            self.control_the_run: 25,
+            self.use_a_menu: 10,
+            self.do_something_slow: 1,
+            self.click: 15,
+            self.choose: 8,
+            self.slide: 8,
+            self.type: 8,
+            self.drag: 14,
+            self.close: 0.7,
+            self.check_that_nothing_is_stale: 5,
+        }
+        if not self.app.window.isVisible():
+            shiboken6.delete(self.app.window)
+            self.app, self.closes = self.launch(), self.closes + 1
+        elif dialog := QApplication.activeModalWidget():
+            if self.random.random() < 0.6 and (button := self.pick(QAbstractButton, dialog)):
+                button.click()
+        else:
+            self.random.choices(list(weights), list(weights.values()))[0]()
+        breathe(self.random.choice([0, 0, 2, 10, 40]))
+
+
+def resident_megabytes():
+    gc.collect()
+    status = Path("/proc/self/statm")
+    return (
+        int(status.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6 if status.exists() else np.nan
+    )
+
+
+def test_a_random_walk_brings_no_crash_hang_warning_or_stale_result(launch, tmp_path):
+    walker, memory = Walker(launch, tmp_path), []
+    try:
+        for step in range(STEPS):
+            walker.step()
+            if step % 100 == 99:
+                memory.append(round(resident_megabytes()))
+    finally:
+        walker.file_dialogs.stop()
+    print(f"{walker.checks} checks, {walker.closes} closes, MB: {memory}")
+    assert walker.checks > STEPS / 100
+    if STEPS >= 5_000:  # time enough to have met every table
+        *_, earlier, later = np.array_split(memory, 4)
+        assert np.median(later) < 1.1 * np.median(earlier)
