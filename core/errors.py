@@ -4,35 +4,49 @@ import errno
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from core.support.language import tr
+from core.support.messages import Message, Text, Wording
 
 
 @dataclass(frozen=True)
 class Fix:
     """A change of settings, offered as one click."""
 
-    label: str
+    text: Text
     changes: Mapping[str, object]
+
+    @property
+    def label(self) -> str:
+        return str(self.text)
 
 
 class InputError(Exception):
     """Input that cannot be used. The message names the cause, and each fix settles it."""
 
-    def __init__(self, message: str, *fixes: Fix) -> None:
+    def __init__(self, message: Text, *fixes: Fix) -> None:
         super().__init__(message)
-        self.fixes = fixes
+        self.message, self.fixes = message, fixes
 
 
 def out_of_memory() -> InputError:
-    return InputError(tr("There is not enough memory for this file and model."))
+    return InputError(Message("There is not enough memory for this file and model."))
 
 
-def system_reason(error: OSError) -> str:
+def system_reason(error: OSError) -> Text:
     """The usual ones are worded here, as Python gives them in English only."""
     usual = {
-        errno.ENOENT: tr("No such file or directory"),
-        errno.EACCES: tr("Permission denied"),
-        errno.ENOSPC: tr("No space left on device"),
-        errno.EISDIR: tr("Is a directory"),
+        errno.ENOENT: Message("No such file or directory"),
+        errno.EACCES: Message("Permission denied"),
+        errno.ENOSPC: Message("No space left on device"),
+        errno.EISDIR: Message("Is a directory"),
     }
     return usual.get(error.errno or 0) or error.strerror or str(error)
+
+
+@dataclass(frozen=True)
+class LowerCase(Wording):
+    """For a reason that goes on a sentence."""
+
+    text: Text
+
+    def __str__(self) -> str:
+        return str(self.text).lower()

@@ -14,7 +14,7 @@ from core.settings import Reading
 from core.settings.options import as_text
 from core.source import Source
 from core.support.arrays import Floats, Mask
-from core.support.language import phrase, tr
+from core.support.messages import Message, Text, phrase
 from core.support.progress import Progress
 from core.support.wording import count, listing, quoted
 from core.table import Column, Kind, Table
@@ -41,7 +41,7 @@ class Prediction:
     mean_margin: Floats  # half the width of the confidence interval for h(x)
     margin: Floats  # half the width of the prediction interval for a new y
     extrapolated: Mask
-    notes: tuple[str, ...] = ()  # how many of a file's rows got no prediction, and why
+    notes: tuple[Text, ...] = ()  # how many of a file's rows got no prediction, and why
 
 
 def predict(objective: Objective, inputs: Sequence[Floats], progress: Progress | None = None) -> Prediction:
@@ -50,13 +50,13 @@ def predict(objective: Objective, inputs: Sequence[Floats], progress: Progress |
     extrapolated = np.zeros(len(rows), np.bool_)
     with np.errstate(over="ignore", invalid="ignore"):
         for span, block in problem.design.blocks(rows):
-            (progress or Progress()).report(tr("Predicting"), span.start / len(rows))
+            (progress or Progress()).report(Message("Predicting"), span.start / len(rows))
             columns = problem.shifted_columns(block)
             settled = estimable(objective, columns)
             value[span] = problem.predict(objective.exact.shifted, columns)
             leverage[span] = np.where(settled, leverages(objective, columns), np.nan)
             extrapolated[span] = ~settled
-        for values, (low, high) in zip(inputs, input_ranges(objective), strict=True):
+        for values, (low, high) in zip(inputs, problem.input_ranges, strict=True):
             value[np.isnan(values)] = np.nan
             extrapolated |= (values < low) | (values > high)
         known = np.isfinite(value)
@@ -72,16 +72,6 @@ def predict_with(objective: Objective, theta: Floats, rows: Rows) -> Floats:
     """h at the rows for any θ in the units of descent, such as an unfinished run's."""
     with np.errstate(over="ignore", invalid="ignore"):
         return objective.problem.predict(objective.shifted(theta), objective.problem.shifted_columns(rows))
-
-
-def input_ranges(objective: Objective) -> list[tuple[float, float]]:
-    """Each feature's range in the fitted rows."""
-    design, factor = objective.problem.design, objective.problem.factor
-    ranges = [(0.0, float(len(feature.levels))) for feature in design.features]
-    for j, term in enumerate(design.terms, start=1):
-        if term.power == 1 and term.level is None:
-            ranges[term.feature] = float(factor.low[j]), float(factor.high[j])
-    return ranges
 
 
 def example_inputs(objective: Objective) -> list[str]:
@@ -107,17 +97,17 @@ def typed_inputs(
 
     features = objective.problem.design.features
     if len(texts) != len(features):
-        names = listing([quoted(feature.name) for feature in features])
-        raise InputError(tr("A prediction needs {}: {}.", count(len(features), "value"), names))
+        names = listing([quoted(feature.title) for feature in features])
+        raise InputError(Message("A prediction needs {}: {}.", count(len(features), "value"), names))
     inputs: list[Floats] = []
     for feature, text in zip(features, texts, strict=True):
-        progress.report(tr("Reading the numbers"), len(inputs) / len(texts))
+        progress.report(Message("Reading the numbers"), len(inputs) / len(texts))
         column = typed_column(feature.name, text, options)
         if column.question and not feature.levels:
             raise InputError(
-                tr("{} can be read in two ways. Write it as 2024-01-31.", quoted(text))
+                Message("{} can be read in two ways. Write it as 2024-01-31.", quoted(text))
                 if column.kind is Kind.DATE
-                else tr(
+                else Message(
                     "{} can be read in two ways. Write it as 1234.5, without a thousands mark.", quoted(text)
                 )
             )
@@ -143,10 +133,10 @@ def predict_file(
         column = table.named(feature.name)
         if column is None:
             raise InputError(
-                tr("{} has no column {}, which the model needs.", source.name, quoted(feature.name))
+                Message("{} has no column {}, which the model needs.", source.label, quoted(feature.title))
             )
         if column.kind is not feature.kind and not feature.levels:
-            raise InputError(tr(_WRONG_COLUMN[feature.kind], quoted(feature.name), source.name))
+            raise InputError(Message(_WRONG_COLUMN[feature.kind], quoted(feature.title), source.label))
         columns.append(column)
         inputs.append(_encode(feature, column))
     prediction = predict(objective, inputs, progress)
@@ -156,43 +146,45 @@ def predict_file(
 
 def _why_unpredicted(
     features: Sequence[Feature], columns: Sequence[Column], prediction: Prediction
-) -> Iterator[str]:
+) -> Iterator[Text]:
     unexplained = np.isnan(prediction.value)
     if not unexplained.any():
         return
-    yield tr("{:,} of {} got no prediction.", int(unexplained.sum()), count(len(unexplained), "row"))
+    yield Message("{:,} of {} got no prediction.", int(unexplained.sum()), count(len(unexplained), "row"))
     gaps, unseen = {}, {}
     for feature, column, values in zip(features, columns, prediction.rows.inputs, strict=True):
         lacking = np.isnan(values)
         empty = lacking & column.values.is_null().to_numpy()
         if empty.any():
-            gaps[feature.name] = int(empty.sum())
+            gaps[feature.title] = int(empty.sum())
         if (lacking & ~empty).any():
-            unseen[feature.name] = column.cells.filter(lacking & ~empty)
+            unseen[feature.title] = column.cells.filter(lacking & ~empty)
         unexplained &= ~lacking
     if gaps:
         worst_first = sorted(gaps.items(), key=lambda gap: -gap[1])
-        named = [tr("{} ({})", quoted(name), count(rows, "row")) for name, rows in worst_first]
-        yield tr("There are gaps in {}.", listing(named, _MOST_COLUMNS))
+        named = [Message("{} ({})", quoted(name), count(rows, "row")) for name, rows in worst_first]
+        yield Message("There are gaps in {}.", listing(named, _MOST_COLUMNS))
     for name, cells in list(unseen.items())[:_MOST_COLUMNS]:
         categories = cells.unique(maintain_order=True)
-        yield tr(
+        yield Message(
             "In {}, {} has a category that the fit never saw: {}.",
             count(len(cells), "row"),
             quoted(name),
             listing([quoted(as_text(cell)) for cell in categories[:3]], total=len(categories)),
         )
     if others := list(unseen)[_MOST_COLUMNS:]:
-        yield tr("Categories that the fit never saw are also in {}.", listing(list(map(quoted, others))))
+        yield Message("Categories that the fit never saw are also in {}.", listing(list(map(quoted, others))))
     if unexplained.any():
-        yield tr("In {}, the values are so large that h overflows.", count(int(unexplained.sum()), "row"))
+        yield Message(
+            "In {}, the values are so large that h overflows.", count(int(unexplained.sum()), "row")
+        )
 
 
-def _expected(feature: Feature, text: str) -> str:
+def _expected(feature: Feature, text: str) -> Text:
     if feature.levels:
         levels = listing(list(map(quoted, feature.levels)))
-        return tr("{} must be one of {}, not {}.", quoted(feature.name), levels, quoted(text))
-    return tr(_WRONG_VALUE[feature.kind], quoted(feature.name), quoted(text))
+        return Message("{} must be one of {}, not {}.", quoted(feature.title), levels, quoted(text))
+    return Message(_WRONG_VALUE[feature.kind], quoted(feature.title), quoted(text))
 
 
 def _encode(feature: Feature, column: Column) -> Floats:

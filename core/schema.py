@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from core.settings import Reading
 from core.support.arrays import Ints
+from core.support.messages import Text
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,8 @@ class Extract:
     positions: tuple[int, ...]  # 1-based
     incidental: tuple[bool, ...]
     lines: Ints
-    how_read: str
-    notes: tuple[str, ...]
+    how_read: Text
+    notes: tuple[Text, ...]
 
 
 @dataclass(frozen=True, eq=False)

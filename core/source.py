@@ -9,7 +9,7 @@ from pathlib import Path
 
 from core.schema import Schema
 from core.support.checksum import Checksum, stamp, stamp_of
-from core.support.language import translated
+from core.support.messages import Message, Text
 from core.support.progress import Progress
 
 
@@ -26,9 +26,13 @@ class Source:
     status: os.stat_result | None = field(default=None, compare=False, repr=False)  # of what was read
 
     @property
+    def label(self) -> Text:
+        """Its name for the user. Those of the samples and of pasted cells are in the catalogue."""
+        return self.title if self.path or "{" in self.title or "}" in self.title else Message(self.title)
+
+    @property
     def name(self) -> str:
-        """As it is shown."""
-        return self.title if self.path else translated(self.title)
+        return str(self.label)
 
     @classmethod
     def file(cls, path: str | os.PathLike[str]) -> Source:

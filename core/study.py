@@ -12,7 +12,7 @@ from core.model.selection import Selection, check_fittable, select
 from core.objective import Objective, build_objective
 from core.project import Project
 from core.settings import Settings
-from core.support.language import phrase, tr
+from core.support.messages import Message, Text, phrase
 from core.support.progress import Progress
 from core.support.wording import clauses, count
 from core.table import Table
@@ -37,13 +37,13 @@ class Study:
         return self.plan.batches.packed if self.plan and self.plan.batches else None
 
     @property
-    def rows_text(self) -> str:
+    def rows_text(self) -> Text:
         if not self.problem:
             return count(self.table.rows, "row")
         used, held = len(self.problem.rows), len(self.problem.held_rows)
         others = {phrase("{:,} left out"): self.table.rows - used - held, phrase("{:,} held out"): held}
-        parts = [tr("{:,} of {} used", used, count(self.table.rows, "row"))]
-        return clauses(parts + [tr(fate, amount) for fate, amount in others.items() if amount])
+        parts = [Message("{:,} of {} used", used, count(self.table.rows, "row"))]
+        return clauses(parts + [Message(fate, amount) for fate, amount in others.items() if amount])
 
     def new_run(self, every_step: bool = True) -> Run:
         """Raises the refusal, if there is one."""
@@ -53,24 +53,24 @@ class Study:
         return Run(self.plan, every_step)
 
     def notes(self, run: Run | None = None) -> list[str]:
+        """What is worth knowing about the table, the model and the run, in the language of the moment."""
         notes = [*self.table.notes, *(self.problem.notes if self.problem else ())]
-        notes += [tr("Points have been edited here. The file itself is unchanged.")] * bool(self.table.edits)
+        if self.table.edits:
+            notes.append(Message("Points have been edited here. The file itself is unchanged."))
         notes += self.objective.exact.notes if self.objective else ()
         notes += self.statistics.notes if self.statistics else ()
         if run and run.history.thinned and not run.in_outline:
+            dense = run.history.dense
             notes.append(
-                tr(
-                    "The history holds every iteration up to {:,}, and is thinned after that.",
-                    run.history.dense,
-                )
+                Message("The history holds every iteration up to {:,}, and is thinned after that.", dense)
             )
-        return notes
+        return list(map(str, notes))
 
 
 def load(project: Project, progress: Progress | None = None) -> Study:
     """Raises InputError if the file holds no table that could be fitted."""
     progress, source, settings = progress or Progress(), project.source, project.settings
-    progress.report(tr("Opening {}", source.name))
+    progress.report(Message("Opening {}", source.label))
     from core.reading import read_table  # polars is slow to import
 
     table = with_edits(read_table(source, settings.reading, progress), project.edits, progress)

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from core.errors import InputError, system_reason
 from core.source import Source
-from core.support.language import tr
+from core.support.messages import Message
 
 _HEAD_BYTES = 1 << 20
 _CSV_HEADERS = (
@@ -46,19 +46,19 @@ def check_writable(path: Path, form: Form, sources: Sequence[Source]) -> None:
         if not path.is_file():
             return
         if any(source.is_at(path) for source in sources):
-            raise InputError(tr("Cannot write {}: it is one of the files that were read.", path))
+            raise InputError(Message("Cannot write {}: it is one of the files that were read.", path))
         if _descriptor_of(path) is not None:
             return
         if path.stat().st_size and not form.is_form_of(path):
             raise InputError(
-                tr(
+                Message(
                     "Cannot write {}: a file of another kind has that name, and would be lost. Choose "
                     "another name, or delete that file first.",
                     path,
                 )
             )
         if not os.access(path, os.W_OK):
-            raise InputError(tr("Cannot write {}: it is read-only.", path))
+            raise InputError(Message("Cannot write {}: it is read-only.", path))
 
 
 @contextmanager
@@ -125,4 +125,4 @@ def _as_refusal(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(tr("Cannot write {}: {}.", path, system_reason(error))) from None
+        raise InputError(Message("Cannot write {}: {}.", path, system_reason(error))) from None

@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass
+from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
 from typing import Any
 
@@ -44,9 +45,12 @@ def lessons() -> list[Lesson]:
     return [Lesson(**entry) for entry in _index("lessons.toml")["lesson"]]
 
 
-def catalogue(language: str) -> dict[str, str]:
-    """Each English message with its translation."""
-    return {} if language == "en" else _index(f"translations/{language}.toml")
+def translations(language: str) -> NullTranslations:
+    """The compiled catalogue of a language. English needs none."""
+    if language == "en":
+        return NullTranslations()
+    with files(__name__).joinpath("translations", f"{language}.mo").open("rb") as file:
+        return GNUTranslations(file)
 
 
 def icon_path(name: str) -> str:

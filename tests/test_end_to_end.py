@@ -32,7 +32,7 @@ def look():
     if frame and not controller.runs.started:
         window.findChild(QAction, "run").trigger()
     running = frame and frame.iteration > 5
-    if running or (progress and progress.stage.startswith(moment)):
+    if running or (progress and str(progress.stage).startswith(moment)):
         timer.stop()
         print("closing")
         window.close() if how == "close" else application.quit()

@@ -9,7 +9,7 @@ from core.errors import Fix
 from core.objective import Objective
 from core.objective.convergence import steps_needed
 from core.support.arrays import Floats
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.wording import count, number, quoted, roughly
 
 Advice = tuple[list[str], list[Fix]]
@@ -25,18 +25,22 @@ def for_divergence(plan: Plan) -> Advice:
         limit = (
             ""
             if plan.batches or plan.rule.adaptive
-            else tr(", whose limit here is {}", number(plan.batch_limit, 4))
+            else Message(", whose limit here is {}", number(plan.batch_limit, 4))
         )
-        return [tr("α = {} is too large for {}{}.", number(plan.alpha), tr(plan.rule.label), limit)], [
-            _automatic_alpha(plan)
-        ]
+        return [
+            Message("α = {} is too large for {}{}.", number(plan.alpha), Message(plan.rule.label), limit)
+        ], [_automatic_alpha(plan)]
     alpha, limit = _distinct(plan.alpha, plan.pace.guide.limit, 4)
     if plan.batches:
-        why = [tr("α = {} is past the safe bound of {}, so the steps overshoot more and more.", alpha, limit)]
+        why = [
+            Message(
+                "α = {} is past the safe bound of {}, so the steps overshoot more and more.", alpha, limit
+            )
+        ]
     else:
         growth = 2 * plan.alpha / plan.pace.guide.limit - 1
         why = [
-            tr(
+            Message(
                 "α = {} is past this data's limit of {}, so each step overshoots the minimum and "
                 "multiplies the error by {}.",
                 alpha,
@@ -46,7 +50,7 @@ def for_divergence(plan: Plan) -> Advice:
         ]
     fixes = []
     if _scaling_helps(plan.objective):
-        why.append(tr("The limit is so low because {}.", _unscaled(plan.objective)))
+        why.append(Message("The limit is so low because {}.", _unscaled(plan.objective)))
         fixes.append(_scale(plan))
     if plan.batches:
         fixes.append(_automatic_alpha(plan))
@@ -59,28 +63,30 @@ def for_other_rules(plan: Plan, theta: Floats, stalled: bool) -> Advice:
     """The counts and limits of plain descent do not hold for these, so none is given."""
     if stalled:
         cause = (
-            tr("the noise of single batches never dies down")
+            Message("the noise of single batches never dies down")
             if plan.batches
-            else tr("its steps never get shorter")
+            else Message("its steps never get shorter")
         )
-        return [tr("{} has stopped improving: with a constant α, {}.", tr(plan.rule.label), cause)], [
-            _automatic_alpha(plan)
-        ]
+        return [
+            Message("{} has stopped improving: with a constant α, {}.", Message(plan.rule.label), cause)
+        ], [_automatic_alpha(plan)]
     fixes = [_scale(plan)] if _scaling_helps(plan.objective) else []
     too_short = plan.rule.adaptive and plan.strides(theta) > _MANY_STRIDES
     why = [
-        tr("Its steps are at most about α long, and θ has {} times that to go.", roughly(plan.strides(theta)))
+        Message(
+            "Its steps are at most about α long, and θ has {} times that to go.", roughly(plan.strides(theta))
+        )
     ] * too_short
     if plan.solver.alpha:
         fixes.append(_automatic_alpha(plan))
     if not (plan.open_ended or too_short):
-        fixes.append(Fix(tr("Keep going"), _afresh(plan)))
+        fixes.append(Fix(Message("Keep going"), _afresh(plan)))
     return why, fixes or [_solve_directly()]
 
 
 def for_bouncing(plan: Plan) -> Advice:
     best = _best_alpha(plan) if plan.solver.rule == "plain" else (_automatic_alpha(plan), 0)
-    why = tr(
+    why = Message(
         "α = {} is exactly at this data's limit, so θ bounces across the minimum for ever.",
         number(plan.alpha),
     )
@@ -91,19 +97,25 @@ def for_slow_batch(plan: Plan) -> Advice:
     why, fixes = _narrow_valley(plan)
     needed = steps_needed(plan.objective, plan.start, plan.alpha) or math.inf
     if (best := _best_alpha(plan)) and best[1] * 2 < needed:
-        fault = tr("small") if plan.alpha < plan.pace.guide.best else tr("so near the limit that θ zigzags")
+        fault = (
+            Message("small")
+            if plan.alpha < plan.pace.guide.best
+            else Message("so near the limit that θ zigzags")
+        )
         if not why or best[1] * _WORTHWHILE < needed:
-            steps = tr("1 step") if best[1] == 1 else tr("{} steps", roughly(best[1]))
-            why.append(tr("α = {} is {}: the best α would take {} in all.", number(plan.alpha), fault, steps))
+            steps = Message("1 step") if best[1] == 1 else Message("{} steps", roughly(best[1]))
+            why.append(
+                Message("α = {} is {}: the best α would take {} in all.", number(plan.alpha), fault, steps)
+            )
         fixes.append(best[0])
     return why, fixes
 
 
 def for_hovering(plan: Plan) -> Advice:
-    rows = tr("one row") if plan.solver.batch_size == 1 else tr("some of the rows")
-    why = tr("Each step follows only {}, and with a constant α that noise never dies down.", rows)
+    rows = Message("one row") if plan.solver.batch_size == 1 else Message("some of the rows")
+    why = Message("Each step follows only {}, and with a constant α that noise never dies down.", rows)
     safe = plan.alpha if plan.pace.guide.slow_below <= plan.alpha <= plan.pace.guide.limit else None
-    return [why], [Fix(tr("Decay α"), _afresh(plan, schedule="decay", alpha=safe))]
+    return [why], [Fix(Message("Decay α"), _afresh(plan, schedule="decay", alpha=safe))]
 
 
 def for_lopsided_batches(plan: Plan) -> Advice | None:
@@ -112,23 +124,23 @@ def for_lopsided_batches(plan: Plan) -> Advice | None:
     short = len(plan.objective.problem.rows) % plan.batches.size
     if not (short and plan.solver.order == "file" and plan.objective.options.cost == "mean"):
         return None
-    verb = tr("makes") if short == 1 else tr("make")
-    why = tr(
+    verb = Message("makes") if short == 1 else Message("make")
+    why = Message(
         "In file order the same {} always {} the short last batch, and so too much weight pulls θ to "
         "the wrong place.",
         count(short, "row"),
         verb,
     )
-    return [why], [Fix(tr("Shuffle the rows"), _afresh(plan, order="shuffled", schedule="decay"))]
+    return [why], [Fix(Message("Shuffle the rows"), _afresh(plan, order="shuffled", schedule="decay"))]
 
 
 def for_slow_stochastic(plan: Plan, noisy: bool) -> Advice:
     why, fixes = _narrow_valley(plan)
     if noisy and not why:
-        why.append(tr("What is left is stochastic noise, which shrinks as α decays."))
+        why.append(Message("What is left is stochastic noise, which shrinks as α decays."))
     if plan.alpha < plan.pace.guide.slow_below:
         why.append(
-            tr(
+            Message(
                 "α = {} is small for this data, where {} is safe.",
                 number(plan.alpha),
                 number(plan.pace.guide.best),
@@ -136,20 +148,20 @@ def for_slow_stochastic(plan: Plan, noisy: bool) -> Advice:
         )
         fixes.append(_automatic_alpha(plan))
     if not plan.open_ended:
-        fixes.append(Fix(tr("Keep going"), _afresh(plan)))
-    return why, fixes or [Fix(tr("Use batch descent"), {"method": "batch", "alpha": None})]
+        fixes.append(Fix(Message("Keep going"), _afresh(plan)))
+    return why, fixes or [Fix(Message("Use batch descent"), {"method": "batch", "alpha": None})]
 
 
 def _narrow_valley(plan: Plan) -> Advice:
     objective = plan.objective
     ratio = _narrowness(objective)
-    times = roughly(ratio) if ratio < _MEASURABLE else tr("over {}", number(_MEASURABLE))
-    shape = tr("the bowl is {} times steeper one way than another", times)
+    times = roughly(ratio) if ratio < _MEASURABLE else Message("over {}", number(_MEASURABLE))
+    shape = Message("the bowl is {} times steeper one way than another", times)
     if _scaling_helps(objective):
         cause = _unscaled(objective)
-        return [tr("{}, so {}.", cause[0].upper() + cause[1:], shape)], [_scale(plan)]
+        return [Message("{}, so {}.", cause[0].upper() + cause[1:], shape)], [_scale(plan)]
     if objective.exact.dependence.condition**2 > _NARROW:
-        return [tr("{}, so {}.", _correlated(objective), shape)], [_solve_directly()]
+        return [Message("{}, so {}.", _correlated(objective), shape)], [_solve_directly()]
     return [], []
 
 
@@ -164,13 +176,13 @@ def _scaling_helps(objective: Objective) -> bool:
 
 def _unscaled(objective: Objective) -> str:
     if objective.is_scaled:
-        return tr("scaling by the range leaves the features' spreads uneven")
+        return Message("scaling by the range leaves the features' spreads uneven")
     factor = objective.problem.factor
     reach = np.maximum(-factor.low, factor.high)[1:-1]
     j = int(np.abs(np.log(np.where(reach > 0, reach, 1))).argmax())
     name = quoted(objective.problem.design.terms[j].name)
     low, high = _distinct(factor.low[j + 1], factor.high[j + 1])
-    return tr("the features are unscaled ({} runs from {} to {})", name, low, high)
+    return Message("the features are unscaled ({} runs from {} to {})", name, low, high)
 
 
 def _correlated(objective: Objective) -> str:
@@ -179,26 +191,28 @@ def _correlated(objective: Objective) -> str:
     columns = problem.r[problem.slopes, problem.slopes][:, :-1] / np.where(units > 0, units, np.inf)
     correlations = np.triu(columns.T @ columns, 1) / len(problem.rows)
     i, j = np.unravel_index(np.abs(correlations).argmax(), correlations.shape)
-    names = tr("{} and {}", quoted(problem.design.terms[i].name), quoted(problem.design.terms[j].name))
+    names = Message("{} and {}", quoted(problem.design.terms[i].name), quoted(problem.design.terms[j].name))
     if not problem.design.intercept:
-        return tr("Without an intercept nothing is centred, and {} are nearly proportional", names)
-    return tr("The features are correlated (most of all {}, r = {})", names, number(correlations[i, j], 4))
+        return Message("Without an intercept nothing is centred, and {} are nearly proportional", names)
+    return Message(
+        "The features are correlated (most of all {}, r = {})", names, number(correlations[i, j], 4)
+    )
 
 
 def _solve_directly() -> Fix:
-    return Fix(tr("Use the normal equation"), {"method": "normal"})
+    return Fix(Message("Use the normal equation"), {"method": "normal"})
 
 
 def _automatic_alpha(plan: Plan) -> Fix:
     return Fix(
-        tr("Choose α from the data") if plan.solver.alpha else tr("Decay α"),
+        Message("Choose α from the data") if plan.solver.alpha else Message("Decay α"),
         _afresh(plan, alpha=None, schedule=None),
     )
 
 
 def _scale(plan: Plan) -> Fix:
     start = plan.solver.portable_start
-    return Fix(tr("Scale the features"), _afresh(plan, scale="standard", alpha=None, start=start))
+    return Fix(Message("Scale the features"), _afresh(plan, scale="standard", alpha=None, start=start))
 
 
 def _best_alpha(plan: Plan) -> tuple[Fix, int] | None:
@@ -207,7 +221,7 @@ def _best_alpha(plan: Plan) -> tuple[Fix, int] | None:
     steps = steps_needed(plan.objective, plan.start, alpha)
     if steps is None or steps > batch_budget(plan.objective):
         return None
-    return Fix(tr("Use the best α ({})", number(alpha)), _afresh(plan, alpha=alpha)), steps
+    return Fix(Message("Use the best α ({})", number(alpha)), _afresh(plan, alpha=alpha)), steps
 
 
 def _afresh(plan: Plan, **changes: object) -> dict[str, object]:

@@ -18,7 +18,7 @@ from core.objective.convergence import (
 )
 from core.settings import Solver
 from core.support.arrays import Floats, frozen
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.wording import count, listing, quoted
 
 _LARGEST_COST = 1e280
@@ -149,10 +149,10 @@ def _start(objective: Objective, solver: Solver) -> Floats:
         lengths = np.linalg.norm(objective.system, axis=0)
         sizes = (lengths[-1] or 1.0) / np.where(lengths[:-1] > 0, lengths[:-1], np.inf)
         return frozen(np.random.default_rng([solver.seed, _START_STREAM]).normal(size=len(names)) * sizes)
-    start, from_zeros = np.array(solver.start, np.float64), Fix(tr("Start at zeros"), {"start": "zeros"})
+    start, from_zeros = np.array(solver.start, np.float64), Fix(Message("Start at zeros"), {"start": "zeros"})
     if len(start) != len(names):
         raise InputError(
-            tr(
+            Message(
                 "The start has {}, but θ has {:,}: {}.",
                 count(len(start), "number"),
                 len(names),
@@ -161,5 +161,5 @@ def _start(objective: Objective, solver: Solver) -> Floats:
             from_zeros,
         )
     if not (np.abs(start).max() < 1e150 and objective.cost(start) < _LARGEST_COST / _BLOW_UP):
-        raise InputError(tr("The start is so far from the data that its cost overflows."), from_zeros)
+        raise InputError(Message("The start is so far from the data that its cost overflows."), from_zeros)
     return frozen(start)

@@ -7,8 +7,8 @@ import numpy as np
 
 from core.objective import Objective
 from core.support.arrays import Floats, frozen
-from core.support.language import tr
 from core.support.memory import require
+from core.support.messages import Message
 from core.support.progress import Progress
 
 
@@ -25,7 +25,7 @@ def pack_rows(objective: Objective, progress: Progress) -> PackedRows:
     require(8 * len(problem.rows) * (problem.size + 2))
     values, largest = np.empty((len(problem.rows), problem.size + 1)), 0.0
     for span, columns in problem.design.column_blocks(problem.rows):
-        progress.report(tr("Laying out the rows"), span.start / len(values))
+        progress.report(Message("Laying out the rows"), span.start / len(values))
         largest = max(
             largest, pack(columns[-1 - problem.size :], scaling.centre, 1 / scaling.spread, values[span])
         )

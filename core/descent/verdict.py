@@ -11,7 +11,7 @@ from core.descent.plan import Plan, batch_budget
 from core.errors import Fix
 from core.objective.convergence import drift, steps_needed
 from core.support.arrays import Floats
-from core.support.language import phrase, tr
+from core.support.messages import Message, phrase
 from core.support.wording import count, number, roughly, sentences
 
 _DWARFS = 10  # times the starting cost
@@ -28,7 +28,7 @@ class Verdict:
 
     @property
     def word(self) -> str:
-        return tr(self.status)
+        return Message(self.status)
 
     @property
     def text(self) -> str:
@@ -39,24 +39,28 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
     if plan.solver.method == "normal":
         return Verdict(
             "converged",
-            tr("Converged at once."),
-            tr("The normal equation solves for θ directly, with no α and no iterations."),
+            Message("Converged at once."),
+            Message("The normal equation solves for θ directly, with no α and no iterations."),
         )
     theta, cost, steps = history.thetas[-1], float(history.costs[-1]), history.last_iteration
 
     def verdict(status: str, *why: str, fixes: list[Fix], left: int | None = None) -> Verdict:
         span = count(steps, "iteration")
         if plan.batches and steps % plan.steps_per_epoch == 0:
-            span = tr("{} ({})", span, count(steps // plan.steps_per_epoch, "epoch"))
+            span = Message("{} ({})", span, count(steps // plan.steps_per_epoch, "epoch"))
         explanation = sentences(why)
         return Verdict(
-            status, tr("{} after {}.", tr(status).capitalize(), span), explanation, tuple(fixes), left
+            status,
+            Message("{} after {}.", Message(status).capitalize(), span),
+            explanation,
+            tuple(fixes),
+            left,
         )
 
     if not blown_up and plan.arrived(theta):
-        near = tr("θ is within {} of the exact answer, in standardised units.", number(plan.tolerance))
+        near = Message("θ is within {} of the exact answer, in standardised units.", number(plan.tolerance))
         on_valley = (
-            tr("It lies on a valley of equally good answers.")
+            Message("It lies on a valley of equally good answers.")
             if plan.objective.exact.dependence.valley.size
             else ""
         )
@@ -73,38 +77,38 @@ def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
         shrinks = not plan.pace.constant or (plan.rule.adaptive and not plan.rule.needs_fading)
         stalled = not shrinks and _no_longer_improves(plan, history)
         why, fixes = advice.for_other_rules(plan, theta, stalled)
-        return verdict("hovering" if stalled else "stopped", tr("{}.", gap), *why, fixes=fixes)
+        return verdict("hovering" if stalled else "stopped", Message("{}.", gap), *why, fixes=fixes)
     if not plan.batches:
         left = steps_needed(plan.objective, theta, plan.alpha)
         why, fixes = advice.for_slow_batch(plan)
         if left and steps + left < 100 * batch_budget(plan.objective) and not _is_stuck(plan, history):
             enough = None if steps + left < batch_budget(plan.objective) else math.ceil(1.02 * (steps + left))
-            fixes.append(Fix(tr("Keep going"), {"iterations": enough}))
+            fixes.append(Fix(Message("Keep going"), {"iterations": enough}))
         if _is_stuck(plan, history):
             return verdict(
                 "stopped",
-                tr("{}, and rounding keeps it from getting closer.", gap),
+                Message("{}, and rounding keeps it from getting closer.", gap),
                 *why,
                 fixes=fixes,
                 left=left,
             )
         needs = (
-            (tr("about 1 more step") if left == 1 else tr("about {} more steps", roughly(left)))
+            (Message("about 1 more step") if left == 1 else Message("about {} more steps", roughly(left)))
             if left
-            else tr("more steps than can be counted")
+            else Message("more steps than can be counted")
         )
-        return verdict("stopped", tr("{}, and needs {}.", gap, needs), *why, fixes=fixes, left=left)
+        return verdict("stopped", Message("{}, and needs {}.", gap, needs), *why, fixes=fixes, left=left)
 
     noisy = steps > 0 and _is_mostly_noise(plan, theta, steps)
     if noisy and (lopsided := advice.for_lopsided_batches(plan)):
         return verdict(
-            "stopped" if plan.pace.decay else "hovering", tr("{}.", gap), *lopsided[0], fixes=lopsided[1]
+            "stopped" if plan.pace.decay else "hovering", Message("{}.", gap), *lopsided[0], fixes=lopsided[1]
         )
     if noisy and not plan.pace.decay:
         why, fixes = advice.for_hovering(plan)
-        return verdict("hovering", tr("{}.", gap), *why, fixes=fixes)
+        return verdict("hovering", Message("{}.", gap), *why, fixes=fixes)
     why, fixes = advice.for_slow_stochastic(plan, noisy)
-    return verdict("stopped", tr("{}.", gap), *why, fixes=fixes)
+    return verdict("stopped", Message("{}.", gap), *why, fixes=fixes)
 
 
 def judges_by_history(plan: Plan) -> bool:
@@ -153,11 +157,11 @@ def _is_mostly_noise(plan: Plan, theta: Floats, steps: int) -> bool:
 
 def _gap(plan: Plan, theta: Floats, cost: float) -> str:
     objective = plan.objective
-    gap = tr("θ is {} from the exact answer in standardised units", number(objective.distance(theta), 2))
+    gap = Message("θ is {} from the exact answer in standardised units", number(objective.distance(theta), 2))
     if not objective.minimum:
         return gap
     excess = cost / objective.minimum - 1
     if excess >= 1:
-        return tr("{} (cost {} times the minimum)", gap, number(excess + 1, 2))
-    share = f"{number(100 * excess, 2)}%" if excess > 1e-6 else tr("under 0.0001%")
-    return tr("{} (cost {} above the minimum)", gap, share)
+        return Message("{} (cost {} times the minimum)", gap, number(excess + 1, 2))
+    share = f"{number(100 * excess, 2)}%" if excess > 1e-6 else Message("under 0.0001%")
+    return Message("{} (cost {} above the minimum)", gap, share)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from core.descent.run import Run
-from core.model.design import Design, Term
+from core.model.terms import Term
+from core.support.messages import Text
 from core.support.wording import one_line
 
 _WHOLE_NAME = 10_000
@@ -21,33 +22,31 @@ _LATEX = str.maketrans(
 
 
 def as_plain_text(run: Run) -> str:
-    def term(design: Design, term: Term) -> str:
-        name = one_line(term.name, _WHOLE_NAME)
-        return f" * {name}" if term.level is None else f" * [{name}]"
-
-    return _equation(run, str, term)
+    return _equation(run, str, lambda term: f" * {term.plain_text(_whole)}")
 
 
 def as_latex(run: Run) -> str:
-    """For mathematics mode, with amsmath."""
+    """The equation for mathematics mode, with amsmath."""
 
     def size(digits: str) -> str:
         mantissa, _, exponent = digits.partition("e")
         return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
 
-    def term(design: Design, term: Term) -> str:
-        name = term.name if term.level is not None else design.features[term.feature].name
-        text = rf"\text{{{one_line(name, _WHOLE_NAME).translate(_LATEX)}}}"
-        if term.level is not None:
-            return rf" \cdot [{text}]"
-        return rf" \cdot {text}" + f"^{{{term.power}}}" * (term.power > 1)
+    def typeset(name: Text) -> str:
+        return rf"\text{{{_whole(name).translate(_LATEX)}}}"
 
-    return _equation(run, size, term)
+    return _equation(run, size, lambda term: rf" \cdot {term.latex(typeset)}")
 
 
-def _equation(run: Run, size: Callable[[str], str], term: Callable[[Design, Term], str]) -> str:
+def _whole(name: Text) -> str:
+    return one_line(name, _WHOLE_NAME)
+
+
+def _equation(run: Run, size: Callable[[str], str], times: Callable[[Term], str]) -> str:
     design, theta = run.plan.objective.problem.design, run.theta().tolist()
-    factors = [""] * design.intercept + [term(design, one) for one in design.terms]
+    factors = list(map(times, design.terms))
+    if design.intercept:
+        factors.insert(0, "")
     digits = _digits_needed(run)
     parts = (
         f"{'-' if value < 0 else '+'} {size(f'{abs(value):.{digits}g}')}{factor}"

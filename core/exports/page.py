@@ -81,7 +81,7 @@ def _data_rows(study: Study) -> list[list[str]]:
     )
     figures = factor.mean, factor.deviation, factor.low, factor.high
     return [[tr("Column"), tr("Mean"), tr("SD (n)"), tr("Lowest"), tr("Highest")]] + [
-        [name, *(number(figure[j]) for figure in figures)] for j, name in enumerate(names, start=1)
+        [str(name), *(number(figure[j]) for figure in figures)] for j, name in enumerate(names, start=1)
     ]
 
 
@@ -99,7 +99,7 @@ def _setting_rows(settings: Settings, run: Run) -> list[list[str]]:
         elif isinstance(value, bool):
             text = tr("yes") if value else tr("no")
         else:
-            text = tr(option.automatic) if value is None else option.shown(value)
+            text = tr(option.automatic) if value is None else str(option.shown(value))
         rows.append([tr(option.label), text])
     return rows
 

@@ -58,7 +58,7 @@ def prediction_headings() -> list[str]:
 
 def coefficient_row(objective: Objective, statistics: Statistics, j: int) -> list[str]:
     return [
-        objective.problem.design.names[j],
+        str(objective.problem.design.titles[j]),
         number(objective.exact.theta[j]),
         number(statistics.std_err[j], 4),
         number(statistics.t[j], 3),

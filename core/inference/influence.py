@@ -7,7 +7,7 @@ import numpy as np
 from core.inference.statistics import leverages, residual_sd
 from core.objective import Objective
 from core.support.arrays import Floats, Ints
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.progress import Progress
 
 _MOST_INFLUENTIAL = 10
@@ -34,7 +34,7 @@ def measure_influence(objective: Objective, progress: Progress) -> Influence:
     rows = problem.rows if sd > 0 else problem.rows[:0]
     residual, leverage = np.empty(len(rows)), np.empty(len(rows))
     for span, block in problem.design.blocks(rows):
-        progress.report(tr("Measuring each row's influence"), span.start / len(rows))
+        progress.report(Message("Measuring each row's influence"), span.start / len(rows))
         columns = problem.shifted_columns(block)
         residual[span] = (block.y - problem.factor.shift[-1]) - objective.exact.shifted @ columns
         leverage[span] = leverages(objective, columns)

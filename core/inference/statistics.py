@@ -7,7 +7,7 @@ import numpy as np
 
 from core.objective import Objective
 from core.support.arrays import EPSILON, Floats, Mask
-from core.support.language import tr
+from core.support.messages import Message, Text
 
 CONFIDENCE = 0.95
 _ESTIMABLE = 1e-6
@@ -32,7 +32,7 @@ class Statistics:
     aic: float
     bic: float
     centred: bool  # whether R² is about the mean, or about 0
-    notes: tuple[str, ...]
+    notes: tuple[Text, ...]
 
 
 def summarise(objective: Objective) -> Statistics:
@@ -139,29 +139,29 @@ def _implicit_constant(objective: Objective) -> Mask:
     return involved if spanned and not by_chance else np.zeros_like(involved)
 
 
-def _notes(objective: Objective, freedom: int, centred: bool) -> tuple[str, ...]:
-    notes = []
+def _notes(objective: Objective, freedom: int, centred: bool) -> tuple[Text, ...]:
+    notes: list[Text] = []
     if objective.options.ridge:
         notes.append(
-            tr(
+            Message(
                 "Ridge biases the exact θ on purpose, so standard errors, p-values, intervals, F, AIC and "
                 "BIC do not apply and are left out."
             )
         )
     elif freedom <= 0:
         notes.append(
-            tr("No rows are left over to measure the noise, so the exact fit has no standard errors.")
+            Message("No rows are left over to measure the noise, so the exact fit has no standard errors.")
         )
     if not centred:
         notes.append(
-            tr(
+            Message(
                 "Without an intercept, the exact fit's R² is uncentred: it measures variation about 0, not "
                 "about the mean."
             )
         )
     elif not objective.problem.design.intercept:
         notes.append(
-            tr(
+            Message(
                 "The terms can make a constant, which stands in for the intercept, so the exact fit's R² "
                 "measures variation about the mean."
             )

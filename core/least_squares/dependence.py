@@ -7,8 +7,8 @@ import numpy as np
 from core.errors import Fix, InputError
 from core.model.problem import Problem
 from core.support.arrays import EPSILON, Floats, Mask, frozen
-from core.support.language import tr
-from core.support.wording import number, quoted
+from core.support.messages import Message
+from core.support.wording import number, quoted, sentences
 
 _SAVED_PRECISION = 1e-14  # spreadsheets keep 15 digits
 _INVOLVED = 1e-6
@@ -62,7 +62,7 @@ def _check_powers(problem: Problem, standardised: Floats, rounding: Floats) -> N
     """Refuses powers that only rounding makes dependent. A better fit exists, but no float64 θ holds it."""
     design = problem.design
     for index, (feature, values) in enumerate(zip(design.features, problem.rows.inputs, strict=True)):
-        own = [j for j, term in enumerate(design.terms) if term.feature == index and term.level is None]
+        own = [j for j, term in enumerate(design.terms) if term.power_of(index)]
         if len(own) < 2 or not problem.units[own].all():
             continue
         distinct = np.unique(values)
@@ -71,14 +71,14 @@ def _check_powers(problem: Problem, standardised: Floats, rounding: Floats) -> N
             if _directions(standardised[:, own[:degree]], rounding[own[:degree]])[2].any():
                 middle = (distinct[0] + distinct[-1]) / 2
                 off_centre = abs(middle) > (distinct[-1] - distinct[0]) / 4
+                cause = Message(
+                    "Past degree {}, the powers of {} differ by less than their rounding, so no θ in "
+                    "the file's units could be trusted.",
+                    degree - 1,
+                    quoted(feature.title),
+                )
+                cure = Message("Subtracting {} from it in the file would help.", number(middle, 4))
                 raise InputError(
-                    tr(
-                        "Past degree {}, the powers of {} differ by less than their rounding, so no θ in "
-                        "the file's units could be trusted.",
-                        degree - 1,
-                        quoted(feature.name),
-                    )
-                    + tr(" Subtracting {} from it in the file would help.", number(middle, 4))
-                    * bool(off_centre),
-                    Fix(tr("Use degree {}", degree - 1), {"degree": degree - 1}),
+                    sentences([cause, cure]) if off_centre else cause,
+                    Fix(Message("Use degree {}", degree - 1), {"degree": degree - 1}),
                 )

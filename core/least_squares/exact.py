@@ -10,7 +10,7 @@ from core.model.problem import Problem
 from core.model.triangular import SMALL_CELLS, triangle, with_penalty
 from core.support.arrays import Floats, Mask, frozen
 from core.support.double_double import DoubleDouble
-from core.support.language import tr
+from core.support.messages import Message, Text
 from core.support.progress import Progress
 from core.support.wording import count, listing, quoted, sentences
 
@@ -29,7 +29,7 @@ class Exact:
     penalty_squares: float
     whitener: Floats  # W, with W Wᵀ the inverse of XᵀX in shifted coordinates; one column for each rank
     dependence: Dependence
-    notes: tuple[str, ...]
+    notes: tuple[Text, ...]
 
     @property
     def rank(self) -> int:
@@ -38,7 +38,7 @@ class Exact:
 
 def solve(problem: Problem, penalty: Floats, progress: Progress) -> Exact:
     """Minimises the squared errors plus ‖penalty ∘ θ‖², with θ in the file's units."""
-    progress.report(tr("Solving the normal equation"))
+    progress.report(Message("Solving the normal equation"))
     r = with_penalty(problem.r, penalty)
     dependence = find_dependence(problem, r, bool(penalty.any()))
     valley, condition = dependence.valley, dependence.condition
@@ -72,33 +72,35 @@ def solve(problem: Problem, penalty: Floats, progress: Progress) -> Exact:
     )
 
 
-def _notes(problem: Problem, dependence: Dependence, squares: float) -> tuple[str, ...]:
-    def names(which: Mask) -> str:
+def _notes(problem: Problem, dependence: Dependence, squares: float) -> tuple[Text, ...]:
+    def names(which: Mask) -> Text:
         return listing([quoted(problem.design.terms[j].name) for j in np.flatnonzero(which)], most=10)
 
-    notes = []
+    notes: list[Text] = []
     constant = problem.units[:-1] == 0
     dependent = dependence.involved & ~constant
     if constant.any():
         notes.append(
-            tr("{} is constant in the rows used, so its exact θ is set to 0.", names(constant))
+            Message("{} is constant in the rows used, so its exact θ is set to 0.", names(constant))
             if constant.sum() == 1
-            else tr("{} are constant in the rows used, so their exact θ are set to 0.", names(constant))
+            else Message("{} are constant in the rows used, so their exact θ are set to 0.", names(constant))
         )
     if dependent.any():
-        dependence_note = tr(
+        dependence_note = Message(
             "{} are linearly dependent, to within rounding. Many θ fit equally well; the exact θ "
             "shown is the smallest in standardised units.",
             names(dependent),
         )
-        cause = ""
+        cause: Text = ""
         if len(problem.rows) < problem.size:
-            cause = tr(
+            cause = Message(
                 "The fit has only {} for {:,} parameters.", count(len(problem.rows), "row"), problem.size
             )
         notes.append(sentences([cause, dependence_note]))
     if problem.factor.constant[-1]:
-        notes.append(tr("The target {} is constant, so there is nothing to explain.", quoted(problem.target)))
+        notes.append(
+            Message("The target {} is constant, so there is nothing to explain.", quoted(problem.target))
+        )
     elif not squares:
-        notes.append(tr("The exact fit is perfect: it passes through every row."))
+        notes.append(Message("The exact fit is perfect: it passes through every row."))
     return tuple(notes)

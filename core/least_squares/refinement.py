@@ -4,10 +4,11 @@ import numpy as np
 
 from core.model.design import Rows
 from core.model.problem import Problem
+from core.model.terms import Factor
 from core.model.triangular import triangle
 from core.support.arrays import EPSILON, Floats
 from core.support.double_double import DoubleDouble
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.progress import Progress
 
 _MOST_PASSES = 10
@@ -44,7 +45,7 @@ def _residual_sums(problem: Problem, shifted: DoubleDouble, progress: Progress) 
     """Xᵀ(y − Xφ) and ‖y − Xφ‖²."""
     descent, squares = DoubleDouble.of(np.zeros(problem.size)), 0.0
     for span, block in problem.design.blocks(problem.rows):
-        progress.report(tr("Refining the exact answer"), span.start / len(problem.rows))
+        progress.report(Message("Refining the exact answer"), span.start / len(problem.rows))
         columns = _shifted_columns(problem, block)
         x = columns[-1 - problem.size : -1]
         residuals = columns[-1] - (x * shifted[:, None]).total()
@@ -55,8 +56,8 @@ def _residual_sums(problem: Problem, shifted: DoubleDouble, progress: Progress) 
 
 def _shifted_columns(problem: Problem, rows: Rows) -> DoubleDouble:
     columns = DoubleDouble.of(problem.design.columns(rows))
+    known: dict[Factor, DoubleDouble] = {}
     for j, term in enumerate(problem.design.terms, start=1):
-        if term.power > 1:  # each power follows the one below it
-            power = columns[j - 1] * DoubleDouble.of(rows.inputs[term.feature])
-            columns.high[j], columns.low[j] = power.high, power.low
+        precise = term.precisely(rows.inputs, known)
+        columns.high[j], columns.low[j] = precise.high, precise.low
     return columns - DoubleDouble.of(problem.factor.shift[:, None])

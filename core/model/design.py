@@ -8,23 +8,16 @@ import numpy as np
 
 from core.errors import InputError
 from core.model.features import Feature, make_feature
+from core.model.terms import Factor, Indicator, Power, Term
 from core.settings import Model
 from core.support import limits
 from core.support.arrays import Floats, Ints, Mask, frozen, spans
-from core.support.language import tr
+from core.support.messages import Message, Text
 from core.support.wording import quoted, subscript
 from core.table import Column
 
 _BLOCK_CELLS = 400_000  # a block stays in the cache
 _FEWEST_BLOCK_ROWS = 4_096 + 8  # not a power of two, at which the columns would collide in the cache
-
-
-@dataclass(frozen=True)
-class Term:
-    name: str
-    feature: int
-    power: int = 1
-    level: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +53,15 @@ class Design:
     intercept: bool
 
     @cached_property
+    def titles(self) -> list[Text]:
+        """What each θj multiplies."""
+        terms = [term.name for term in self.terms]
+        return [Message("intercept"), *terms] if self.intercept else terms
+
+    @property
     def names(self) -> list[str]:
-        """The name of each θj."""
-        return [tr("intercept")] * self.intercept + [term.name for term in self.terms]
+        """The same, worded."""
+        return list(map(str, self.titles))
 
     def symbol(self, j: int) -> str:
         """θ₀ is always the intercept."""
@@ -82,14 +81,7 @@ class Design:
     def _fill(self, columns: Floats, rows: Rows, span: slice) -> Floats:
         columns[0], columns[-1] = 1, rows.y[span]
         for out, term in zip(columns[1:], self.terms, strict=False):
-            values = rows.inputs[term.feature][span]
-            if term.level is not None:
-                np.equal(values, term.level, out=out)
-            elif term.power == 1:
-                out[:] = values
-            else:
-                with np.errstate(over="ignore"):
-                    np.power(values, term.power, out=out)
+            term.fill(rows.inputs, span, out)
         return columns
 
     def in_model(self, columns: Floats) -> Floats:
@@ -105,33 +97,36 @@ class Design:
         return max(_BLOCK_CELLS // (len(self.terms) + 2), _FEWEST_BLOCK_ROWS)
 
 
-def make_design(columns: Sequence[Column], used: Mask, model: Model) -> tuple[Design, list[str]]:
-    features, notes = [], []
-    terms: list[Term] = []
+def make_design(columns: Sequence[Column], used: Mask, model: Model) -> tuple[Design, list[Text]]:
+    features, notes, factors = list[Feature](), list[Text](), list[Factor]()
     needs_baseline = not model.no_intercept
     for j, column in enumerate(columns):
         feature, feature_notes = make_feature(column, used, model.exact_labels)
         features.append(feature)
         notes += feature_notes
         if not (levels := feature.levels):
-            powers = range(1, model.degree + 1)
-            terms += [Term(column.name if k == 1 else f"{column.name}^{k}", j, k) for k in powers]
+            factors += [Power(j, column.title, exponent) for exponent in range(1, model.degree + 1)]
             continue
         # Without an intercept, the first text column's levels stand in for it.
         first = int(needs_baseline and len(levels) > 1)
-        terms += [Term(f"{column.name}={levels[k]}", j, level=k) for k in range(first, len(levels))]
+        factors += [Indicator(j, column.title, k, levels[k]) for k in range(first, len(levels))]
         if first:
             notes.append(
-                tr("The terms of {} are relative to the baseline {}.", quoted(column.name), quoted(levels[0]))
+                Message(
+                    "The terms of {} are relative to the baseline {}.",
+                    quoted(column.title),
+                    quoted(levels[0]),
+                )
             )
         needs_baseline = True
+    terms = [Term((factor,)) for factor in factors]
     if len(terms) > limits.TERMS:
         raise InputError(
-            tr("The model has {:,} terms, which is past the limit of {:,}.", len(terms), limits.TERMS)
+            Message("The model has {:,} terms, which is past the limit of {:,}.", len(terms), limits.TERMS)
         )
     if len(terms) * int(used.sum()) > limits.CELLS:
         raise InputError(
-            tr(
+            Message(
                 "{:,} terms for each of {:,} rows is past the limit of {:,} cells.",
                 len(terms),
                 int(used.sum()),

@@ -8,7 +8,7 @@ import numpy as np
 from core.errors import InputError
 from core.support import limits
 from core.support.arrays import Floats, Mask, frozen
-from core.support.language import tr
+from core.support.messages import Joined, Message, Text
 from core.support.wording import listing, loosely, quoted
 from core.table import Column, Kind
 
@@ -17,11 +17,15 @@ _GENOTYPE = re.compile(r"(([a-z])\2)+")  # in Aa and AABb, the case is the meani
 
 @dataclass(frozen=True)
 class Feature:
-    name: str
-    label: str
+    title: Text
+    label: Text
     kind: Kind
     levels: tuple[str, ...] = ()  # of a text column, sorted
     exact_labels: bool = False
+
+    @property
+    def name(self) -> str:
+        return str(self.title)
 
     def encode(self, column: Column) -> Floats:
         """The column's numbers, or the index of each row's level. NaN stands for neither."""
@@ -36,19 +40,22 @@ class Feature:
         return frozen(np.asarray(values.to_numpy(), np.float64))
 
 
-def make_feature(column: Column, used: Mask, exact_labels: bool) -> tuple[Feature, list[str]]:
+def make_feature(column: Column, used: Mask, exact_labels: bool) -> tuple[Feature, list[Text]]:
+    notes: list[Text]
     if column.kind is not Kind.TEXT:
         notes = (
-            [tr("Dates and times enter as numbers: {}.", column.label)] if column.label != column.name else []
+            [Message("Dates and times enter as numbers: {}.", column.label)]
+            if column.label != column.title
+            else []
         )
-        return Feature(column.name, column.label, column.kind), notes
+        return Feature(column.title, column.label, column.kind), notes
     counts = column.values.filter(used).rename("spelling").value_counts()
     if counts.height > limits.LEVELS:
         raise InputError(
-            tr(
+            Message(
                 "{} is text with {:,} different values. Each would need a term of its own, and the limit "
                 "is {:,}.",
-                quoted(column.name),
+                quoted(column.title),
                 counts.height,
                 limits.LEVELS,
             )
@@ -56,14 +63,14 @@ def make_feature(column: Column, used: Mask, exact_labels: bool) -> tuple[Featur
     groups: dict[str, list[str]] = {}
     for spelling, _ in sorted(counts.rows(), key=lambda row: (-row[1], row[0])):
         groups.setdefault(_key(spelling, exact_labels), []).append(spelling)
-    merged = [" = ".join(map(quoted, spellings)) for spellings in groups.values() if len(spellings) > 1]
+    merged = [Joined(map(quoted, spellings), " = ") for spellings in groups.values() if len(spellings) > 1]
     notes = (
-        [tr("In {}, these spellings count as one: {}.", quoted(column.name), listing(merged, 3))]
+        [Message("In {}, these spellings count as one: {}.", quoted(column.title), listing(merged, 3))]
         if merged
         else []
     )
     levels = tuple(sorted(spellings[0] for spellings in groups.values()))
-    return Feature(column.name, column.label, column.kind, levels, exact_labels), notes
+    return Feature(column.title, column.label, column.kind, levels, exact_labels), notes
 
 
 def _key(spelling: str, exact: bool) -> str:

@@ -11,8 +11,8 @@ from core.model.selection import Selection, check_selection, complete_rows
 from core.model.triangular import TriangularFactor, factorise, triangle, typical_values
 from core.settings import Model
 from core.support.arrays import Floats, Mask, frozen
-from core.support.language import tr
 from core.support.memory import require
+from core.support.messages import Message, Text
 from core.support.progress import Progress
 from core.support.wording import count
 from core.table import Kind, Table
@@ -25,18 +25,18 @@ class Problem:
     """Shifted coordinates φ describe the model as h − shift(y) = φ · ([1, terms] − shift)."""
 
     design: Design
-    target: str  # as an axis shows it
+    target: Text  # as an axis shows it
     complete: Mask  # for each row of the table
     rows: Rows
     factor: TriangularFactor
     held_rows: Rows
     held_factor: TriangularFactor | None
-    notes: tuple[str, ...]
+    notes: tuple[Text, ...]
 
     @property
     def size(self) -> int:
         """The number of parameters."""
-        return len(self.design.names)
+        return len(self.design.titles)
 
     @property
     def slopes(self) -> slice:
@@ -55,6 +55,11 @@ class Problem:
             return self.factor.deviation[1:]
         units: Floats = np.linalg.norm(self.r, axis=0) / np.sqrt(len(self.rows))
         return units
+
+    @cached_property
+    def input_ranges(self) -> list[tuple[float, float]]:
+        """Each feature's range in the fitted rows, whatever terms are made of it."""
+        return [(float(values.min()), float(values.max())) for values in self.rows.inputs]
 
     def model_triangle(self, factor: TriangularFactor) -> Floats:
         return factor.r if self.design.intercept else triangle(factor.r[:, 1:])
@@ -78,20 +83,22 @@ def build_problem(table: Table, selection: Selection, model: Model, seed: int, p
     design, design_notes = make_design(selection.features, complete, model)
     inputs: list[Floats] = []
     for feature, column in zip(design.features, selection.features, strict=True):
-        progress.report(tr("Gathering the columns"), len(inputs) / len(design.features))
+        progress.report(Message("Gathering the columns"), len(inputs) / len(design.features))
         inputs.append(feature.encode(column))
     rows = Rows(tuple(inputs), frozen(selection.target.values.to_numpy()), frozen(np.arange(table.rows)))
     rows, held_rows = _split(rows if complete.all() else rows[complete], table, model.holdout, seed)
 
     shift = typical_values(design, rows)
-    factor = factorise(design, rows, shift, selection.target.name, progress)
+    factor = factorise(design, rows, shift, selection.target.title, progress)
     held_factor = (
-        factorise(design, held_rows, shift, selection.target.name, progress) if model.holdout else None
+        factorise(design, held_rows, shift, selection.target.title, progress) if model.holdout else None
     )
     notes = [*row_notes, *(column.note for column in selection.columns if column.note), *design_notes]
     if held_factor:
         notes.append(
-            tr("Held out {} at random; the fit and the scaling use the rest.", count(len(held_rows), "row"))
+            Message(
+                "Held out {} at random; the fit and the scaling use the rest.", count(len(held_rows), "row")
+            )
         )
     return Problem(
         design, selection.target.label, complete, rows, factor, held_rows, held_factor, tuple(notes)
@@ -108,7 +115,9 @@ def _split(rows: Rows, table: Table, share: float, seed: int) -> tuple[Rows, Row
     ]
     held_count = max(round(share * np.count_nonzero(origins >= 0)), 1)
     if held_count >= len(rows):
-        raise InputError(tr("Holding out {:.0%} of {} leaves none to fit.", share, count(len(rows), "row")))
+        raise InputError(
+            Message("Holding out {:.0%} of {} leaves none to fit.", share, count(len(rows), "row"))
+        )
     held = np.zeros(len(rows), np.bool_)
     held[np.argpartition(lots, held_count)[:held_count]] = True
     return rows[~held], rows[held]

@@ -7,7 +7,7 @@ import numpy as np
 from core.errors import InputError
 from core.settings import Model
 from core.support.arrays import Mask, frozen
-from core.support.language import tr
+from core.support.messages import Message, Text
 from core.support.wording import count, lines_text, listing, quoted
 from core.table import Column, Kind, Table
 
@@ -28,17 +28,17 @@ def check_fittable(table: Table) -> None:
     """Refuses a table from which no choice of columns gives a fit."""
     if not any(column.kind is Kind.NUMBER and column.values.count() for column in table.columns):
         raise InputError(
-            tr(
+            Message(
                 "Cannot use {}: it is all text, with no column of numbers. ({}.)",
-                table.source.name,
+                table.source.label,
                 table.how_read,
             )
         )
     if len(table.columns) < 2 and not table.source.schema:  # a project may have been saved with no feature
         raise InputError(
-            tr(
+            Message(
                 "Cannot use {}: it has only one column, and a fit needs two. ({}.)",
-                table.source.name,
+                table.source.label,
                 table.how_read,
             )
         )
@@ -54,7 +54,7 @@ def select(table: Table, model: Model) -> Selection:
     else:
         free = [column for column in usual or numeric if column not in (features or ())]
         if not free:
-            raise InputError(tr("No numeric column is left to be the target."))
+            raise InputError(Message("No numeric column is left to be the target."))
         target = free[-1]
     if features is None:
         # A table such as `date, value` has no other numeric column, but one obvious feature.
@@ -83,55 +83,57 @@ def _with_saved_defaults(table: Table, model: Model) -> Model:
 def check_selection(selection: Selection) -> None:
     target, features = selection.target, selection.features
     if target.kind is Kind.TEXT:
-        holds = (
-            tr("text such as {}", quoted(target.values.drop_nulls()[0]))
-            if target.values.count()
-            else tr("nothing")
+        name, texts = quoted(target.title), target.values.drop_nulls()
+        raise InputError(
+            Message("The target must be numeric, but {} holds text such as {}.", name, quoted(texts[0]))
+            if len(texts)
+            else Message("The target must be numeric, but {} holds nothing.", name)
         )
-        raise InputError(tr("The target must be numeric, but {} holds {}.", quoted(target.name), holds))
     if not features:
-        raise InputError(tr("Choose at least one feature to predict {} from.", quoted(target.name)))
+        raise InputError(Message("Choose at least one feature to predict {} from.", quoted(target.title)))
     if target in features:
-        raise InputError(tr("{} cannot be both the target and a feature.", quoted(target.name)))
+        raise InputError(Message("{} cannot be both the target and a feature.", quoted(target.title)))
     if len(set(features)) < len(features):
         repeated = next(column for column in features if features.count(column) > 1)
-        raise InputError(tr("{} is given as a feature more than once.", quoted(repeated.name)))
+        raise InputError(Message("{} is given as a feature more than once.", quoted(repeated.title)))
     for column in selection.columns:
         column.check_settled()
 
 
-def complete_rows(table: Table, selection: Selection) -> tuple[Mask, list[str]]:
+def complete_rows(table: Table, selection: Selection) -> tuple[Mask, list[Text]]:
     """The rows that have a value in every column of the model, and a note on each column that lacks some."""
     complete = np.ones(table.rows, np.bool_)
     lacking = sorted(
         (column for column in selection.columns if column.values.null_count()),
         key=lambda column: column.values.count(),
     )
-    notes: list[str] = []
+    notes: list[Text] = []
     for column in lacking:
         missing = column.values.is_null().to_numpy()
         complete &= ~missing
         if len(notes) < _COLUMNS_NOTED:
             written = column.cells.filter(column.values.is_null()).drop_nulls().head(1000).cast(str)
             examples = listing(list(map(quoted, written.unique(maintain_order=True).head(3))))
-            reads = tr(" (it reads {})", examples) if examples else ""
+            rows, lines = count(int(missing.sum()), "row"), lines_text(table.lines[missing])
             notes.append(
-                tr(
-                    "Left out {} with no usable {}{}: {}.",
-                    count(int(missing.sum()), "row"),
-                    quoted(column.name),
-                    reads,
-                    lines_text(table.lines[missing]),
+                Message(
+                    "Left out {} with no usable {} (it reads {}): {}.",
+                    rows,
+                    quoted(column.title),
+                    examples,
+                    lines,
                 )
+                if examples
+                else Message("Left out {} with no usable {}: {}.", rows, quoted(column.title), lines)
             )
     if rest := lacking[_COLUMNS_NOTED:]:
-        notes.append(tr("Rows also lack {}.", listing([quoted(column.name) for column in rest])))
+        notes.append(Message("Rows also lack {}.", listing([quoted(column.title) for column in rest])))
     if not complete.any():
         worst = lacking[0]
         raise InputError(
-            tr(
+            Message(
                 "No row has a value in every column of the model. {} lacks {:,} of {:,}.",
-                quoted(worst.name),
+                quoted(worst.title),
                 worst.values.null_count(),
                 table.rows,
             )

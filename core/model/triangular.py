@@ -10,11 +10,13 @@ from core.errors import InputError
 from core.model.design import Design, Rows
 from core.support import limits
 from core.support.arrays import EPSILON, Floats, Mask, frozen
-from core.support.language import tr
+from core.support.messages import Message, Text, phrase
 from core.support.progress import Progress
-from core.support.wording import quoted
+from core.support.wording import quoted, sentences
 
 SMALL_CELLS = 20_000  # up to here the most careful method costs next to nothing
+_TOO_LARGE = phrase("The values of {} are too large to square.")
+_TOO_SMALL = phrase("The values of {} are too small to square.")
 _SAFE_GRAM_CONDITION = 1e4
 _SAFE_UNEXPLAINED_SHARE = 1e-6
 
@@ -53,17 +55,19 @@ def typical_values(design: Design, rows: Rows) -> Floats:
     return frozen(shift if design.intercept else np.zeros_like(shift))
 
 
-def factorise(design: Design, rows: Rows, shift: Floats, target: str, progress: Progress) -> TriangularFactor:
+def factorise(
+    design: Design, rows: Rows, shift: Floats, target: Text, progress: Progress
+) -> TriangularFactor:
     size = len(shift)
     low, high = np.full(size, np.inf), np.full(size, -np.inf)
     names = ["", *(term.name for term in design.terms), target]
 
     def shifted_blocks() -> Iterator[Floats]:
         for span, columns in design.column_blocks(rows):
-            progress.report(tr("Summarising the rows"), span.start / len(rows))
+            progress.report(Message("Summarising the rows"), span.start / len(rows))
             np.minimum(low, columns.min(axis=1), out=low)
             np.maximum(high, columns.max(axis=1), out=high)
-            _refuse(np.maximum(np.maximum(-low, high), abs(shift)) > limits.LARGEST_VALUE, names, tr("large"))
+            _refuse(np.maximum(np.maximum(-low, high), abs(shift)) > limits.LARGEST_VALUE, names, _TOO_LARGE)
             columns -= shift[:, None]
             yield columns
 
@@ -75,7 +79,7 @@ def factorise(design: Design, rows: Rows, shift: Floats, target: str, progress: 
         for columns in shifted_blocks():
             r = triangle(np.hstack([columns, r.T]).T)
     spread = np.where(high > low, high - low, abs(high))
-    _refuse((spread > 0) & (spread < limits.SMALLEST_SPREAD), names, tr("small"))
+    _refuse((spread > 0) & (spread < limits.SMALLEST_SPREAD), names, _TOO_SMALL)
     return TriangularFactor(frozen(r), shift, frozen(low), frozen(high), len(rows))
 
 
@@ -107,13 +111,7 @@ def _from_gram(gram: Floats) -> Floats | None:
     return r * norms if r[-1, -1] ** 2 > _SAFE_UNEXPLAINED_SHARE else None
 
 
-def _refuse(offending: Mask, names: list[str], size: str) -> None:
+def _refuse(offending: Mask, names: list[Text], cause: str) -> None:
     if offending.any():
-        raise InputError(
-            tr(
-                "The values of {} are too {} to square. Change its units, or lower the degree, so that "
-                "they lie between 1e-100 and 1e100.",
-                quoted(names[int(offending.argmax())]),
-                size,
-            )
-        )
+        cure = Message("Change its units, or lower the degree, so that they lie between 1e-100 and 1e100.")
+        raise InputError(sentences([Message(cause, quoted(names[int(offending.argmax())])), cure]))

@@ -9,7 +9,7 @@ from core.model.problem import Problem
 from core.model.triangular import TriangularFactor, with_penalty
 from core.settings import Cost
 from core.support.arrays import EPSILON, Floats, frozen
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.progress import Progress
 
 # θ0 carries the target's mean, so it cannot be placed more finely than a small part of that mean.
@@ -103,7 +103,7 @@ def build_objective(problem: Problem, options: Cost, progress: Progress) -> Obje
     penalty[problem.slopes] = np.sqrt(options.ridge)
     exact = solve(problem, penalty * scaling.spread, progress)
 
-    progress.report(tr("Measuring the cost's curvature"))
+    progress.report(Message("Measuring the cost's curvature"))
     system = with_penalty(_system(problem, problem.factor, scaling), penalty)
     system = np.ascontiguousarray(system * np.sqrt(_weight(options, len(problem.rows))))
     held_system = None

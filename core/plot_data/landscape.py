@@ -7,7 +7,7 @@ import numpy as np
 from core.model.triangular import triangle
 from core.objective import Objective, make_scaling
 from core.support.arrays import Floats
-from core.support.language import tr
+from core.support.messages import Joined, Message, Text
 from core.support.wording import theta_name
 
 _RINGS = 11
@@ -24,7 +24,7 @@ class Plane:
     basis: Floats  # 2 × n: how θ moves along each axis
     dual: Floats  # n × 2: how the coordinates follow θ
     slopes: Floats  # 2 × 2
-    names: tuple[str, str]
+    names: tuple[Text, Text]
     same_units: bool  # whether a length means the same along both axes
 
     @classmethod
@@ -39,7 +39,10 @@ class Plane:
         # The transpose of own.convert(·, shown), without forming its whole matrix.
         dual = (picked * shown.spread + picked[:, :1] * (shown.centre - own.centre)).T / own.spread[:, None]
         basis = shown.convert(picked, own)
-        x, y = (f"{theta_name(scaled, problem.design.symbol(j))}: {problem.design.names[j]}" for j in pair)
+        x, y = (
+            Joined([theta_name(scaled, problem.design.symbol(j)), problem.design.titles[j]], ": ")
+            for j in pair
+        )
         return cls._through(objective, objective.minimiser @ dual, basis, dual, (x, y), scaled)
 
     @classmethod
@@ -52,7 +55,12 @@ class Plane:
             basis[0, across] += 1
             basis[0] /= np.linalg.norm(basis[0])
         return cls._through(
-            objective, np.zeros(2), basis, basis.T, (tr("slowest direction"), tr("fastest direction")), True
+            objective,
+            np.zeros(2),
+            basis,
+            basis.T,
+            (Message("slowest direction"), Message("fastest direction")),
+            True,
         )
 
     @classmethod
@@ -62,7 +70,7 @@ class Plane:
         centre: Floats,
         basis: Floats,
         dual: Floats,
-        names: tuple[str, str],
+        names: tuple[Text, Text],
         same_units: bool,
     ) -> "Plane":
         slopes = triangle(objective.system[:, :-1] @ basis.T)

@@ -7,7 +7,7 @@ import numpy as np
 from core.objective import Objective
 from core.objective.convergence import steps_needed
 from core.support.arrays import Floats
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.progress import Progress
 
 _DECADES = 3.5
@@ -27,7 +27,7 @@ def sweep(objective: Objective, start: Floats, progress: Progress) -> Sweep:
     shares = np.concatenate([np.logspace(-_DECADES, np.log10(0.45), 30), near_the_limit])
     alphas, steps = [], []
     for alpha in np.unique(np.append(limit * shares, objective.fastest_alpha)).tolist():
-        progress.report(tr("Sweeping α"))
+        progress.report(Message("Sweeping α"))
         if needed := steps_needed(objective, start, alpha):
             alphas.append(alpha)
             steps.append(needed)

@@ -7,7 +7,7 @@ from core.errors import InputError
 from core.project.values import checked_value
 from core.settings import OPTIONS, Settings
 from core.source import Source
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.wording import quoted
 from core.table import Edit
 
@@ -28,7 +28,7 @@ class Project:
         settings = self.settings.changed(**{name: _checked(name, value) for name, value in changes.items()})
         if self.edits and settings.reading != self.settings.reading:
             raise InputError(
-                tr("This project has edited points, which would not fit another reading of its data.")
+                Message("This project has edited points, which would not fit another reading of its data.")
             )
         return replace(self, settings=settings)
 
@@ -40,8 +40,10 @@ def as_pins(runs: Iterable[Settings]) -> tuple[Settings, ...]:
 
 def _checked(name: str, value: object) -> object:
     if name not in OPTIONS:
-        raise InputError(tr("There is no setting {}. The settings are {}.", quoted(name), ", ".join(OPTIONS)))
+        raise InputError(
+            Message("There is no setting {}. The settings are {}.", quoted(name), ", ".join(OPTIONS))
+        )
     try:
         return checked_value(name, value)
     except ValueError as error:
-        raise InputError(tr("{} {}, not {}.", name, error, quoted(str(value)))) from None
+        raise InputError(Message("{} must be {}, not {}.", name, error.args[0], quoted(str(value)))) from None

@@ -10,14 +10,15 @@ from typing import Any
 import numpy as np
 
 from core.errors import InputError
-from core.project.choices import Damaged, objects, part, texts
+from core.project.choices import Damaged, objects, part
+from core.project.notes import text_as_json, text_from_json
 from core.schema import ColumnType, Extract, Schema
 from core.settings import OPTIONS
 from core.source import Source
 from core.support import limits
 from core.support.arrays import Ints
 from core.support.checksum import ALGORITHMS, Checksum
-from core.support.language import tr
+from core.support.messages import Message, Text
 from core.support.progress import Progress
 from core.support.wording import quoted
 from core.table import Column, Kind, Table
@@ -28,7 +29,7 @@ _CONVENTIONS = {"number": OPTIONS["decimal"].choices, "date": OPTIONS["dates"].c
 class DataNotFound(InputError):
     """`changed` is a file that stands in the data's place but has other contents."""
 
-    def __init__(self, message: str, changed: Path | None = None) -> None:
+    def __init__(self, message: Text, changed: Path | None = None) -> None:
         super().__init__(message)
         self.changed = changed
 
@@ -39,8 +40,8 @@ def extract_as_json(table: Table, columns: Sequence[Column], schema: Schema) -> 
     content, extract = write_extract(table, columns)
     return _described(table.source, Checksum.of([content]), columns, schema) | {
         "lines": _stretches(extract.lines),
-        "how_read": extract.how_read,
-        "notes": extract.notes,
+        "how_read": text_as_json(extract.how_read),
+        "notes": list(map(text_as_json, extract.notes)),
         "csv": content.decode(),
     }
 
@@ -110,7 +111,7 @@ def _whole_file(carried: Source, place: Path, progress: Progress) -> Source | No
 
 def _contents_differ(path: Path) -> DataNotFound:
     return DataNotFound(
-        tr("{} is not the data that this project was saved with: its contents differ.", path), path
+        Message("{} is not the data that this project was saved with: its contents differ.", path), path
     )
 
 
@@ -163,8 +164,8 @@ def _extract(stored: dict[str, Any], columns: list[dict[str, Any]]) -> Extract:
         tuple(part(column, "position", int) for column in columns),
         tuple(part(column, "incidental", bool) for column in columns),
         _lines(part(stored, "lines", list)),
-        part(stored, "how_read", str),
-        texts(stored, "notes"),
+        text_from_json(stored.get("how_read"), "how_read"),
+        tuple(text_from_json(note, "notes") for note in part(stored, "notes", list)),
     )
 
 
@@ -202,4 +203,4 @@ def _find(name: str, checksum: Checksum, places: list[Path], progress: Progress)
 
 
 def _not_at(name: str, place: Path) -> DataNotFound:
-    return DataNotFound(tr("This project's data, {}, is no longer at {}.", name, place))
+    return DataNotFound(Message("This project's data, {}, is no longer at {}.", name, place))

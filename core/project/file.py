@@ -20,7 +20,7 @@ from core.project.data import (
 from core.project.migration import from_version_1, with_explicit_columns
 from core.source import Source
 from core.support import limits
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.progress import Progress
 from core.table import Column, Table
 from core.writing import Form, write_file
@@ -69,7 +69,9 @@ def save_project(
     if source.checksum and (content is None or len(content) > limits.PROJECT_BYTES):
         content = _encoded(head | {"data": reference_as_json(source, columns, schema, _real(path).parent)})
     if content is None or len(content) > limits.PROJECT_BYTES:
-        raise InputError(tr("{} is too large to travel in a project. Save it as a file first.", source.name))
+        raise InputError(
+            Message("{} is too large to travel in a project. Save it as a file first.", source.label)
+        )
     write_file(path, content, Form.PROJECT, [source])
 
 
@@ -132,11 +134,11 @@ def _as_refusal(path: Path) -> Iterator[None]:
         yield
     except Damaged as where:
         raise InputError(
-            tr("Cannot open {}: it is damaged, as its {} is missing or not valid.", path.name, where)
+            Message("Cannot open {}: it is damaged, as its {} is missing or not valid.", path.name, where)
         ) from None
     except OSError as error:
         raise InputError(
-            tr("Cannot open {}: {}.", Path(error.filename or path).name, system_reason(error))
+            Message("Cannot open {}: {}.", Path(error.filename or path).name, system_reason(error))
         ) from None
 
 
@@ -144,7 +146,7 @@ def _document(path: Path) -> dict[str, Any]:
     size = path.stat().st_size
     if not path.is_file() or size > limits.PROJECT_BYTES:
         raise InputError(
-            tr(
+            Message(
                 "Cannot open {}: a project is a file of at most {} MB.",
                 path.name,
                 limits.PROJECT_BYTES // 10**6,
@@ -154,14 +156,14 @@ def _document(path: Path) -> dict[str, Any]:
         document = json.loads(path.read_bytes())
     except (ValueError, RecursionError):
         raise InputError(
-            tr("Cannot open {}: it is damaged or cut short, or is not a project.", path.name)
+            Message("Cannot open {}: it is damaged or cut short, or is not a project.", path.name)
         ) from None
     if not (isinstance(document, dict) and document.get("format") == FORMAT):
-        raise InputError(tr("Cannot open {}: it is not a Thetascope project.", path.name))
+        raise InputError(Message("Cannot open {}: it is not a Thetascope project.", path.name))
     version = part(document, "version", int)
     if version > VERSION:
         raise InputError(
-            tr(
+            Message(
                 "Cannot open {}: a newer Thetascope saved it, in format version {}, and this one reads "
                 "up to version {}. Update Thetascope.",
                 path.name,

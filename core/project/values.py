@@ -6,22 +6,22 @@ import numpy as np
 
 from core.settings import OPTIONS, Settings
 from core.settings.options import as_text
-from core.support.language import tr
+from core.support.messages import Message
 
 
 def checked_value(name: str, value: object) -> object:
-    """The value as the settings hold it. Raises ValueError with a phrase that says what is expected."""
+    """The value as the settings hold it. Raises ValueError with what it must be."""
     option, default = OPTIONS[name], Settings().get(name)
     value = _plain(value)
     if value is None and default is None:
         return None
     if isinstance(default, bool):
         if value not in (True, False):
-            raise ValueError(tr("must be True or False"))
+            raise ValueError(Message("True or False"))
         return bool(value)
     if option.repeated:
         if not isinstance(value, tuple):
-            raise ValueError(tr("must be a list"))
+            raise ValueError(Message("a list"))
         return tuple(map(as_text, value))
     return option.value_of(as_text(value))
 

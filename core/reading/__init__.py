@@ -1,12 +1,13 @@
 """A file as people save it, to a Table: text, then layout, rows, and typed columns."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from core.errors import Fix, InputError, system_reason
+from core.errors import Fix, InputError, LowerCase, system_reason
 from core.reading.body import Body, read_body
 from core.reading.columns import make_columns
 from core.reading.extract import read_extract
@@ -18,7 +19,7 @@ from core.reading.summaries import summary_rows
 from core.reading.text import decode
 from core.settings import Reading
 from core.source import Source
-from core.support.language import tr
+from core.support.messages import Joined, Message, Text
 from core.support.progress import Progress
 from core.support.wording import clauses, count, lines_text, one_line, quoted
 from core.table import Table
@@ -45,12 +46,12 @@ def read_table(
         with snapshot(source, progress) as (source, data):
             return _read(source, data, options, progress, most_rows, as_written)
     except InputError as error:
-        reason, fixes = str(error), error.fixes
+        reason, fixes = error.message, error.fixes
     except OSError as error:
-        reason, fixes = f"{system_reason(error).lower()}.", ()
+        reason, fixes = Joined([LowerCase(system_reason(error)), "."]), ()
     except pl.exceptions.PolarsError as error:
-        reason, fixes = tr("its rows could not be split into cells ({}).", one_line(str(error), 120)), ()
-    raise InputError(tr("Cannot read {}: {}", source.name, reason), *fixes)
+        reason, fixes = Message("its rows could not be split into cells ({}).", one_line(str(error), 120)), ()
+    raise InputError(Message("Cannot read {}: {}", source.label, reason), *fixes)
 
 
 def _as_text_table(
@@ -58,7 +59,9 @@ def _as_text_table(
 ) -> tuple[Buffer, Reading, str | None, tuple[str, ...]]:
     """The text and how to read it. For a workbook, also its sheet and all its sheets."""
     if data[:4] == _OLE:
-        raise InputError(tr("it is an old .xls or a password-protected workbook. Save it as CSV or .xlsx."))
+        raise InputError(
+            Message("it is an old .xls or a password-protected workbook. Save it as CSV or .xlsx.")
+        )
     if data[:4] != _ZIP:
         return data, options, None, ()
     from core.reading.workbook import read_sheet
@@ -86,58 +89,67 @@ def _read(
     body, notes = _without_long_rows(body, options, len(layout.names))
     notes += table_notes
     if not len(body.lines):
-        raise InputError(tr("it has no rows of data."))
+        raise InputError(Message("it has no rows of data."))
     columns, decimal_commas = make_columns(body.cells, layout, options, progress, types)
     if (summaries := summary_rows(columns, body.lines)).any():
-        notes.append(tr("The summary on {} is not counted as data.", lines_text(body.lines[summaries])))
+        notes.append(Message("The summary on {} is not counted as data.", lines_text(body.lines[summaries])))
         body = body.keep(pl.Series(~summaries))
         columns, decimal_commas = make_columns(body.cells, layout, options, progress, types)
     if as_written and pl.Float64 in body.cells.dtypes:
         written = read_body(text, path, replace(layout, plain=set()), progress, most_rows)
         cells = written.cells[np.searchsorted(written.lines, body.lines)]
         columns = [replace(column, cells=own) for column, own in zip(columns, cells, strict=False)]
-    how = [tr("sheet {}", quoted(sheet))] if sheet else [text.encoding, _separator_text(layout)]
-    how += [tr("decimal commas")] * decimal_commas + _layout_text(layout, footer)
-    how_read = clauses(how)
-    return Table(source, tuple(columns), body.lines, how_read[0].upper() + how_read[1:], tuple(notes), sheets)
+    how: list[Text] = (
+        [Message("Sheet {}", quoted(sheet))] if sheet else [text.encoding, _separator_text(layout)]
+    )
+    if decimal_commas:
+        how.append(Message("decimal commas"))
+    return Table(
+        source,
+        tuple(columns),
+        body.lines,
+        clauses([*how, *_layout_text(layout, footer)]),
+        tuple(notes),
+        sheets,
+    )
 
 
-def _without_long_rows(body: Body, options: Reading, width: int) -> tuple[Body, list[str]]:
+def _without_long_rows(body: Body, options: Reading, width: int) -> tuple[Body, list[Text]]:
     if not body.too_long.any():
         return body, []
     where = lines_text(body.lines[body.too_long.to_numpy()])
     if options.long_rows == "skip":
         return body.keep(~body.too_long), [
-            tr("Skipped {}, with more than the table's {} cells.", where, width)
+            Message("Skipped {}, with more than the table's {} cells.", where, width)
         ]
     raise InputError(
-        tr(
+        Message(
             "there are more than the table's {} on {}. A separator may be standing inside a cell without "
             "quotes.",
             count(width, "cell"),
             where,
         ),
-        Fix(tr("Skip the long rows"), {"long_rows": "skip"}),
+        Fix(Message("Skip the long rows"), {"long_rows": "skip"}),
     )
 
 
-def _separator_text(layout: Layout) -> str:
+def _separator_text(layout: Layout) -> Text:
     if layout.separator in SPACED:
-        return tr("spaces")
-    names = {",": tr("commas"), ";": tr("semicolons"), "\t": tr("tabs"), "|": tr("bars")}
-    return names.get(layout.separator, tr("separator {}", layout.separator))
+        return Message("spaces")
+    names = {",": Message("commas"), ";": Message("semicolons"), "\t": Message("tabs"), "|": Message("bars")}
+    return names.get(layout.separator, Message("separator {}", layout.separator))
 
 
-def _layout_text(layout: Layout, footer: int | None) -> list[str]:
+def _layout_text(layout: Layout, footer: int | None) -> Iterator[Text]:
+    usual_first = 0
     if layout.header_line is None:
-        parts, usual_first = [tr("no header")], 0
+        yield Message("no header")
     else:
-        parts = [tr("header on line {:,}", layout.header_line + 1)]
+        yield Message("header on line {:,}", layout.header_line + 1)
         usual_first = layout.header_line + 1 + "".join(layout.names).count("\n")
     if layout.first_line != usual_first:
-        parts.append(tr("data from line {:,}", layout.first_line + 1))
-    return (
-        parts
-        + [tr("row names first")] * layout.row_names
-        + ([tr("footer from line {:,}", footer)] if footer else [])
-    )
+        yield Message("data from line {:,}", layout.first_line + 1)
+    if layout.row_names:
+        yield Message("row names first")
+    if footer:
+        yield Message("footer from line {:,}", footer)

@@ -15,11 +15,11 @@ from core.errors import InputError
 from core.reading.layout import Layout
 from core.reading.records import SPACED, SPACES, Record, split, unclosed_quote
 from core.reading.snapshot import Buffer
-from core.reading.text import Text, blocks, with_line_feeds
+from core.reading.text import Decoded, blocks, with_line_feeds
 from core.support import limits
 from core.support.arrays import Ints
-from core.support.language import tr
 from core.support.memory import require
+from core.support.messages import Message
 from core.support.progress import Progress
 
 _SPARE_COLUMNS = 4
@@ -45,7 +45,7 @@ class Body:
 
 
 def read_body(
-    text: Text, path: Path | None, layout: Layout, progress: Progress, most_rows: int | None
+    text: Decoded, path: Path | None, layout: Layout, progress: Progress, most_rows: int | None
 ) -> Body:
     """`path` is a file that holds exactly `text`, which saves polars a copy."""
     width = len(layout.names)
@@ -75,7 +75,7 @@ def read_body(
             batches.append(batch)
             rows += batch.height
             _check_size(rows, width)
-            progress.report(tr("Reading the rows"), min(rows / expected, 1))
+            progress.report(Message("Reading the rows"), min(rows / expected, 1))
         return pl.concat(batches).rechunk()  # so that numpy can use the columns without copying them
 
     try:
@@ -112,12 +112,12 @@ def _with_clean_numbers(frame: pl.DataFrame, numbers: dict[int, type[pl.DataType
 
 def _check_size(rows: int, width: int) -> None:
     if rows > limits.ROWS:
-        raise InputError(tr("it has more than the limit of {:,} rows.", limits.ROWS))
+        raise InputError(Message("it has more than the limit of {:,} rows.", limits.ROWS))
     if rows * width > limits.CELLS:
-        raise InputError(tr("it has more than the limit of {:,} cells.", limits.CELLS))
+        raise InputError(Message("it has more than the limit of {:,} cells.", limits.CELLS))
 
 
-def _expected_rows(text: Text, layout: Layout, progress: Progress) -> int:
+def _expected_rows(text: Decoded, layout: Layout, progress: Progress) -> int:
     """An estimate for the progress bar. Near a limit the lines are counted, to refuse before parsing."""
     data, width = text.data, len(layout.names)
     middle = data[len(data) // 2 : len(data) // 2 + (1 << 16)]

@@ -16,10 +16,25 @@ from core.reading.numbers import MISSING_CODES, Numerals
 from core.schema import ColumnType
 from core.settings import OPTIONS, Reading
 from core.support import limits
-from core.support.language import phrase, tr
+from core.support.messages import Message, Text, phrase
 from core.support.progress import Progress
 from core.support.wording import quoted
 from core.table import Column, Kind, Question, as_strings
+
+_MAY_BEGIN: dict[tuple[str, ...], str] = {
+    ("day-first", "month-first"): phrase(
+        "{} in {} may begin with the day or with the month, and no date in the column tells which."
+    ),
+    ("day-first", "year-first"): phrase(
+        "{} in {} may begin with the day or with the year, and no date in the column tells which."
+    ),
+    ("month-first", "year-first"): phrase(
+        "{} in {} may begin with the month or with the year, and no date in the column tells which."
+    ),
+    ("day-first", "month-first", "year-first"): phrase(
+        "{} in {} may begin with the day, the month or the year, and no date in the column tells which."
+    ),
+}
 
 
 def make_columns(
@@ -32,7 +47,7 @@ def make_columns(
     known = [_without_codes(series, options.missing) for series in raw]
     numerals: dict[int, Numerals] = {}
     for j, series in enumerate(known):
-        progress.report(tr("Reading the numbers"), j / len(known))
+        progress.report(Message("Reading the numbers"), j / len(known))
         if series.dtype == pl.String and _outnumber_words(int(series.str.contains(r"\d").sum()), series):
             numerals[j] = Numerals.of(series, options.decimal)
     marks = {j: options.decimal or one.mark(layout.separator) for j, one in numerals.items()}
@@ -44,7 +59,7 @@ def make_columns(
     finite = {total.name for total in totals if math.isfinite(total[0])}
     columns = []
     for j, (key, series) in enumerate(zip(_distinct(layout.names[: len(raw)]), known, strict=True)):
-        progress.report(tr("Working out each column's type"), j / len(known))
+        progress.report(Message("Working out each column's type"), j / len(known))
         name = key if layout.names[j] else shown_name(key, j + 1)
         column = untyped = Column(key, name, Kind.TEXT, series, raw[j], j + 1)
         if series.dtype == pl.Float64:
@@ -57,7 +72,7 @@ def make_columns(
             column = _as_type(untyped, types[key], options)
         if column.kind is Kind.NUMBER and (options.missing or series.name not in finite):
             column = replace(column, values=_finite(column.values, options.missing))
-        if not layout.names[j] or re.fullmatch(r"Unnamed: \d+(\.\d+)?", name):
+        if not layout.names[j] or re.fullmatch(r"Unnamed: \d+(\.\d+)?", key):
             is_counter = layout.header_line is not None and j < len(raw) - 1 and _counts_rows(column)
             column = replace(column, incidental=is_counter or 2 * column.values.count() < len(series))
         columns.append(column)
@@ -72,8 +87,8 @@ def typed_column(name: str, text: str, options: Reading) -> Column:
     return make_columns(cells, layout, replace(options, missing=()), Progress(), {})[0][0]
 
 
-def shown_name(key: str, position: int) -> str:
-    return tr("column {}", position) if key == _unnamed(position - 1) else key
+def shown_name(key: str, position: int) -> Text:
+    return Message("column {}", position) if key == _unnamed(position - 1) else key
 
 
 def _unnamed(j: int) -> str:
@@ -113,29 +128,35 @@ def _as_numbers(
 ) -> tuple[Column, str | None]:
     if not mark and (example := numerals.two_way_example):
         mark, doubtful = _settle(numerals, example, proven, separator)
-        about = tr("{} in {}", quoted(example), quoted(column.name))
+        about = Message("{} in {}", quoted(example), quoted(column.title))
         as_decimal, as_thousands = example.replace(",", "."), re.sub("[.,]", "", example)
         if mark is None:
             question = Question(
-                tr(
+                Message(
                     "{} may mean {} or {}, and nothing in the file tells which.",
                     about,
                     as_decimal,
                     as_thousands,
                 ),
                 (
-                    Fix(tr("Decimal point"), {"decimal": "point"}),
-                    Fix(tr("Decimal comma"), {"decimal": "comma"}),
+                    Fix(Message("Decimal point"), {"decimal": "point"}),
+                    Fix(Message("Decimal comma"), {"decimal": "comma"}),
                 ),
             )
             column = replace(column, question=question)
         elif doubtful:
-            other = tr("comma") if mark == "point" else tr("point")
-            note = tr(
-                "{} is read as a decimal. If it means {}, set the decimal mark to {}.",
-                about,
-                as_thousands,
-                other,
+            note = (
+                Message(
+                    "{} is read as a decimal. If it means {}, set the decimal mark to comma.",
+                    about,
+                    as_thousands,
+                )
+                if mark == "point"
+                else Message(
+                    "{} is read as a decimal. If it means {}, set the decimal mark to point.",
+                    about,
+                    as_thousands,
+                )
             )
             column = replace(column, note=note)
     convention = mark or "point"
@@ -183,15 +204,9 @@ def _as_dates_or_times(column: Column, order: str | None) -> Column:
     if dates and _outnumber_words(dates.days.count(), column.values):
         question = None
         if dates.two_way_example:
-            parts = {"day-first": tr("day"), "month-first": tr("month"), "year-first": tr("year")}
-            starts = tr(" or with the ").join(parts[order] for order in dates.orders)
+            example, name = quoted(dates.two_way_example), quoted(column.title)
             question = Question(
-                tr(
-                    "{} in {} may begin with the {}, and no date in the column tells which.",
-                    quoted(dates.two_way_example),
-                    quoted(column.name),
-                    starts,
-                ),
+                Message(_MAY_BEGIN[tuple(dates.orders)], example, name),
                 tuple(Fix(OPTIONS["dates"].shown(order), {"dates": order}) for order in dates.orders),
             )
         order = next(iter(dates.orders), None)

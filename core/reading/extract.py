@@ -13,8 +13,8 @@ from core.reading.layout import Layout
 from core.schema import ColumnType, Extract, Schema
 from core.settings import Reading
 from core.source import Source
-from core.support.language import tr
 from core.support.memory import require
+from core.support.messages import Message
 from core.support.progress import Progress
 from core.table import Column, Table
 
@@ -44,7 +44,7 @@ def read_extract(source: Source, schema: Schema, options: Reading, progress: Pro
     assert extract and isinstance(source.content, bytes)
     if not schema.splits_like(options):
         raise InputError(
-            tr(
+            Message(
                 "the project holds only some cells of it, so its encoding, separator, header, sheet and "
                 "long rows cannot be chosen again. Put the file beside the project, and open that again."
             )
@@ -54,7 +54,7 @@ def read_extract(source: Source, schema: Schema, options: Reading, progress: Pro
     strings = dict.fromkeys(map(str, range(len(extract.keys))), pl.String)
     cells = pl.read_csv(codecs.BOM_UTF8 + source.content, has_header=False, schema=strings)[1:].rechunk()
     if cells.height != len(extract.lines):
-        raise InputError(tr("the project's copy of it is damaged."))
+        raise InputError(Message("the project's copy of it is damaged."))
     plain = [
         numbers
         for key, text in zip(extract.keys, cells, strict=True)
@@ -64,7 +64,9 @@ def read_extract(source: Source, schema: Schema, options: Reading, progress: Pro
     layout = Layout("\t", list(extract.keys), 0, 1, set(), set(), set())
     typed, _ = make_columns(cells.with_columns(plain), layout, options, progress, schema.types)
     columns = (
-        replace(column, name=shown_name(column.key, position), cells=text, position=position, incidental=flag)
+        replace(
+            column, title=shown_name(column.key, position), cells=text, position=position, incidental=flag
+        )
         for column, text, position, flag in zip(
             typed, cells, extract.positions, extract.incidental, strict=True
         )

@@ -7,7 +7,7 @@ from itertools import pairwise
 from core.errors import Fix, InputError
 from core.reading.numeric_header import numbers_are_names
 from core.reading.records import GAPS, SPACED, Record, split
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.wording import count
 
 _UNIT = re.compile(
@@ -76,14 +76,14 @@ def column_names(header: Record, rows: list[Record], head: Head) -> tuple[list[s
         return ["", *names], True
     if len(names) < extent or (len(names) > head.width and head.separator in SPACED):
         raise InputError(
-            tr(
+            Message(
                 "line {:,} has {} but the rows have {}, so names and columns cannot be matched. A name "
                 "may be missing, or a decimal comma may be splitting a number.",
                 header.line + 1,
                 count(len(names), "column name"),
                 count(extent, "cell"),
             ),
-            Fix(tr("Read it without names"), {"header_row": 0}),
+            Fix(Message("Read it without names"), {"header_row": 0}),
         )
     return names, False
 

@@ -14,7 +14,7 @@ from core.reading.snapshot import Buffer
 from core.settings import Reading
 from core.settings.options import SEPARATORS
 from core.support import limits
-from core.support.language import tr
+from core.support.messages import Message
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,10 @@ def find_layout(data: Buffer, options: Reading) -> Layout:
     elif options.header_row:
         header = next((record for record in head.records if record.line == options.header_row - 1), None)
         if header is None or not header.filled:
-            raise InputError(tr("line {:,} holds no column names.", options.header_row))
+            raise InputError(Message("line {:,} holds no column names.", options.header_row))
     rows = _rows_below(header, head)
     if not rows:
-        raise InputError(tr("it has a header but no rows of data."))
+        raise InputError(Message("it has a header but no rows of data."))
     names, row_names = column_names(header, rows, head) if header else ([], False)
     names += [""] * (head.width - len(names))
     plain = _plain_columns(rows, head.valued) if options.decimal != "comma" else set()
@@ -53,7 +53,9 @@ def _read_head(data: Buffer, options: Reading) -> Head:
     lines = head_lines(data, options.header_row or 0)
     if not any(line.strip() for line in lines):
         raise InputError(
-            tr("it is empty.") if len(data) == len("".join(lines).encode()) else tr("it begins with no text.")
+            Message("it is empty.")
+            if len(data) == len("".join(lines).encode())
+            else Message("it begins with no text.")
         )
     declared = declared_separator(lines)
     skipped = (options.header_row or 1) - 1 or int(bool(declared))
@@ -61,7 +63,7 @@ def _read_head(data: Buffer, options: Reading) -> Head:
     separator = choose_separator(lines, SEPARATORS.get(options.separator or "", declared))
     records = list(split(lines, separator))
     if max(len(record.raw) for record in records) > limits.COLUMNS:
-        raise InputError(tr("it has more than the limit of {:,} columns.", limits.COLUMNS))
+        raise InputError(Message("it has more than the limit of {:,} columns.", limits.COLUMNS))
     if options.header_row is None:
         records = _past_settings(records)
     # A header that was asked for may well be numbers, and says nothing of the rows.

@@ -5,7 +5,7 @@ from itertools import pairwise
 from core.errors import Fix, InputError
 from core.reading.numbers import PLAIN, is_number
 from core.reading.records import Record
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.wording import quoted
 
 _GAPS_APART = 3
@@ -48,13 +48,13 @@ def numbers_are_names(first: Record, below: list[Record], valued: set[int]) -> b
         likely = several and all_apart and 0 in first.words and len(rows) > 3
     if likely and not certain:
         raise InputError(
-            tr(
+            Message(
                 "line {}, {}, may be column names or a row of data.",
                 first.line + 1,
                 quoted(", ".join(first.cells)),
             ),
-            Fix(tr("It is the names"), {"header_row": first.line + 1}),
-            Fix(tr("It is data"), {"header_row": 0}),
+            Fix(Message("It is the names"), {"header_row": first.line + 1}),
+            Fix(Message("It is data"), {"header_row": 0}),
         )
     return certain
 

@@ -8,7 +8,7 @@ from core.reading.body import Body
 from core.reading.layout import Layout
 from core.reading.records import Record
 from core.settings.options import as_text
-from core.support.language import tr
+from core.support.messages import Message, Text
 
 _TAIL_ROWS = 100
 _MOST_HEADINGS = 1_000
@@ -32,7 +32,7 @@ def without_blanks_and_comments(body: Body, layout: Layout) -> Body:
     )
 
 
-def first_table(body: Body, layout: Layout) -> tuple[Body, list[str]]:
+def first_table(body: Body, layout: Layout) -> tuple[Body, list[Text]]:
     """Drops repeats of the header, and stops at a different one after a blank line."""
     numeric = [body.cells.to_series(j) for j in layout.valued]
     if len(numeric) < 2 or any(column.dtype != pl.String for column in numeric):
@@ -46,7 +46,7 @@ def first_table(body: Body, layout: Layout) -> tuple[Body, list[str]]:
         if record.cells == layout.names:
             repeats.append(row)
         elif after_a_blank and over_values and layout.valued <= record.words:
-            note = tr("Another table begins on line {:,}, and is not read.", body.lines[row])
+            note = Message("Another table begins on line {:,}, and is not read.", body.lines[row])
             return body.head(row).without(repeats), [note]
     return body.without(repeats), []
 

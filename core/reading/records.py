@@ -14,7 +14,7 @@ from core.reading.numbers import MISSING_CODES, is_number
 from core.reading.snapshot import Buffer
 from core.reading.text import blocks
 from core.support import limits
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.progress import Progress
 from core.support.wording import quoted
 
@@ -110,14 +110,14 @@ def split(lines: Iterable[str], separator: str) -> Iterator[Record]:
 
 
 def unclosed_quote(line: int) -> InputError:
-    return InputError(tr("a quote that opens on line {:,} is not closed there.", line + 1))
+    return InputError(Message("a quote that opens on line {:,} is not closed there.", line + 1))
 
 
 def declared_separator(lines: list[str]) -> str | None:
     """Excel's `sep=;` line."""
     match = re.fullmatch(r'"?sep=([ -~\t])"?[,;\t ]*', lines[0].rstrip("\r\n"), re.IGNORECASE)
     if match and match[1] == '"':
-        raise InputError(tr("its first line, {}, names a quote as the separator.", quoted(lines[0])))
+        raise InputError(Message("its first line, {}, names a quote as the separator.", quoted(lines[0])))
     return match[1] if match else None
 
 

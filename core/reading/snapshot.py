@@ -10,7 +10,7 @@ from core.errors import InputError
 from core.source import Source
 from core.support import limits
 from core.support.checksum import Checksum, stamp
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.progress import Cancelled, Progress
 
 
@@ -42,12 +42,14 @@ def snapshot(source: Source, progress: Progress) -> Iterator[tuple[Source, Buffe
         yield source, path
         return
     if source.checksum and not source.is_intact(progress):
-        raise InputError(tr("it has changed or moved since it was read. Put it back, or reload it."))
+        raise InputError(Message("it has changed or moved since it was read. Put it back, or reload it."))
     status = path.stat()
     if not path.is_file():
-        raise InputError(tr("it is a folder.") if path.is_dir() else tr("it is not an ordinary file."))
+        raise InputError(
+            Message("it is a folder.") if path.is_dir() else Message("it is not an ordinary file.")
+        )
     if status.st_size > limits.FILE_BYTES:
-        raise InputError(tr("it is larger than the limit of {:g} GB.", limits.FILE_BYTES / 1e9))
+        raise InputError(Message("it is larger than the limit of {:g} GB.", limits.FILE_BYTES / 1e9))
     source = replace(source, status=status)
     with _unchanged(path), path.open("rb") as file:
         if (size := path.stat().st_size) <= limits.EMBEDDED_BYTES:
@@ -71,5 +73,7 @@ def _unchanged(path: Path) -> Iterator[None]:
             raise
     if stamp(path) != before:
         raise InputError(
-            tr("another program changed it while it was being read. Open it again once that has finished.")
+            Message(
+                "another program changed it while it was being read. Open it again once that has finished."
+            )
         )

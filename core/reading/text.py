@@ -11,8 +11,8 @@ import numpy as np
 from core.errors import InputError
 from core.reading.snapshot import Buffer
 from core.support import limits
-from core.support.language import tr
 from core.support.memory import require
+from core.support.messages import Message
 from core.support.progress import Progress
 
 _BLOCK_BYTES = 1 << 17
@@ -23,13 +23,13 @@ _LINE_END = re.compile(rb"\r\n?|\n")
 
 
 @dataclass(frozen=True)
-class Text:
+class Decoded:
     data: Buffer  # the very buffer that was given, when it needed no change
     encoding: str
     has_quotes: bool
 
 
-def decode(data: Buffer, encoding: str | None, progress: Progress) -> Text:
+def decode(data: Buffer, encoding: str | None, progress: Progress) -> Decoded:
     evidence = bytearray()
     has_quotes = False
     for block in blocks(data, progress):
@@ -41,7 +41,7 @@ def decode(data: Buffer, encoding: str | None, progress: Progress) -> Text:
         data = _to_utf8(data, encoding, progress)
     if _has_lone_return(next(blocks(data, progress), b"")):
         data = with_line_feeds(data, progress)
-    return Text(data, codecs.lookup(encoding or "utf-8").name.removesuffix("-sig").upper(), has_quotes)
+    return Decoded(data, codecs.lookup(encoding or "utf-8").name.removesuffix("-sig").upper(), has_quotes)
 
 
 def with_line_feeds(data: Buffer, progress: Progress) -> Buffer:
@@ -55,11 +55,11 @@ def blocks(data: Buffer, progress: Progress) -> Iterator[bytes]:
     """Whole lines, few enough at a time to stay in the cache and to let other threads run."""
     start = 0
     while start < len(data):
-        progress.report(tr("Looking through the file"), start / len(data))
+        progress.report(Message("Looking through the file"), start / len(data))
         end = start + _BLOCK_BYTES
         line_end = _line_end(data, end)
         if not line_end and end + limits.LINE_BYTES < len(data):
-            raise InputError(tr("it has a line longer than the limit of {:,} bytes.", limits.LINE_BYTES))
+            raise InputError(Message("it has a line longer than the limit of {:,} bytes.", limits.LINE_BYTES))
         end = line_end or len(data)
         yield data[start:end]
         start = end
@@ -95,10 +95,10 @@ def _has_lone_return(block: bytes) -> bool:
 
 def _to_utf8(data: Buffer, encoding: str | None, progress: Progress) -> bytes:
     if encoding is None:
-        raise InputError(tr("it holds binary data, not text. Save the table as CSV or .xlsx."))
+        raise InputError(Message("it holds binary data, not text. Save the table as CSV or .xlsx."))
     require(3 * len(data))
     try:
         text = b"".join(part.encode() for part in codecs.iterdecode(blocks(data, progress), encoding))
     except UnicodeError:
-        raise InputError(tr("it is not valid {} text. Choose its encoding.", encoding)) from None
+        raise InputError(Message("it is not valid {} text. Choose its encoding.", encoding)) from None
     return text.removeprefix(codecs.BOM_UTF8)

@@ -16,8 +16,8 @@ from core.errors import InputError
 from core.reading.numbers import TWO_WAYS
 from core.settings.options import as_text
 from core.support import limits
-from core.support.language import tr
 from core.support.memory import require
+from core.support.messages import Message
 from core.support.progress import Progress
 from core.support.wording import listing, quoted
 
@@ -45,8 +45,8 @@ def read_sheet(data: bytes, wanted: str | None, progress: Progress) -> tuple[byt
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         candidates = [_sheet_name(wanted, names)] if wanted else visible or list(names)
         if not candidates:
-            raise InputError(tr("the workbook has no sheet of cells."))
-        progress.report(tr("Reading the workbook"))
+            raise InputError(Message("the workbook has no sheet of cells."))
+        progress.report(Message("Reading the workbook"))
         name = next(
             (name for name in candidates if len(candidates) == 1 or _holds_a_table(book, name)), candidates[0]
         )
@@ -55,11 +55,11 @@ def read_sheet(data: bytes, wanted: str | None, progress: Progress) -> tuple[byt
         writer = csv.writer(output, delimiter="\t", lineterminator="\n")
         margin = [""] * (sheet.start[1] if sheet.start else 0)
         for number, row in enumerate(sheet.iter_rows() if sheet.start else ()):
-            progress.report(tr("Reading the sheet"), number / (sheet.total_height + 1))
+            progress.report(Message("Reading the sheet"), number / (sheet.total_height + 1))
             writer.writerow([*margin, *map(_cell, row)])
         return output.getvalue().encode(), name, names
     except _DAMAGED as error:
-        raise InputError(tr("it is a damaged workbook ({}).", error)) from None
+        raise InputError(Message("it is a damaged workbook ({}).", str(error))) from None
 
 
 def _cell(value: object) -> str:
@@ -79,7 +79,7 @@ def _sheet_name(wanted: str, names: tuple[str, ...]) -> str:
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
         return names[int(wanted) - 1]
     raise InputError(
-        tr("it has no sheet {}. Its sheets are {}.", quoted(wanted), listing(list(map(quoted, names))))
+        Message("it has no sheet {}. Its sheets are {}.", quoted(wanted), listing(list(map(quoted, names))))
     )
 
 
@@ -95,10 +95,12 @@ def _check_size(data: bytes, progress: Progress) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError(
-                tr("it is an archive but not an .xlsx workbook. Save the table as CSV or .xlsx.")
+                Message("it is an archive but not an .xlsx workbook. Save the table as CSV or .xlsx.")
             )
         if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
-            raise InputError(tr("it unpacks to more than the limit of {:g} GB.", limits.WORKBOOK_BYTES / 1e9))
+            raise InputError(
+                Message("it unpacks to more than the limit of {:g} GB.", limits.WORKBOOK_BYTES / 1e9)
+            )
         for member in archive.infolist():
             with archive.open(member) as part:
                 _check_extent(part, progress)
@@ -108,14 +110,14 @@ def _check_extent(part: IO[bytes], progress: Progress) -> None:
     rows = columns = 1
     tail = b""
     while chunk := part.read(_CHUNK_BYTES):
-        progress.report(tr("Checking the workbook"))
+        progress.report(Message("Checking the workbook"))
         text, tail = tail + chunk, chunk[-1000:]
         cells = _FILLED_CELL.findall(text)
         rows = max(rows, *map(int, {row for _, row in cells}), *map(int, _ROW.findall(text)), 1)
         columns = max(columns, *map(_column_number, {letters for letters, _ in cells}), 1)
         if rows * columns > limits.SHEET_CELLS:
             raise InputError(
-                tr(
+                Message(
                     "a sheet reaches row {:,} and column {:,}, which is past the limit of {:,} cells.",
                     rows,
                     columns,

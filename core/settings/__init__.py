@@ -16,7 +16,7 @@ from core.settings.options import (
     whole,
 )
 from core.support import limits
-from core.support.language import phrase
+from core.support.messages import phrase
 
 _DESCENT = ("batch", "sgd")
 

@@ -72,4 +72,4 @@ def _value(option: Option, text: str) -> object:
     try:
         return option.value_of(text)
     except ValueError as error:
-        raise argparse.ArgumentTypeError(f"{text!r} {error}") from None
+        raise argparse.ArgumentTypeError(f"{text!r} must be {error}") from None

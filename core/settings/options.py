@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from core.support.language import phrase, tr
+from core.support.messages import Message, Text, phrase
 
 
 @dataclass(frozen=True)
@@ -24,18 +24,18 @@ class Option:
     repeated: bool = False
     methods: tuple[str, ...] = ("batch", "sgd", "normal")
 
-    def shown(self, value: object) -> str:
+    def shown(self, value: object) -> Text:
         """A value as the user reads it."""
         names = self.choices or self.suggestions or {}
-        return tr(names[value]) if isinstance(value, str) and value in names else as_text(value)
+        return Message(names[value]) if isinstance(value, str) and value in names else as_text(value)
 
     def value_of(self, text: str) -> object:
-        """Raises ValueError with a phrase that says what is expected."""
-        text = next((value for value in self.suggestions or () if self.shown(value) == text), text)
+        """Raises ValueError with what the value must be."""
+        text = next((value for value in self.suggestions or () if str(self.shown(value)) == text), text)
         if self.parse:
             return self.parse(text)
         if text not in (self.choices or ()):
-            raise ValueError(tr("must be one of {}", ", ".join(self.choices or ())))
+            raise ValueError(Message("one of {}", ", ".join(self.choices or ())))
         return text
 
 
@@ -63,7 +63,7 @@ def real(expected: str, accepts: Callable[[float], bool], *bounds: int) -> Calla
     def parse(text: str) -> float:
         value = _float(text)
         if not (math.isfinite(value) and accepts(value)):
-            raise ValueError(tr("must be {}", tr(expected, *bounds)))
+            raise ValueError(Message(expected, *bounds))
         return value
 
     return parse
@@ -80,7 +80,7 @@ def start_point(text: str) -> str | tuple[float, ...]:
         return text
     values = tuple(map(_float, re.split(r"\s*[,;]\s*|\s+", text.strip("[]() "))))
     if not all(map(math.isfinite, values)):
-        raise ValueError(tr("must be zeros, random, or numbers such as -1,2"))
+        raise ValueError(Message("zeros, random, or numbers such as -1,2"))
     return values
 
 
@@ -88,7 +88,7 @@ def encoding_name(text: str) -> str:
     try:
         "a".encode(text)
     except (LookupError, ValueError):
-        raise ValueError(tr("must name a text encoding, such as utf-8, cp1252 or gbk")) from None
+        raise ValueError(Message("a text encoding, such as utf-8, cp1252 or gbk")) from None
     return text
 
 
@@ -103,6 +103,6 @@ def named_character(names: Mapping[str, str]) -> Callable[[str], str]:
         for name, character in names.items():
             if text in (name, character, repr(character)[1:-1]):
                 return name
-        raise ValueError(tr("must be one of {}", ", ".join(names)))
+        raise ValueError(Message("one of {}", ", ".join(names)))
 
     return parse

@@ -10,7 +10,7 @@ from typing import Any
 
 import xxhash
 
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.progress import Progress
 
 Stamp = tuple[int, int, int]
@@ -40,7 +40,7 @@ class Checksum:
             size = path.stat().st_size
             with path.open("rb") as file:
                 for block in iter(partial(file.read, _BLOCK_BYTES), b""):
-                    progress.report(tr("Computing the data's checksum"), file.tell() / (size + 1))
+                    progress.report(Message("Computing the data's checksum"), file.tell() / (size + 1))
                     yield block
 
         return cls.of(blocks(), algorithm)

@@ -1,25 +1,24 @@
-"""Messages in the user's language. They are written in English, which is also their key in a catalogue."""
+"""The user's language. Messages are written in English, which is also their key in a gettext catalogue."""
 
-from collections.abc import Mapping
+from gettext import NullTranslations
 
-_catalogue: Mapping[str, str] = {}
-
-
-def use_catalogue(catalogue: Mapping[str, str]) -> None:
-    """For every message worded from now on. An empty catalogue is English."""
-    global _catalogue
-    _catalogue = catalogue
+_translations = NullTranslations()
 
 
-def tr(message: str, *values: object) -> str:
-    """The translation, with the values put in its {} fields."""
-    return translated(message).format(*values)
+def use_translations(translations: NullTranslations) -> None:
+    """Sets the language of everything that is worded from now on."""
+    global _translations
+    _translations = translations
+
+
+def tr(template: str, *values: object) -> str:
+    """The translation, with the values in its {} fields. For what is shown at once."""
+    return translated(template).format(*values)
 
 
 def translated(text: str) -> str:
-    return _catalogue.get(text, text)
+    return text and _translations.gettext(text)  # under "", a catalogue keeps its header
 
 
-def phrase(message: str) -> str:
-    """Marks a message that is declared here and passed to `tr` where it is shown."""
-    return message
+def translated_for(amount: int, singular: str, plural: str) -> str:
+    return _translations.ngettext(singular, plural, amount)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from core.support.messages import Text
+
 
 class Cancelled(Exception):
     """The work was cancelled at a progress report."""
@@ -9,11 +11,11 @@ class Cancelled(Exception):
 
 @dataclass
 class Progress:
-    stage: str = ""
+    stage: Text = ""
     fraction: float | None = None
     cancelled: bool = False
 
-    def report(self, stage: str, fraction: float | None = None) -> None:
+    def report(self, stage: Text, fraction: float | None = None) -> None:
         if self.cancelled:
             raise Cancelled
         self.stage, self.fraction = stage, fraction

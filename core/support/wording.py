@@ -4,10 +4,11 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import partial, reduce
+from dataclasses import dataclass
+from functools import reduce
 
 from core.support.arrays import Ints
-from core.support.language import phrase, tr, translated
+from core.support.messages import Joined, Message, Plural, Text, Wording, phrase
 
 MISSING = "–"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -28,37 +29,37 @@ def number(value: float | None, digits: int = 5) -> str:
     return text.replace("-", "−")
 
 
-def vector(values: Iterable[float], digits: int = 6, most: int = 8) -> str:
-    texts = [number(value, digits) if math.isfinite(value) else tr("overflow") for value in values]
-    return f"({', '.join(texts[:most])}{', …' * (len(texts) > most)})"
+def vector(values: Iterable[float], digits: int = 6, most: int = 8) -> Text:
+    texts = [number(value, digits) if math.isfinite(value) else Message("overflow") for value in values]
+    shown = [part for text in texts[:most] for part in (", ", text)][1:]
+    return Joined(["(", *shown, ", …)" if len(texts) > most else ")"])
 
 
-def roughly(amount: float) -> str:
+def roughly(amount: float) -> Text:
     """Three significant digits: 1,230 or 4.56 million."""
     rounded = float(f"{amount:.3g}")
     words = "", phrase("{:g} trillion"), phrase("{:g} billion"), phrase("{:g} million")
     for size, word in zip((1e15, 1e12, 1e9, 1e6), words, strict=True):
         if rounded >= size:
-            return tr(word, rounded / size) if word else number(rounded, 3)
+            return Message(word, rounded / size) if word else number(rounded, 3)
     return f"{rounded:,g}"
 
 
-def count(amount: int, noun: str) -> str:
-    """A catalogue has one entry for each noun, such as `{:,} row`, whatever the amount."""
-    message = "{:,} " + noun
-    return tr(message, amount) + "s" * (amount != 1 and translated(message) == message)
+def count(amount: int, noun: str) -> Plural:
+    """Such as `1 row` or `1,500 rows`."""
+    return Plural(f"{{:,}} {noun}", f"{{:,}} {noun}s", amount, amount)
 
 
-def sentences(parts: Iterable[str]) -> str:
-    return tr(" ").join(filter(None, parts))
+def sentences(parts: Iterable[Text]) -> Joined:
+    return Joined(parts, phrase(" "))
 
 
-def clauses(parts: Iterable[str]) -> str:
-    return tr(", ").join(parts)
+def clauses(parts: Iterable[Text]) -> Joined:
+    return Joined(parts, phrase(", "))
 
 
-def one_line(text: str, longest: int = 60) -> str:
-    text = " ".join(_UNPRINTABLE.sub(" ", text).split())
+def one_line(text: Text, longest: int = 60) -> str:
+    text = " ".join(_UNPRINTABLE.sub(" ", str(text)).split())
     return text if len(text) <= longest else f"{text[: longest // 2]}…{text[1 - (longest + 1) // 2 :]}"
 
 
@@ -67,36 +68,47 @@ def loosely(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def quoted(text: str) -> str:
-    return f"“{one_line(text)}”"
+def quoted(text: Text) -> Text:
+    """A user's text on one line, between quotation marks."""
+    return f"“{one_line(text)}”" if isinstance(text, str) else Joined(["“", _OneLine(text), "”"])
 
 
-def listing(items: Sequence[str], most: int = 6, total: int | None = None) -> str:
+@dataclass(frozen=True)
+class _OneLine(Wording):
+    text: Text
+
+    def __str__(self) -> str:
+        return one_line(self.text)
+
+
+def listing(items: Sequence[Text], most: int = 6, total: int | None = None) -> Text:
     """`a, b and c`, or `a, b and 7 more`. `total` counts items that the caller did not spell out."""
     shown = list(items[:most])
     hidden = (len(items) if total is None else total) - len(shown)
     if hidden:
-        shown.append(tr("{:,} more", hidden))
+        shown.append(Message("{:,} more", hidden))
     if len(shown) < 2:
-        return "".join(shown)
-    return tr("{} and {}", reduce(partial(tr, phrase("{}, {}")), shown[:-1]), shown[-1])
+        return Joined(shown)
+    return Message(
+        "{} and {}", reduce(lambda left, right: Message("{}, {}", left, right), shown[:-1]), shown[-1]
+    )
 
 
-def lines_text(lines: Ints) -> str:
+def lines_text(lines: Ints) -> Text:
     shown = listing([str(line) for line in lines[:6]], total=len(lines))
-    return tr("line {}", shown) if len(lines) == 1 else tr("lines {}", shown)
+    return Message("line {}", shown) if len(lines) == 1 else Message("lines {}", shown)
 
 
 def subscript(index: int) -> str:
     return str(index).translate(_SUBSCRIPTS)
 
 
-def theta_name(scaled: bool, symbol: str = "θ") -> str:
-    return tr("scaled {}", symbol) if scaled else symbol
+def theta_name(scaled: bool, symbol: str = "θ") -> Text:
+    return Message("scaled {}", symbol) if scaled else symbol
 
 
 def equation(
-    terms: Sequence[str],
+    terms: Sequence[Text],
     theta: Sequence[float],
     intercept: bool,
     most: int = 12,
@@ -109,4 +121,6 @@ def equation(
         for j, (term, value) in enumerate(zip(terms[:most], theta, strict=False))
     )
     signed = [f"− {part[1:]}" if part.startswith("−") else f"+ {part}" for part in others]
-    return gap.join([f"h(x) = {first}", *signed, *["+ …"] * (len(terms) > most)])
+    if len(terms) > most:
+        signed.append("+ …")
+    return gap.join([f"h(x) = {first}", *signed])

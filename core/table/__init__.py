@@ -12,7 +12,7 @@ from core.schema import ColumnType
 from core.settings.options import as_text
 from core.source import Source
 from core.support.arrays import Ints
-from core.support.language import phrase, tr
+from core.support.messages import Joined, Message, Text, phrase
 from core.support.wording import listing, loosely, quoted
 
 if TYPE_CHECKING:
@@ -33,26 +33,33 @@ UNITS = {Kind.DATE: phrase("days since 1970-01-01"), Kind.TIME: phrase("hours")}
 class Question:
     """Two readings of a column fit equally well, so it cannot be used until the user picks one."""
 
-    message: str
+    message: Text
     answers: tuple[Fix, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     key: str  # its name in settings and projects, which is the same in every language
-    name: str
+    title: Text  # the same, unless the file gives it no name
     kind: Kind
     values: pl.Series  # strings for text, else finite floats; null where missing
     cells: pl.Series  # as the file has them, or as floats if all are bare numbers; see `as_written`
     position: int  # in the file, from 1
     convention: str | None = None  # see ColumnType
     incidental: bool = False  # an unnamed row counter or margin note, which no default picks
-    note: str = ""  # worth saying when the column is in the model
+    note: Text = ""  # worth saying when the column is in the model
     question: Question | None = None
 
     @property
-    def label(self) -> str:
-        return f"{self.name} ({tr(UNITS[self.kind])})" if self.kind in UNITS else self.name
+    def name(self) -> str:
+        return str(self.title)
+
+    @property
+    def label(self) -> Text:
+        """Its name with its units, as an axis shows it."""
+        return (
+            Joined([self.title, " (", Message(UNITS[self.kind]), ")"]) if self.kind in UNITS else self.title
+        )
 
     @property
     def type(self) -> ColumnType:
@@ -89,8 +96,8 @@ class Table:
     source: Source
     columns: tuple[Column, ...]
     lines: Ints  # the line of the file on which each row begins
-    how_read: str
-    notes: tuple[str, ...] = ()
+    how_read: Text
+    notes: tuple[Text, ...] = ()
     sheets: tuple[str, ...] = ()
     origins: Ints | None = None  # once points are edited, each row's index as read; −1 for an added one
     edits: tuple[Edit, ...] = ()
@@ -101,7 +108,7 @@ class Table:
         return len(self.lines)
 
     def line_text(self, row: int) -> str:
-        return str(self.lines[row] or tr("new"))
+        return str(self.lines[row] or Message("new"))
 
     def named(self, name: str) -> Column | None:
         """The column of that name; case and spacing are forgiven where that leaves one match."""
@@ -117,5 +124,7 @@ class Table:
         for column in self.columns:
             if key.lstrip("0") == str(column.position):
                 return column
-        names = listing([quoted(column.name) for column in self.columns], most=20)
-        raise InputError(tr("{} has no column {}. Its columns are {}.", self.source.name, quoted(key), names))
+        names = listing([quoted(column.title) for column in self.columns], most=20)
+        raise InputError(
+            Message("{} has no column {}. Its columns are {}.", self.source.label, quoted(key), names)
+        )

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.errors import InputError
 from core.support.arrays import Ints
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.progress import Progress
 from core.table import Column, Edit, Kind, Table
 
@@ -31,7 +31,7 @@ def with_edits(table: Table, edits: tuple[Edit, ...], progress: Progress) -> Tab
     elif edits[:done] != table.edits:
         table, done = unedited, 0
     for index in range(done, len(edits)):
-        progress.report(tr("Editing the points"), index / len(edits))
+        progress.report(Message("Editing the points"), index / len(edits))
         table = _edited(table, edits[index])
     return replace(table, edits=edits, unedited=unedited) if edits else unedited
 
@@ -42,7 +42,7 @@ def _edited(table: Table, edit: Edit) -> Table:
         return _without(table, edit.row)
     if edit.values is not None and 0 <= edit.row <= table.rows and numeric.issuperset(edit.values):
         return _moved(table if edit.row < table.rows else _extended(table), edit.row, edit.values)
-    raise InputError(tr("An edited point does not fit the rows and columns of {}.", table.source.name))
+    raise InputError(Message("An edited point does not fit the rows and columns of {}.", table.source.label))
 
 
 def _moved(table: Table, row: int, values: Mapping[str, float]) -> Table:

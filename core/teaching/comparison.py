@@ -7,7 +7,8 @@ from core.descent.rules import RULES
 from core.descent.run import Run
 from core.settings import GROUP_OF, OPTIONS, Settings
 from core.study import Study, revise
-from core.support.language import phrase, tr
+from core.support.language import tr
+from core.support.messages import phrase
 from core.support.progress import Progress
 from core.support.wording import clauses, count, number, vector
 

@@ -83,7 +83,7 @@ class ColumnsDialog(QDialog):
     def _add(self, column: Column, is_in_use: bool, is_ticked: bool) -> None:
         examples = clauses(one_line(column.cell(row), 24) for row in range(min(len(column.cells), _EXAMPLES)))
         item = QTreeWidgetItem(
-            self._list, [one_line(column.name, 30), examples, tr("in use") if is_in_use else ""]
+            self._list, [one_line(column.name, 30), str(examples), tr("in use") if is_in_use else ""]
         )
         item.setData(0, _KEY, column.key)
         item.setCheckState(0, _Check.Checked if is_in_use or is_ticked else _Check.Unchecked)

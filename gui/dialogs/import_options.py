@@ -10,7 +10,7 @@ from core.settings import Reading, Settings
 from core.source import Source
 from core.support.language import tr
 from core.support.progress import Progress
-from core.support.wording import count
+from core.support.wording import count, sentences
 from core.table import Table
 from gui.state.controller import Controller
 from gui.tasks.jobs import LatestTask
@@ -69,7 +69,7 @@ class ImportDialog(QDialog):
         self._table = table
         gaps = sum(column.values.null_count() for column in table.columns)
         self._outcome.say(
-            " ".join([tr("{}.", table.how_read), *table.notes, tr("{} missing.", count(gaps, "cell"))]),
+            str(sentences([tr("{}.", table.how_read), *table.notes, tr("{} missing.", count(gaps, "cell"))])),
             "good",
         )
         self._form.suggest("sheet", table.sheets)

@@ -10,7 +10,8 @@ from core.project import Project, as_pins
 from core.project.file import is_project
 from core.settings import Settings
 from core.source import Source
-from core.support.language import phrase, tr
+from core.support.language import tr
+from core.support.messages import phrase
 from gui.dialogs.file_choice import ask_to_open
 from gui.files.document import Document
 from gui.look import preferences

@@ -6,10 +6,10 @@ from PySide6.QtCore import QLibraryInfo, QLocale, QObject, Qt, QTranslator, Sign
 from PySide6.QtGui import QFontDatabase, QFontInfo
 from PySide6.QtWidgets import QApplication
 
-from core.support.language import use_catalogue
+from core.support.language import use_translations
 from gui.look import preferences, theme
 from gui.look.style import apply_palette
-from resources import LANGUAGES, catalogue
+from resources import LANGUAGES, translations
 
 THEMES = {"light": theme.LIGHT, "dark": theme.DARK}
 _PRESENTATION_SCALE = 1.35
@@ -58,7 +58,7 @@ class Appearance(QObject):
             font.setFamilies([QFontInfo(font).family(), *_CHINESE_FONTS])
         application.setFont(font)
         apply_palette(application, look)
-        use_catalogue(catalogue(language))
+        use_translations(translations(language))
         application.removeTranslator(self._qt_translator)
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         if self._qt_translator.load(f"qtbase_{language}", folder):

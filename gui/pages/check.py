@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton
 from core.source import Source
 from core.study import Study
 from core.support.language import tr
+from core.support.messages import Text
 from core.support.wording import count, number, sentences
 from core.teaching.checking import diagnosing
 from core.teaching.checking.attempt import history_attempt, typed_attempt
@@ -89,7 +90,7 @@ class CheckPage(Card):
     def _show(self) -> None:
         work, attempt, answer = self._controller.work, self._attempt.value, self._diagnosis
         study = work.study
-        self._settings.setText(_describe(study) if study else "")
+        self._settings.setText(str(_describe(study)) if study else "")
         self._outcome.setVisible(attempt is not None and bool(study and study.plan))
         if not (study and study.plan and attempt is not None and work.state is WorkState.READY):
             answer.forget()
@@ -103,7 +104,7 @@ class CheckPage(Card):
             self._outcome.say(tr("Checking…"), "neutral")
 
 
-def _describe(study: Study) -> str:
+def _describe(study: Study) -> Text:
     if not (plan := study.plan) or plan.solver.method == "normal":
         return tr("Checking against the normal equation.") if plan else ""
     rule, alpha = tr("descent") if plan.solver.rule == "plain" else tr(plan.rule.label), number(plan.alpha)

@@ -240,7 +240,7 @@ class PredictPage(QWidget):
         )
         outside = int(prediction.extrapolated.sum())
         summary = tr("{}: {}, {:,} extrapolated.", table.source.name, count(table.rows, "row"), outside)
-        self._about_file.setText(sentences([summary, *prediction.notes]))
+        self._about_file.setText(str(sentences([summary, *prediction.notes])))
 
 
 def _predict_at(

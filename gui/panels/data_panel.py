@@ -100,8 +100,8 @@ class DataPanel(Card):
                 self._show_table(study.table)
             self._show_selection(study)
         self._file.setText(study.table.source.name)
-        self._how_read.setText(study.table.how_read)
-        self._rows.setText(study.rows_text)
+        self._how_read.setText(str(study.table.how_read))
+        self._rows.setText(str(study.rows_text))
         complete = study.problem.complete if study.problem else None
         self._preview.fill(preview_contents(study.table, study.selection, complete))
 
@@ -114,7 +114,7 @@ class DataPanel(Card):
             kind = "" if column.kind is Kind.NUMBER else f"  ({tr(column.kind.value)})"
             item = QListWidgetItem(one_line(column.name) + kind, self._features)
             item.setData(_NAME, column.key)
-            item.setToolTip(tooltip(column.label))
+            item.setToolTip(tooltip(str(column.label)))
         self._fit_feature_list()
 
     def _unfold(self) -> None:

@@ -139,6 +139,6 @@ class StatusBar(QStatusBar):
             self._timer.stop()
             return
         fraction = progress.fraction
-        self._stage.setText((progress.stage or tr("Getting ready")) + "…")
+        self._stage.setText(f"{progress.stage or tr('Getting ready')}…")
         self._bar.setMaximum(0 if fraction is None else 100)
         self._bar.setValue(round(100 * (fraction or 0)))

@@ -95,7 +95,7 @@ class ResultPanel(Card):
 
         def cell(row: int, column: int) -> str:
             j, is_values = divmod(row, 2)
-            return number(columns[column][j]) if is_values else f"{design.symbol(j)} {design.names[j]}"
+            return number(columns[column][j]) if is_values else f"{design.symbol(j)} {design.titles[j]}"
 
         headings = ["θ", tr("Exact θ"), tr("Scaled θ")][: 3 if objective.is_scaled else 2]
         self._thetas.fill(Contents(headings, 2 * len(theta), cell, subheadings=range(0, 2 * len(theta), 2)))

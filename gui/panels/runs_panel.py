@@ -69,12 +69,8 @@ class RunsPanel(Card):
         for position in positions[-1:] + positions[:-1] if len(positions) > 1 else ():
             over = position.run.verdict and position.index == position.run.history.count - 1
             outcome = f" · {position.run.verdict.word}" if position.run.verdict and over else ""
-            rows.append(
-                (
-                    tr("Now: ") * (position.track.colour == theme.RUN) + position.track.name + outcome,
-                    position.track.colour,
-                )
-            )
+            name, colour = position.track.name, position.track.colour
+            rows.append(((tr("Now: {}", name) if colour == theme.RUN else name) + outcome, colour))
         for widget in (self._list, *self._pin_buttons):
             widget.setVisible(bool(rows))
         if rows != self._shown:

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from core.descent.plan import Plan
 from core.model.design import Rows
 from core.objective import Objective
-from core.prediction import input_ranges, predict
+from core.prediction import predict
 from core.support.arrays import Floats
 from core.support.language import tr
 from core.support.wording import number, one_line
@@ -166,7 +166,7 @@ class FitPlot(RunPlot):
     def _prepare_curve(self, objective: Objective, shown: ShownRows) -> None:
         problem = objective.problem
         held = ShownRows.of(objective, problem.held_rows).rows
-        x_span = padded(*input_ranges(objective)[0], held.inputs[0], share=0.04)
+        x_span = padded(*problem.input_ranges[0], held.inputs[0], share=0.04)
         x = np.linspace(*x_span, _CURVE_POINTS)
         self._grid = ShownRows.of(objective, Rows.without_target([x]))
         low, high = problem.factor.low[-1], problem.factor.high[-1]
@@ -188,8 +188,13 @@ class FitPlot(RunPlot):
             (SOLID, theme.RUN, tr("h(x) now")),
             (DASHED, theme.EXACT, tr("exact")),
         ]
-        some = f" ({len(held):,} / {len(problem.held_rows):,})" * (len(held) < len(problem.held_rows))
-        self._entries = entries + [("▲", theme.HELD_OUT, tr("held out") + some)] * bool(len(held))
+        if len(held) < len(problem.held_rows):
+            entries.append(
+                ("▲", theme.HELD_OUT, tr("held out ({:,} / {:,})", len(held), len(problem.held_rows)))
+            )
+        elif len(held):
+            entries.append(("▲", theme.HELD_OUT, tr("held out")))
+        self._entries = entries
 
     def _prepare_comparison(self, objective: Objective, shown: ShownRows) -> None:
         problem, exact = objective.problem, shown.exact

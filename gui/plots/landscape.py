@@ -72,7 +72,7 @@ class LandscapePlot(RunPlot):
             # Where the axes are comparable, a round bowl should look round.
             self.view.setAspectLocked(bool(plane and plane.same_units))
             self._minimum.setData(pos=self._points(objective.minimiser[None]))
-            self.name_axes(*(plane.names if plane else (f"θ₁: {objective.problem.design.names[0]}", "J(θ)")))
+            self.name_axes(*(plane.names if plane else (f"θ₁: {objective.problem.design.titles[0]}", "J(θ)")))
             entries = [
                 (DOT, theme.RUN, "θ"),
                 ("→", theme.now().text, "−∇J"),

@@ -34,7 +34,7 @@ class ParameterPlot(TracePlot):
         design, traces = frame.objective.problem.design, []
         for position in frame.positions:
             for j, colour in self._shown(frame):
-                name = f"{design.symbol(j)} {position.track.name or design.names[j]}"
+                name = f"{design.symbol(j)} {position.track.name or design.titles[j]}"
                 own = colour if len(frame.positions) == 1 else position.track.colour
                 traces.append(Trace(position, name, own, partial(_parameter, frame, position, j), 2 + j))
         return traces
@@ -44,24 +44,24 @@ class ParameterPlot(TracePlot):
 
     def label(self, frame: Frame, x: str) -> None:
         design, shown, size = frame.objective.problem.design, self._shown(frame), frame.objective.problem.size
-        some = tr(" ({} of {:,})", len(shown), size) * (len(shown) < size)
-        self.name_axes(x, theta_name(frame.objective.is_scaled) + some)
+        name = theta_name(frame.objective.is_scaled)
+        self.name_axes(x, tr("{} ({} of {:,})", name, len(shown), size) if len(shown) < size else name)
+        exact = DASHED, theme.now().muted, tr("exact")
         if len(frame.positions) > 1:
-            self.set_legend(
-                [(DASHED, theme.now().muted, tr("exact"))],
-                tr("{} of each run", ", ".join(design.symbol(j) for j, _ in shown)),
-            )
+            self.set_legend([exact], tr("{} of each run", ", ".join(design.symbol(j) for j, _ in shown)))
             return
-        named = len(shown) <= 3
+        mark = SOLID if len(shown) <= 6 else ""
         entries = [
             (
-                SOLID * (len(shown) <= 6),
+                mark,
                 colour,
-                design.symbol(j) + f" {one_line(design.names[j], 14)}" * named,
+                f"{design.symbol(j)} {one_line(design.titles[j], 14)}"
+                if len(shown) <= 3
+                else design.symbol(j),
             )
             for j, colour in shown
         ]
-        self.set_legend(entries + [(DASHED, theme.now().muted, tr("exact"))] * (len(shown) < 10))
+        self.set_legend([*entries, exact] if len(shown) < 10 else entries)
 
     def _shown(self, frame: Frame) -> list[tuple[int, str]]:
         colours = theme.SERIES if len(frame.positions) == 1 else [theme.now().muted] * _COMPARED_PARAMETERS

@@ -11,7 +11,7 @@ from core.project import as_pins
 from core.settings import Settings
 from core.study import Study
 from core.support import limits
-from core.support.language import tr
+from core.support.messages import Message
 from core.teaching.comparison import pinned_runs, run_names
 from gui.look import theme
 from gui.state.playback import Track
@@ -146,4 +146,4 @@ class Pins(QObject):
 
     def _fail(self, error: InputError) -> None:
         self.restore(())
-        self.failed.emit(InputError(tr("The pinned runs were dropped. {}", error)))
+        self.failed.emit(InputError(Message("The pinned runs were dropped. {}", error.message)))

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QThread, QTimer, Signal
 
 from core.errors import InputError, out_of_memory
-from core.support.language import tr
 from core.support.memory import release_freed
+from core.support.messages import Message
 from core.support.progress import Cancelled, Progress
 
 _Result = TypeVar("_Result")
@@ -135,7 +135,7 @@ class Worker(QThread):
         elif isinstance(outcome, MemoryError):
             task.on_refused(out_of_memory())
         elif isinstance(outcome, BaseException):
-            task.on_refused(InputError(tr("Something unexpected went wrong: {!r}", outcome)))
+            task.on_refused(InputError(Message("Something unexpected went wrong: {}", repr(outcome))))
             raise outcome
         else:
             task.on_done(outcome)

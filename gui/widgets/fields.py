@@ -40,7 +40,7 @@ class TextField(QLineEdit):
         text = (
             "; ".join(value)
             if OPTIONS[self._name].repeated and isinstance(value, tuple)
-            else OPTIONS[self._name].shown(value)
+            else str(OPTIONS[self._name].shown(value))
         )
         if text != self._shown:
             self._shown = text
@@ -63,7 +63,9 @@ class TextField(QLineEdit):
             else:
                 value = option.value_of(text)
         except ValueError as error:
-            self._form.complain(self._name, tr("{} {}, not {}.", tr(option.label), error, quoted(text)))
+            self._form.complain(
+                self._name, tr("{} must be {}, not {}.", tr(option.label), error, quoted(text))
+            )
             return False
         self._form.complain(self._name, "")
         if text != self._shown:

@@ -192,7 +192,8 @@ class Actions(QObject):
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.setIconText(without_mnemonic(text).removesuffix("…"))
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip((tip or action.iconText()) + f" ({shortcut})" * bool(keys))
+        tip = tip or action.iconText()
+        action.setToolTip(f"{tip} ({shortcut})" if keys else tip)
         if icon:
             action.setIcon(theme.icon(icon))
         if command:

@@ -7,11 +7,12 @@ from PySide6.QtCore import QEvent, QSettings, QThread
 from PySide6.QtWidgets import QApplication
 
 from core.settings import Settings
-from core.support.language import use_catalogue
+from core.support.language import use_translations
 from gui.files import recovery_store
 from gui.tasks.interpreter import share_interpreter
 from gui.tasks.warm_up import warm_up
 from gui.window.main_window import MainWindow
+from resources import translations
 from tests.gui.driver import Driver
 
 
@@ -45,7 +46,7 @@ def launch(qtbot, tmp_path, monkeypatch):
         assert not any(thread.isRunning() for thread in window.findChildren(QThread))
         shiboken6.delete(window)
     windows.clear()
-    use_catalogue({})
+    use_translations(translations("en"))
     QApplication.clipboard().clear()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()

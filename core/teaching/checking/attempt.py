@@ -8,7 +8,7 @@ import numpy as np
 
 from core.errors import InputError
 from core.support.arrays import Floats, Ints, Mask
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.wording import count, quoted
 from core.table import Column, Kind, Table
 
@@ -68,7 +68,7 @@ def typed_attempt(text: str) -> Attempt:
     else:
         cells = _NUMBER.findall(plain)
     if not cells:
-        raise InputError(tr("There are no numbers to check in {}.", quoted(text)))
+        raise InputError(Message("There are no numbers to check in {}.", quoted(text)))
     units = [10.0 ** min(_exponent(Decimal(cell)), 300) for cell in cells]
     labelled = bool(bias) and not _LETTER_A.search(plain)
     return Attempt(np.array([cells], np.float64), np.array([units]), labelled=labelled)
@@ -85,9 +85,9 @@ def history_attempt(table: Table, parameters: int) -> Attempt:
         columns.pop(0 if _falls(columns[0]) >= _falls(columns[-1]) else -1)
     if not max(parameters - 1, 1) <= len(columns) <= parameters:
         raise InputError(
-            tr(
+            Message(
                 "{} has {} that could be θ, but θ has {:,}.",
-                table.source.name,
+                table.source.label,
                 count(len(columns), "column"),
                 parameters,
             )

@@ -13,7 +13,7 @@ from core.objective import Objective
 from core.settings import OPTIONS
 from core.study import Study, revise
 from core.support.arrays import Floats, Ints
-from core.support.language import tr
+from core.support.messages import Message
 from core.teaching.checking.attempt import Attempt
 from core.teaching.checking.mistakes import Mistake, mistakes, near_misses, reordered_mistakes
 from core.teaching.checking.trial import Trial, TrialValues
@@ -146,7 +146,7 @@ def _numberings(counts: Ints, plan: Plan) -> list[Ints]:
     ]
     numberings = [iterations for iterations in numberings if iterations[-1] <= _LONGEST_HISTORY]
     if not numberings:
-        raise InputError(tr("A history can be checked up to iteration {:,}.", _LONGEST_HISTORY))
+        raise InputError(Message("A history can be checked up to iteration {:,}.", _LONGEST_HISTORY))
     return numberings
 
 

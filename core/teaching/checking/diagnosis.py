@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from core.settings import OPTIONS
-from core.support.language import tr
+from core.support.messages import Joined, Message, Text
 from core.support.wording import count, quoted, sentences, theta_name, vector
 from core.teaching.checking.attempt import Attempt
 from core.teaching.checking.case import DOUBLE, Case, Changes, Match
@@ -17,10 +17,14 @@ from core.teaching.checking.mistakes import EXPLANATIONS
 @dataclass(frozen=True)
 class Diagnosis:
     matches: tuple[str, ...]  # correct, scaled-units and exact-answer, or else keys of EXPLANATIONS
-    sentences: tuple[str, ...]
+    messages: tuple[Text, ...]
     settings: Changes = field(default_factory=dict)  # those of the matches that differ from the given ones
     intercept_last: bool = False
     is_right: bool = False
+
+    @property
+    def sentences(self) -> list[str]:
+        return list(map(str, self.messages))
 
 
 def right(match: Match, case: Case | None, is_minimum: bool) -> Diagnosis:
@@ -28,29 +32,31 @@ def right(match: Match, case: Case | None, is_minimum: bool) -> Diagnosis:
     attempt, scaled = match.attempt, match.values.scaled
     holds = {"correct": case, "scaled-units": case and scaled, "exact-answer": is_minimum}
     if not case:
-        headline = tr("This is the exact minimum, which descent does not reach with these settings.")
+        headline = Message("This is the exact minimum, which descent does not reach with these settings.")
     elif match.changes:
-        headline = tr("They are right, for other settings than those given.")
+        headline = Message("They are right, for other settings than those given.")
     else:
-        headline = tr("They are right for these settings.")
-    said = [sentences([headline, *_how_read(match.changes, attempt)])]
+        headline = Message("They are right for these settings.")
+    said: list[Text] = [sentences([headline, *_how_read(match.changes, attempt)])]
     if not np.isfinite(attempt.values).all():
-        said.append(tr("With these settings even a right program overflows, so try a smaller α."))
+        said.append(Message("With these settings even a right program overflows, so try a smaller α."))
     elif scaled:
         in_file_units = vector(match.objective.scaling.to_file(match.values.thetas[-1]))
-        said.append(tr("Your θ is for the scaled features. In the file's units it is {}.", in_file_units))
+        said.append(
+            Message("Your θ is for the scaled features. In the file's units it is {}.", in_file_units)
+        )
     if case and not is_minimum and _has_blown_up(case) and np.isfinite(attempt.values).all():
-        said.append(tr("With these settings even a right program raises the cost, so try a smaller α."))
+        said.append(Message("With these settings even a right program raises the cost, so try a smaller α."))
     if case and is_minimum:
-        said.append(tr("This is the exact minimum, to the digits given."))
+        said.append(Message("This is the exact minimum, to the digits given."))
     if case and is_minimum and case.plan.steps:
         said.append(
-            tr("Every descent that converges ends here, so a run of a few steps is a stricter check.")
+            Message("Every descent that converges ends here, so a run of a few steps is a stricter check.")
         )
     if not (case or attempt.is_telling):
-        said.append(tr("So few digits fit many runs, so give more of them."))
+        said.append(Message("So few digits fit many runs, so give more of them."))
     if unchecked := int((~match.values.recorded).sum()):
-        said.append(tr("{} could not be checked, as the run is thinned there.", count(unchecked, "row")))
+        said.append(Message("{} could not be checked, as the run is thinned there.", count(unchecked, "row")))
     names = tuple(name for name, held in holds.items() if held)
     return Diagnosis(
         names, tuple(said), match.changes, attempt.intercept_last, is_right=bool(case) or attempt.is_telling
@@ -59,15 +65,17 @@ def right(match: Match, case: Case | None, is_minimum: bool) -> Diagnosis:
 
 def mistaken(matches: Mapping[str, Match], case: Case) -> Diagnosis:
     names = tuple(name for name in EXPLANATIONS if name in matches)
-    said = []
+    said: list[Text] = []
     if len(names) > 1:
         said.append(
-            tr("{} explanations give these numbers. More digits or fewer steps would tell which.", len(names))
+            Message(
+                "{} explanations give these numbers. More digits or fewer steps would tell which.", len(names)
+            )
         )
     for name in names:
-        units = tr("Your θ is the scaled one.") if matches[name].values.scaled else ""
-        explanation = sentences([tr(EXPLANATIONS[name]), units])
-        said.append(f"• {explanation}" if len(names) > 1 else explanation)
+        units = Message("Your θ is the scaled one.") if matches[name].values.scaled else ""
+        explanation = sentences([Message(EXPLANATIONS[name]), units])
+        said.append(Joined(["• ", explanation]) if len(names) > 1 else explanation)
     first = matches[names[0]]
     if how_read := sentences(_how_read(case.changes, first.attempt)):
         said.append(how_read)
@@ -84,58 +92,66 @@ def unexplained(cases: Sequence[Case]) -> Diagnosis:
     plan, attempt = given.plan, given.orders[0]
     if not given.numberings:
         ask = (
-            tr("These settings do not converge, so give the number of epochs that your program ran.")
+            Message("These settings do not converge, so give the number of epochs that your program ran.")
             if plan.batches
-            else tr("These settings do not converge, so give the number of iterations that your program ran.")
+            else Message(
+                "These settings do not converge, so give the number of iterations that your program ran."
+            )
         )
         return Diagnosis((), (ask,))
-    said = [tr("None of the usual mistakes gives these numbers.")]
+    said: list[Text] = [Message("None of the usual mistakes gives these numbers.")]
     size, numbers = plan.objective.problem.size, attempt.values.shape[1]
     if numbers != size:
         said.append(
-            tr("There is 1 number, but θ has {:,}.", size)
+            Message("There is 1 number, but θ has {:,}.", size)
             if numbers == 1
-            else tr("There are {:,} numbers, but θ has {:,}.", numbers, size)
+            else Message("There are {:,} numbers, but θ has {:,}.", numbers, size)
         )
     elif not np.isfinite(attempt.values).all():
         said.append(
-            tr("Many runs overflow, even right ones on unscaled features, so check a run of a few steps.")
+            Message(
+                "Many runs overflow, even right ones on unscaled features, so check a run of a few steps."
+            )
         )
     elif not attempt.is_telling:
-        said.append(tr("Other settings are tried only for numbers with more digits."))
+        said.append(Message("Other settings are tried only for numbers with more digits."))
     if given.settled and plan.steps:
-        said.append(tr("These settings run until converged. If your program stops sooner, give its length."))
+        said.append(
+            Message("These settings run until converged. If your program stops sooner, give its length.")
+        )
     if plan.batches and plan.solver.order == "shuffled":
-        said.append(tr("Another shuffle gives other numbers, so compare with the rows in file order."))
+        said.append(Message("Another shuffle gives other numbers, so compare with the rows in file order."))
     if not plan.pace.constant:
-        said.append(tr("α decays with these settings. If yours is constant, give α."))
+        said.append(Message("α decays with these settings. If yours is constant, give α."))
     said += _against_the_right_run(given, None) if attempt.counts is None else _where_it_parts(cases, None)
     return Diagnosis((), tuple(said))
 
 
-def _how_read(changes: Changes, attempt: Attempt) -> Iterator[str]:
-    named = [(tr(OPTIONS[name].label), quoted(OPTIONS[name].shown(value))) for name, value in changes.items()]
+def _how_read(changes: Changes, attempt: Attempt) -> Iterator[Text]:
+    named = [
+        (Message(OPTIONS[name].label), quoted(OPTIONS[name].shown(value))) for name, value in changes.items()
+    ]
     if len(named) == 1:
-        yield tr("The numbers fit with {} set to {}.", *named[0])
+        yield Message("The numbers fit with {} set to {}.", *named[0])
     elif named:
         scale, start = named
-        yield tr("The numbers fit with {} set to {} and {} set to {}.", *scale, *start)
+        yield Message("The numbers fit with {} set to {} and {} set to {}.", *scale, *start)
     if attempt.intercept_last:
-        yield tr("Your intercept comes last, whereas here it is shown first.")
+        yield Message("Your intercept comes last, whereas here it is shown first.")
 
 
 def _has_blown_up(case: Case) -> bool:
     return bool(case.right.run.history.costs[-1] > 2 * case.plan.reference_cost)
 
 
-def _against_the_right_run(case: Case, match: Match | None) -> Iterator[str]:
+def _against_the_right_run(case: Case, match: Match | None) -> Iterator[Text]:
     last = {values.scaled: values.thetas[0] for values in case.right.readings(np.array([case.plan.steps]))}
     if True in last:
-        yield tr(
+        yield Message(
             "The right θ is {} in the file's units, or {} scaled.", vector(last[False]), vector(last[True])
         )
     else:
-        yield tr("The right θ is {} in the file's units.", vector(last[False]))
+        yield Message("The right θ is {} in the file's units.", vector(last[False]))
     if not (match and match.trial and match.trial.run.plan.steps):
         return
     scaled = match.values.scaled
@@ -146,7 +162,7 @@ def _against_the_right_run(case: Case, match: Match | None) -> Iterator[str]:
     )
     for iteration, one, other in zip(early, ours, theirs, strict=True):
         if one.shape != other.shape or not np.allclose(one, other, 1e-9, 1e-12 * np.abs(one).max()):
-            yield tr(
+            yield Message(
                 "The first step that differs is iteration {:,}: {} should be {}, and the mistake gives {}.",
                 int(iteration),
                 theta_name(scaled),
@@ -156,7 +172,7 @@ def _against_the_right_run(case: Case, match: Match | None) -> Iterator[str]:
             return
 
 
-def _where_it_parts(cases: Sequence[Case], match: Match | None) -> list[str]:
+def _where_it_parts(cases: Sequence[Case], match: Match | None) -> list[Text]:
     """The learner means the settings, numbering and units that agree for longest, and then come nearest."""
     candidates = []
     for place, case in enumerate(cases):
@@ -169,15 +185,15 @@ def _where_it_parts(cases: Sequence[Case], match: Match | None) -> list[str]:
                 row = int(values.agrees(attempt, DOUBLE).argmin())
                 ours, theirs = values.thetas[row], attempt.values[row]
                 gap = np.nan_to_num(np.abs(ours[-len(theirs) :] - theirs).max(), nan=np.inf)
-                parting = tr(
+                parting = Message(
                     "The first step that differs is iteration {:,}: {} should be {}, and you have {}.",
                     iterations[row],
                     theta_name(values.scaled),
                     vector(ours),
                     vector(theirs),
                 )
-                said = [parting]
+                said: list[Text] = [parting]
                 if how_read := list(_how_read(case.changes, attempt)):
-                    said.insert(0, sentences([tr("The first rows are right."), *how_read]))
+                    said.insert(0, sentences([Message("The first rows are right."), *how_read]))
                 candidates.append((-row, place, attempt.intercept_last, gap, said))
-    return min(candidates)[-1]
+    return min(candidates, key=lambda candidate: candidate[:-1])[-1]

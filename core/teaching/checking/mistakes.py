@@ -9,7 +9,7 @@ from core.descent.plan import Plan
 from core.model.triangular import triangle
 from core.study import Study, revise
 from core.support.arrays import frozen
-from core.support.language import phrase
+from core.support.messages import phrase
 
 EXPLANATIONS = {
     "sequential-update": phrase(

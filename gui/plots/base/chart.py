@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QSize
 
 from core.support.arrays import Floats
 from core.support.language import tr
+from core.support.messages import Text
 from core.support.wording import one_line
 from gui.look import theme
 from gui.plots.base.canvas import Canvas
@@ -165,7 +166,7 @@ class Chart(View):
             [round(value, int(place)) for value, place in zip(point.tolist(), places, strict=True)]
         )
 
-    def name_axes(self, x: str, y: str) -> None:
+    def name_axes(self, x: Text, y: Text) -> None:
         for axis, name in ((self.x_axis, x), (self.y_axis, y)):
             axis.name = one_line(name)
             axis.refresh()
