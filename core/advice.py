@@ -1,18 +1,18 @@
-"""Why descent is slow, hovers or blows up on this data, and the settings that would cure it."""
+"""Why descent is slow, hovers or blows up on this data, and the fixes that answer each cause."""
 
 import math
 
 import numpy as np
 
+from core import fixes
 from core.arrays import Floats
-from core.convergence import steps_needed
 from core.errors import Fix
 from core.language import tr
 from core.objective import Objective
-from core.plan import Plan, batch_budget
-from core.wording import count, number, quoted, roughly
+from core.plan import Plan
+from core.wording import number, quoted, roughly
 
-Advice = tuple[list[str], list[Fix]]
+Advice = tuple[list[str], list[Fix | None]]
 
 _WORTHWHILE = 5  # times fewer steps
 _MEASURABLE = 1e28
@@ -20,136 +20,139 @@ _MANY_STRIDES = 100
 _NARROW = 100  # steepest curvature over flattest
 
 
+def last_resort(plan: Plan) -> Fix:
+    """For when nothing that answers the cause would work."""
+    return (
+        (fixes.automatic_alpha(plan) if plan.batches or plan.solver.rule != "plain" else None)
+        or (fixes.scale(plan) if _scaling_helps(plan.objective) else None)
+        or fixes.use_batch(plan)
+        or fixes.solve_directly()
+    )
+
+
 def for_divergence(plan: Plan) -> Advice:
-    if plan.solver.rule != "plain":
-        limit = (
-            ""
-            if plan.batches or plan.rule.adaptive
-            else tr(", whose limit here is {}", number(plan.batch_limit, 4))
-        )
-        return [tr("α = {} is too large for {}{}.", number(plan.alpha), tr(plan.rule.label), limit)], [
-            _automatic_alpha(plan)
-        ]
     alpha, limit = _distinct(plan.alpha, plan.pace.guide.limit, 4)
-    if plan.batches:
-        why = [tr("α = {} is past the safe bound of {}, so the steps overshoot more and more.", alpha, limit)]
+    rule = tr(plan.rule.label)
+    if plan.solver.rule != "plain" and (plan.batches or plan.rule.adaptive):
+        why = tr("α = {} is too large for {}.", alpha, rule)
+    elif plan.solver.rule != "plain":
+        why = tr("α = {} is too large for {}, whose limit here is {}.", alpha, rule, limit)
+    elif plan.batches:
+        why = tr("α = {} is past the safe bound of {}, so the steps overshoot more and more.", alpha, limit)
     else:
-        growth = 2 * plan.alpha / plan.pace.guide.limit - 1
-        why = [
-            tr(
-                "α = {} is past this data's limit of {}, so each step overshoots the minimum and "
-                "multiplies the error by {}.",
-                alpha,
-                limit,
-                _distinct(growth, 1)[0],
-            )
-        ]
-    fixes = []
-    if _scaling_helps(plan.objective):
-        why.append(tr("The limit is so low because {}.", _unscaled(plan.objective)))
-        fixes.append(_scale(plan))
-    if plan.batches:
-        fixes.append(_automatic_alpha(plan))
-    elif best := _best_alpha(plan):
-        fixes.append(best[0])
-    return why, fixes or [_solve_directly()]
-
-
-def for_other_rules(plan: Plan, theta: Floats, stalled: bool) -> Advice:
-    """The counts and limits of plain descent do not hold for these, so none is given."""
-    if stalled:
-        cause = (
-            tr("the noise of single batches never dies down")
-            if plan.batches
-            else tr("its steps never get shorter")
+        why = tr(
+            "α = {} is past this data's limit of {}, so each step overshoots the minimum and "
+            "multiplies the error by {}.",
+            alpha,
+            limit,
+            _distinct(2 * plan.alpha / plan.pace.guide.limit - 1, 1)[0],
         )
-        return [tr("{} has stopped improving: with a constant α, {}.", tr(plan.rule.label), cause)], [
-            _automatic_alpha(plan)
-        ]
-    fixes = [_scale(plan)] if _scaling_helps(plan.objective) else []
-    too_short = plan.rule.adaptive and plan.strides(theta) > _MANY_STRIDES
-    why = [
-        tr("Its steps are at most about α long, and θ has {} times that to go.", roughly(plan.strides(theta)))
-    ] * too_short
-    if plan.solver.alpha:
-        fixes.append(_automatic_alpha(plan))
-    if not (plan.open_ended or too_short):
-        fixes.append(Fix(tr("Keep going"), _afresh(plan)))
-    return why, fixes or [_solve_directly()]
+    return _too_large(plan, why)
+
+
+def for_overshooting(plan: Plan) -> Advice:
+    """For a stochastic α past the bound, in a run that may yet recover."""
+    alpha, limit = _distinct(plan.alpha, plan.pace.guide.limit, 4)
+    if plan.pace.constant:
+        why = tr("α = {} is past the safe bound of {}, so some steps overshoot.", alpha, limit)
+    else:
+        why = tr("α = {} starts past the safe bound of {}, so steps overshoot until it decays.", alpha, limit)
+    return _too_large(plan, why)
+
+
+def for_other_rules(plan: Plan, theta: Floats, risen: bool) -> Advice:
+    """The counts and limits of plain descent do not hold for these, so none is given."""
+    why, offers = _narrow_valley(plan)
+    if plan.rule.adaptive and not risen and plan.strides(theta) > _MANY_STRIDES:
+        strides = roughly(plan.strides(theta))
+        why.append(tr("Its steps are at most about α long, and θ has {} times that to go.", strides))
+    return why, [*offers, fixes.automatic_alpha(plan)]
 
 
 def for_bouncing(plan: Plan) -> Advice:
-    best = _best_alpha(plan) if plan.solver.rule == "plain" else (_automatic_alpha(plan), 0)
     why = tr(
         "α = {} is exactly at this data's limit, so θ bounces across the minimum for ever.",
         number(plan.alpha),
     )
-    return [why], [best[0] if best else _solve_directly()]
+    return [why], [_better_alpha(plan)]
 
 
 def for_slow_batch(plan: Plan) -> Advice:
-    why, fixes = _narrow_valley(plan)
-    needed = steps_needed(plan.objective, plan.start, plan.alpha) or math.inf
-    if (best := _best_alpha(plan)) and best[1] * 2 < needed:
-        fault = tr("small") if plan.alpha < plan.pace.guide.best else tr("so near the limit that θ zigzags")
-        if not why or best[1] * _WORTHWHILE < needed:
-            steps = tr("1 step") if best[1] == 1 else tr("{} steps", roughly(best[1]))
-            why.append(tr("α = {} is {}: the best α would take {} in all.", number(plan.alpha), fault, steps))
-        fixes.append(best[0])
-    return why, fixes
+    why, offers = _narrow_valley(plan)
+    needed = plan.batch_steps_from(plan.start, plan.alpha) or math.inf
+    fewest = plan.batch_steps_from(plan.start, plan.pace.guide.best)
+    if fewest is None or fewest * 2 >= needed or not (best := fixes.best_alpha(plan)):
+        return why, offers
+    if not why or fewest * _WORTHWHILE < needed:
+        alpha, steps = number(plan.alpha), tr("1 step") if fewest == 1 else tr("{} steps", roughly(fewest))
+        why.append(
+            tr("α = {} is small: the best α would take {} in all.", alpha, steps)
+            if plan.alpha < plan.pace.guide.best
+            else tr(
+                "α = {} is so near the limit that θ zigzags: the best α would take {} in all.", alpha, steps
+            )
+        )
+    return why, [*offers, best]
 
 
 def for_hovering(plan: Plan) -> Advice:
-    rows = tr("one row") if plan.solver.batch_size == 1 else tr("some of the rows")
-    why = tr("Each step follows only {}, and with a constant α that noise never dies down.", rows)
-    safe = plan.alpha if plan.pace.guide.slow_below <= plan.alpha <= plan.pace.guide.limit else None
-    return [why], [Fix(tr("Decay α"), _afresh(plan, schedule="decay", alpha=safe))]
+    if not (plan.batches and plan.noisy):
+        why = tr(
+            "With a constant α, the steps of {} do not stay short near the minimum.", tr(plan.rule.label)
+        )
+    elif plan.batches.size == 1:
+        why = tr("Each step follows only one row, and with a constant α that noise never dies down.")
+    else:
+        why = tr("Each step follows only some of the rows, and with a constant α that noise never dies down.")
+    return [why], [fixes.decay_alpha(plan) or fixes.automatic_alpha(plan)]
 
 
-def for_lopsided_batches(plan: Plan) -> Advice | None:
-    """Averaging gives the rows of a short batch more weight than the others."""
-    assert plan.batches
-    short = len(plan.objective.problem.rows) % plan.batches.size
-    if not (short and plan.solver.order == "file" and plan.objective.options.cost == "mean"):
-        return None
-    verb = tr("makes") if short == 1 else tr("make")
+def for_lopsided_batches(plan: Plan) -> Advice:
     why = tr(
-        "In file order the same {} always {} the short last batch, and so too much weight pulls θ to "
-        "the wrong place.",
-        count(short, "row"),
-        verb,
+        "In file order the same rows always make the short last batch, and so too much weight pulls θ to "
+        "the wrong place."
     )
-    return [why], [Fix(tr("Shuffle the rows"), _afresh(plan, order="shuffled", schedule="decay"))]
+    return [why], [fixes.shuffle(plan)]
 
 
-def for_slow_stochastic(plan: Plan, noisy: bool) -> Advice:
-    why, fixes = _narrow_valley(plan)
+def for_slow_stochastic(plan: Plan, noisy: bool, risen: bool) -> Advice:
+    why, offers = _narrow_valley(plan)
     if noisy and not why:
         why.append(tr("What is left is stochastic noise, which shrinks as α decays."))
-    if plan.alpha < plan.pace.guide.slow_below:
-        why.append(
-            tr(
-                "α = {} is small for this data, where {} is safe.",
-                number(plan.alpha),
-                number(plan.pace.guide.best),
-            )
+    if plan.alpha < plan.pace.guide.slow_below and not risen:
+        alpha, safe = number(plan.alpha), number(plan.pace.guide.best)
+        why.append(tr("α = {} is small for this data, where {} is safe.", alpha, safe))
+        offers.append(fixes.automatic_alpha(plan))
+    return why, offers
+
+
+def _too_large(plan: Plan, why: str) -> Advice:
+    objective = plan.objective
+    if plan.rule.adaptive or not _scaling_helps(objective):
+        return [why], [_better_alpha(plan)]
+    if objective.is_scaled:
+        cause = tr("The limit is so low because scaling by the range leaves the features' spreads uneven.")
+    else:
+        cause = tr(
+            "The limit is so low because the features are unscaled ({} runs from {} to {}).",
+            *_most_unscaled(objective),
         )
-        fixes.append(_automatic_alpha(plan))
-    if not plan.open_ended:
-        fixes.append(Fix(tr("Keep going"), _afresh(plan)))
-    return why, fixes or [Fix(tr("Use batch descent"), {"method": "batch", "alpha": None})]
+    return [why, cause, _ridge_warning(objective)], [fixes.scale(plan), _better_alpha(plan)]
+
+
+def _better_alpha(plan: Plan) -> Fix | None:
+    has_best = plan.solver.rule == "plain" and not plan.batches
+    return fixes.best_alpha(plan) if has_best else fixes.automatic_alpha(plan)
 
 
 def _narrow_valley(plan: Plan) -> Advice:
     objective = plan.objective
     ratio = _narrowness(objective)
     times = roughly(ratio) if ratio < _MEASURABLE else tr("over {}", number(_MEASURABLE))
-    shape = tr("the bowl is {} times steeper one way than another", times)
     if _scaling_helps(objective):
-        cause = _unscaled(objective)
-        return [tr("{}, so {}.", cause[0].upper() + cause[1:], shape)], [_scale(plan)]
-    if objective.exact.dependence.condition**2 > _NARROW:
-        return [tr("{}, so {}.", _correlated(objective), shape)], [_solve_directly()]
+        return [_uneven(objective, times), _ridge_warning(objective)], [fixes.scale(plan)]
+    if objective.exact.dependence.condition**2 > _NARROW and objective.exact.rank > 1:
+        return [_correlated(objective, times)], [fixes.solve_directly()]
     return [], []
 
 
@@ -162,58 +165,54 @@ def _scaling_helps(objective: Objective) -> bool:
     return not standard and _narrowness(objective) > _WORTHWHILE * objective.exact.dependence.condition**2
 
 
-def _unscaled(objective: Objective) -> str:
+def _ridge_warning(objective: Objective) -> str:
+    return tr("With ridge on, another scaling would change the answer.") if objective.options.ridge else ""
+
+
+def _uneven(objective: Objective, times: str) -> str:
     if objective.is_scaled:
-        return tr("scaling by the range leaves the features' spreads uneven")
+        return tr(
+            "Scaling by the range leaves the features' spreads uneven, so the bowl is {} times steeper one "
+            "way than another.",
+            times,
+        )
+    return tr(
+        "The features are unscaled ({} runs from {} to {}), so the bowl is {} times steeper one way than "
+        "another.",
+        *_most_unscaled(objective),
+        times,
+    )
+
+
+def _most_unscaled(objective: Objective) -> tuple[str, str, str]:
+    """The name and the ends of the term whose size is furthest from 1."""
     factor = objective.problem.factor
     reach = np.maximum(-factor.low, factor.high)[1:-1]
     j = int(np.abs(np.log(np.where(reach > 0, reach, 1))).argmax())
-    name = quoted(objective.problem.design.terms[j].name)
-    low, high = _distinct(factor.low[j + 1], factor.high[j + 1])
-    return tr("the features are unscaled ({} runs from {} to {})", name, low, high)
+    return quoted(objective.problem.design.terms[j].name), *_distinct(factor.low[j + 1], factor.high[j + 1])
 
 
-def _correlated(objective: Objective) -> str:
+def _correlated(objective: Objective, times: str) -> str:
     problem = objective.problem
     units = problem.units[:-1]
     columns = problem.r[problem.slopes, problem.slopes][:, :-1] / np.where(units > 0, units, np.inf)
     correlations = np.triu(columns.T @ columns, 1) / len(problem.rows)
     i, j = np.unravel_index(np.abs(correlations).argmax(), correlations.shape)
-    names = tr("{} and {}", quoted(problem.design.terms[i].name), quoted(problem.design.terms[j].name))
+    names = quoted(problem.design.terms[i].name), quoted(problem.design.terms[j].name)
     if not problem.design.intercept:
-        return tr("Without an intercept nothing is centred, and {} are nearly proportional", names)
-    return tr("The features are correlated (most of all {}, r = {})", names, number(correlations[i, j], 4))
-
-
-def _solve_directly() -> Fix:
-    return Fix(tr("Use the normal equation"), {"method": "normal"})
-
-
-def _automatic_alpha(plan: Plan) -> Fix:
-    return Fix(
-        tr("Choose α from the data") if plan.solver.alpha else tr("Decay α"),
-        _afresh(plan, alpha=None, schedule=None),
+        return tr(
+            "Without an intercept nothing is centred, and {} and {} are nearly proportional, so the bowl is "
+            "{} times steeper one way than another.",
+            *names,
+            times,
+        )
+    return tr(
+        "The features are correlated (most of all {} and {}, r = {}), so the bowl is {} times steeper one "
+        "way than another.",
+        *names,
+        number(correlations[i, j], 4),
+        times,
     )
-
-
-def _scale(plan: Plan) -> Fix:
-    start = plan.solver.portable_start
-    return Fix(tr("Scale the features"), _afresh(plan, scale="standard", alpha=None, start=start))
-
-
-def _best_alpha(plan: Plan) -> tuple[Fix, int] | None:
-    """The fix and its steps, provided that it would converge."""
-    alpha = plan.pace.guide.best
-    steps = steps_needed(plan.objective, plan.start, alpha)
-    if steps is None or steps > batch_budget(plan.objective):
-        return None
-    return Fix(tr("Use the best α ({})", number(alpha)), _afresh(plan, alpha=alpha)), steps
-
-
-def _afresh(plan: Plan, **changes: object) -> dict[str, object]:
-    """The changes that do change something, and no fixed length to cut the new run short."""
-    wanted = changes | {"epochs" if plan.batches else "iterations": None}
-    return {name: value for name, value in wanted.items() if getattr(plan.solver, name, ...) != value}
 
 
 def _distinct(a: float, b: float, fewest: int = 3) -> tuple[str, str]:

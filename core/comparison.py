@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from core.convergence import STOCHASTIC_TOLERANCE
 from core.language import phrase, tr
 from core.progress import Progress
 from core.rules import RULES
@@ -16,8 +17,9 @@ _SHORT_NAMES = {"batch": phrase("Batch"), "sgd": phrase("Stochastic"), "normal":
 
 
 def racers(settings: Settings, rows: int) -> list[Settings]:
-    """Batch, stochastic, mini-batch and the normal equation, from one start, each with its own α."""
+    """Batch, stochastic, mini-batch and the normal equation, from one start to one finish line."""
     automatic = settings.changed(alpha=None, iterations=None, epochs=None, schedule=None, batch_size=1)
+    automatic = automatic.changed(tolerance=settings.solver.tolerance or STOCHASTIC_TOLERANCE)
     mini_batch = min(max(rows // 8, 2), 32)
     return [
         automatic.changed(method="batch"),
@@ -58,7 +60,8 @@ def run_names(runs: Sequence[Settings]) -> list[str]:
     described = []
     for run in runs:
         parts = [_describe(name, run.get(name)) for name in differing if run.applies(name)]
-        parts = [part for part in parts if part != tr("automatic α")] or parts
+        automatic = tr("automatic α"), tr("automatic tolerance")
+        parts = [part for part in parts if part not in automatic] or parts
         described.append(clauses([_method(run)] * (methods_differ or not parts) + parts))
     return described
 
@@ -75,6 +78,8 @@ def _describe(name: str, value: object) -> str:
     option = OPTIONS[name]
     if name == "alpha":
         return f"α = {number(value)}" if isinstance(value, float) else tr("automatic α")
+    if name == "tolerance":
+        return tr("tolerance {}", number(value)) if isinstance(value, float) else tr("automatic tolerance")
     if name in ("iterations", "epochs"):
         if not isinstance(value, int):
             return tr(option.automatic)

@@ -1,5 +1,7 @@
 """How many steps descent needs, worked out from the curvature without taking any."""
 
+import math
+
 import numpy as np
 
 from core.arrays import Floats
@@ -7,7 +9,7 @@ from core.objective import Objective
 
 BATCH_TOLERANCE = 1e-8
 STOCHASTIC_TOLERANCE = 1e-3
-STOCHASTIC_COST_TOLERANCE = 1e-3  # of the minimum cost
+COST_TOLERANCE = 1e-3  # of the minimum cost
 _COUNTLESS = 10**18
 
 
@@ -22,15 +24,26 @@ def drift(objective: Objective, theta: Floats, alpha: float, steps: int) -> Floa
     return remaining
 
 
+def excess_cost(objective: Objective, error: Floats) -> float:
+    """J − minimum at θ = minimiser + error."""
+    return float(objective.curvatures @ (objective.directions @ error) ** 2) / 2
+
+
 def steps_needed(
-    objective: Objective, theta: Floats, alpha: float, tolerance: float = BATCH_TOLERANCE
+    objective: Objective,
+    theta: Floats,
+    alpha: float,
+    tolerance: float = BATCH_TOLERANCE,
+    cost_goal: float = math.inf,
 ) -> int | None:
-    """The batch steps from θ to within the tolerance, or None if they never end or are past counting."""
+    """The batch steps from θ to the finish line, or None if they never end or are past counting."""
 
     def arrived(steps: int) -> bool:
-        return bool(np.abs(objective.metric @ drift(objective, theta, alpha, steps)).max() <= tolerance)
+        error = drift(objective, theta, alpha, steps)
+        near = bool(np.abs(objective.metric @ error).max() <= tolerance)
+        return near and objective.minimum + excess_cost(objective, error) <= cost_goal
 
-    if objective.distance(theta) <= tolerance:
+    if objective.distance(theta) <= tolerance and objective.cost(theta) <= cost_goal:
         return 0
     if alpha >= objective.alpha_limit:
         return None

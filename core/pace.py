@@ -13,6 +13,8 @@ from core.stochastic import Batches
 
 _NOISE_GOAL = 0.003  # of the minimum cost
 _FADES = 35  # e-foldings within the longest run, or 15 digits
+_ROOM = 10  # e-foldings of the slowest direction within the longest run
+_ADAGRAD_MARGIN = 100  # G only grows, so its ε must outweigh the gradients of many epochs
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Pace:
     decay: float = 0.0
     lasting: float = 1.0
     fade: float = 0.0
+    epsilon: float = 0.0  # an adaptive rule's ε, where wild rows call for a large one
 
     @property
     def constant(self) -> bool:
@@ -40,6 +43,10 @@ class Pace:
     def share(self, step: int) -> float:
         """Of α. core/kernels.py compiles the same formula."""
         return self.lasting / (1 + self.decay * step) + (1 - self.lasting) * math.exp(-self.fade * step)
+
+    def total(self, steps: int) -> float:
+        """About the sum of the first steps' shares, without the part that fades."""
+        return self.lasting * (math.log1p(self.decay * steps) / self.decay if self.decay else steps)
 
 
 def choose_pace(
@@ -77,6 +84,12 @@ def choose_pace(
         pace = replace(pace, decay=max(safe * flattest / 2, max(noise / _NOISE_GOAL, 20) / most_steps))
     if not rule.adaptive:
         return pace
+    if batches and not solver.alpha and plain * flattest * most_steps > _ROOM and batches.has_wild_rows():
+        # Dividing by the recent gradients mutes a rare large one and amplifies the rest, which leads θ away
+        # from the minimum. With an ε above them all, a step is nearly plain descent's, and never longer.
+        largest = max(batches.largest_gradient(theta) for theta in (start, objective.minimiser))
+        alpha = one_digit(plain * largest * (1 if rule.needs_fading else _ADAGRAD_MARGIN)) or suggested
+        return replace(pace, alpha=alpha, epsilon=alpha / plain)
     # An adaptive step is about α long wherever it is, so α must shrink as fast as the distance does.
     fade = max(plain * flattest / 10, _FADES / most_steps)
     if not rule.needs_fading:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Floats, frozen
-from core.convergence import BATCH_TOLERANCE, STOCHASTIC_COST_TOLERANCE, STOCHASTIC_TOLERANCE, steps_needed
+from core.convergence import BATCH_TOLERANCE, COST_TOLERANCE, STOCHASTIC_TOLERANCE, steps_needed
 from core.errors import Fix, InputError
 from core.language import tr
 from core.objective import Objective
@@ -18,6 +18,7 @@ from core.wording import count, listing, quoted
 
 _LARGEST_COST = 1e280
 _BLOW_UP = 1e12  # times the starting cost
+_BATCH_WORK, _STOCHASTIC_WORK = 1e10, 6e8  # multiplications, or a few seconds
 _START_STREAM = 1
 _BOUNCES = 1_000
 _HOVERING_SHARE = 200  # of the budget, for a rule whose time to settle cannot be worked out
@@ -45,7 +46,9 @@ class Plan:
 
     @property
     def epsilon(self) -> float:
-        """In tiny units the published ε would outweigh the gradient itself."""
+        if self.pace.epsilon:
+            return self.pace.epsilon
+        # In tiny units the published ε would outweigh the gradient itself.
         return min(EPSILON, 1e-6 * float(np.abs(self.objective.gradient(self.start)).max())) or EPSILON
 
     @property
@@ -54,16 +57,35 @@ class Plan:
 
     @property
     def tolerance(self) -> float:
-        return STOCHASTIC_TOLERANCE if self.batches else BATCH_TOLERANCE
+        return self.solver.tolerance or (STOCHASTIC_TOLERANCE if self.batches else BATCH_TOLERANCE)
 
     @property
     def cost_goal(self) -> float:
-        if not self.batches:
+        if not (self.batches or self.solver.tolerance):  # batch descent's own tolerance is finer than this
             return math.inf
-        objective, problem = self.objective, self.objective.problem
-        # A perfect fit has no cost to be within a share of, so a sliver of y's variance is allowed too.
-        sliver = 1e-12 * objective.weight * len(problem.rows) * float(problem.units[-1] or 1) ** 2
-        return objective.minimum * (1 + STOCHASTIC_COST_TOLERANCE) + sliver
+        return self.objective.minimum * (1 + COST_TOLERANCE) + self.negligible_cost
+
+    @property
+    def negligible_cost(self) -> float:
+        """A sliver of y's variance, as a perfect fit has no cost to be within a share of."""
+        problem = self.objective.problem
+        return 1e-12 * self.objective.weight * len(problem.rows) * float(problem.units[-1] or 1) ** 2
+
+    @property
+    def noisy(self) -> bool:
+        """Whether the batches disagree even at the minimum, which they do not on a perfect fit."""
+        return self.steps_per_epoch > 1 and self.objective.minimum > self.negligible_cost
+
+    @property
+    def lopsided(self) -> bool:
+        """Whether the same rows make up a short last batch in every epoch, and so weigh too much."""
+        batches = self.batches
+        return bool(batches and batches.short and batches.averaged and self.solver.order == "file")
+
+    @property
+    def may_recover(self) -> bool:
+        """Whether it could converge after any finite cost, because its α or its noise dies down."""
+        return not self.pace.constant or (self.steps_per_epoch > 1 and not self.noisy)
 
     @property
     def reference_cost(self) -> float:
@@ -72,7 +94,9 @@ class Plan:
 
     @property
     def ceiling(self) -> float:
-        return _BLOW_UP * self.reference_cost if self.open_ended and not self.rule.adaptive else math.inf
+        if not self.open_ended or self.rule.adaptive or self.may_recover:
+            return math.inf
+        return _BLOW_UP * self.reference_cost
 
     @property
     def batch_alpha(self) -> float:
@@ -95,40 +119,58 @@ class Plan:
         objective = self.objective
         return objective.distance(theta) <= self.tolerance and objective.cost(theta) <= self.cost_goal
 
+    def batch_steps_from(self, theta: Floats, alpha: float) -> int | None:
+        """The steps that plain batch descent would take to this plan's finish line."""
+        return steps_needed(self.objective, theta, alpha, self.tolerance, self.cost_goal)
+
+    def left_alone(self) -> "Plan":
+        """The same steps, with no fixed length."""
+        if self.open_ended:
+            return self
+        budget = _budget(self.objective, self.batches)
+        plan = replace(self, steps=budget, open_ended=True)
+        return replace(plan, steps=min(budget, _useful_steps(plan)))
+
 
 def make_plan(objective: Objective, solver: Solver, packed: PackedRows | None) -> Plan:
     """`packed` is needed for stochastic descent alone."""
     if solver.method == "normal":
         pace = choose_pace(objective, Solver(), objective.minimiser, None, 1)
         return Plan(objective, solver, objective.minimiser, replace(pace, alpha=0.0), 0, open_ended=False)
-    start, size = _start(objective, solver), objective.problem.size
-    batches, length, budget = None, solver.iterations, batch_budget(objective)
+    start, batches, length = _start(objective, solver), None, solver.iterations
     if solver.method == "sgd":
         assert packed
         batches = Batches(objective, packed, min(solver.batch_size, len(packed.values)))
         length = None if solver.epochs is None else solver.epochs * batches.per_epoch
-        budget = max(int(6e8 / (size + 10) / len(packed.values)), 10) * batches.per_epoch
-    pace = choose_pace(objective, solver, start, batches, budget)
-    plan = Plan(objective, solver, start, pace, budget if length is None else length, length is None, batches)
-    return replace(plan, steps=min(budget, _useful_steps(plan))) if plan.open_ended else plan
+    pace = choose_pace(objective, solver, start, batches, _budget(objective, batches))
+    plan = Plan(objective, solver, start, pace, length or 0, open_ended=False, batches=batches)
+    return plan.left_alone() if length is None else plan
 
 
 def batch_budget(objective: Objective) -> int:
     """Where "until converged" gives up: a round number of steps that takes a few seconds."""
-    return int(one_digit(max(1e10 / (objective.problem.size**2 + 200), 2e4)))
+    return int(one_digit(max(_BATCH_WORK / (objective.problem.size**2 + 200), 2e4)))
+
+
+def _budget(objective: Objective, batches: Batches | None) -> int:
+    if not batches:
+        return batch_budget(objective)
+    epochs = int(_STOCHASTIC_WORK / (objective.problem.size + 10) / len(batches.packed.values))
+    return max(epochs, 10) * batches.per_epoch
 
 
 def _useful_steps(plan: Plan) -> int:
     """Past this many, a constant α makes no more progress."""
-    if not plan.pace.constant:
+    if not plan.pace.constant or (plan.may_recover and not plan.rule.adaptive):
         return plan.steps
     if plan.at_limit and not plan.batches:
         return _BOUNCES
     steps = plan.steps
     if plan.solver.rule == "plain":
-        tolerance = plan.tolerance / 10 if plan.batches else plan.tolerance
+        tolerance = min(plan.tolerance, STOCHASTIC_TOLERANCE) / 10 if plan.batches else plan.tolerance
+        cost_goal = math.inf if plan.batches else plan.cost_goal
         # As long again as the drift takes shows the hovering, or that only rounding is in the way.
-        if needed := steps_needed(plan.objective, plan.start, plan.batch_alpha, tolerance):
+        if needed := steps_needed(plan.objective, plan.start, plan.batch_alpha, tolerance, cost_goal):
             steps = 2 * needed + (0 if plan.batches else _BOUNCES)
     elif plan.batches or plan.rule.needs_fading:
         steps = max(steps // _HOVERING_SHARE, 20 * plan.strides(plan.start) * plan.rule.adaptive)

@@ -1,11 +1,14 @@
 """One run of a plan: the loop that advances it in short chunks, and owns its history."""
 
 from collections.abc import Generator, Iterator
+from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from core.arrays import Floats, Ints, Order
+from core.forecast import Fate
 from core.history import History
 from core.plan import Plan
 from core.rules import RULES
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 
 _OUTLINE_STEPS = 1_000
 _CHUNK_WORK = 5_000_000  # multiplications, or a few milliseconds
+_TRIAL_WORK = 5_000_000
 
 
 class Run:
@@ -27,7 +31,7 @@ class Run:
         first_cost = plan.objective.cost(plan.start) if plan.alpha else plan.objective.minimum
         self.history.append(0, first_cost, plan.start)
         self.verdict: Verdict | None = None  # set last, once the history is whole
-        self._stopping = False
+        self._stopping = self._blown_up = False
         self._order: RowOrder | None = None
 
     def stop(self) -> None:
@@ -37,7 +41,7 @@ class Run:
     def chunks(self) -> Iterator[None]:
         """Advances a little for each item. Dropping the iterator abandons the run."""
         blown_up = yield from self.descend()
-        self.verdict = judge(self.plan, self.history, blown_up)
+        self.verdict = judge(self.plan, self.history, blown_up, cache(self._fate))
 
     def finish(self) -> Verdict:
         for _ in self.chunks():
@@ -92,7 +96,25 @@ class Run:
             yield
         if outcome != kernels.OVERFLOWED and step > history.last_iteration:
             history.append(step, objective.cost(theta), theta)
-        return outcome in (kernels.BLOWN_UP, kernels.OVERFLOWED)
+        self._blown_up = outcome in (kernels.BLOWN_UP, kernels.OVERFLOWED)
+        return self._blown_up
+
+    def _fate(self) -> Fate:
+        """Unless this run was itself left alone, it is repeated for a few milliseconds to see."""
+        plan, last = self.plan.left_alone(), self.history.last_iteration
+        if self.plan.open_ended and last >= plan.steps:
+            return Fate.FALLS_SHORT
+        size = len(plan.start)
+        step_work = size**2 + 50 + (plan.batches.size * (size + 10) if plan.batches else 0)
+        trial = Run(replace(plan, steps=min(plan.steps, _TRIAL_WORK // step_work)), every_step=False)
+        for _ in trial.descend():
+            pass
+        if trial._blown_up:
+            return Fate.BLOWS_UP
+        reached = trial.history.last_iteration
+        if reached % plan.steps_per_epoch == 0 and plan.arrived(trial.history.thetas[-1]):
+            return Fate.CONVERGES
+        return Fate.FALLS_SHORT if reached == plan.steps else Fate.UNKNOWN
 
     def _orders(self, recorded_steps: int) -> Iterator[Order]:
         """Row numbers in pieces of whole batches. The pieces are shorter while every step is recorded."""

@@ -117,6 +117,11 @@ class Solver:
     epochs: int | None = setting(
         None, "--epochs", "Epochs", "Pass over the rows exactly this many times.",
         parse=whole(0, 10**9), metavar="N", automatic="until settled", methods=("sgd",))
+    tolerance: float | None = setting(
+        None, "--tolerance", "Tolerance",
+        "Converged means this near the exact θ, in standardised units, and within 0.1% of the least cost.",
+        parse=real(phrase("a number above 0, such as 0.01 or 1e-7"), lambda tolerance: tolerance > 0),
+        metavar="T", automatic="1e-8, or 1e-3 if stochastic", methods=_DESCENT)
     batch_size: int = setting(
         1, "--batch-size", "Batch size", "The rows in each stochastic step.",
         parse=whole(1, 10**9), metavar="B", methods=("sgd",))

@@ -52,6 +52,11 @@ class Batches:
         return 1.0 if self.averaged else self.size / len(self.packed.values)
 
     @property
+    def short(self) -> int:
+        """The rows in an epoch's last batch, if it is not full."""
+        return len(self.packed.values) % self.size
+
+    @property
     def shrinkage(self) -> Floats:
         """One row's share of the ridge penalty on each θj."""
         shares = np.zeros(self.objective.problem.size)
@@ -65,6 +70,24 @@ class Batches:
         row_squares = float(objective.curvatures.sum()) / objective.weight / rows / objective.problem.size
         one_row = math.sqrt(objective.exact.squares / rows * row_squares)
         return one_row * math.sqrt(self.size) / (self.size if self.averaged else 1)
+
+    def has_wild_rows(self) -> bool:
+        """Whether some term or residual lies much further out than normal data would put it."""
+        objective, problem, rows = self.objective, self.objective.problem, len(self.packed.values)
+        factor = problem.factor
+        centre = factor.mean if problem.design.intercept else 0.0
+        reach = np.maximum(factor.high - centre, centre - factor.low)[1:-1]
+        usual = math.sqrt(4 * math.log(rows))  # the largest z of m normal draws is about √(2 ln m)
+        if (reach > usual * problem.units[:-1])[~factor.constant[1:-1]].any():
+            return True
+        return 0 < usual * math.sqrt(objective.exact.squares / rows) < self._worst_error(objective.minimiser)
+
+    def largest_gradient(self, theta: Floats) -> float:
+        """A bound on any one row's part in a batch's gradient."""
+        return self._worst_error(theta) * math.sqrt(self.packed.largest) / (self.size if self.averaged else 1)
+
+    def _worst_error(self, theta: Floats) -> float:
+        return float(np.abs(self.packed.values @ np.append(theta, -1)).max())
 
     def sharpest(self, steepest: float) -> float:
         """The curvature that a batch can expect at worst: from one largest row's, to the whole data's."""

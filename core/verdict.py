@@ -1,26 +1,36 @@
 """How a run ended, why, and what would mend it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from core import advice
+from core import advice, fixes
+from core.advice import Advice
 from core.arrays import Floats
-from core.convergence import drift, steps_needed
 from core.errors import Fix
+from core.forecast import Fate, mean_error, will_succeed
 from core.history import History
 from core.language import phrase, tr
 from core.plan import Plan, batch_budget
 from core.wording import count, number, roughly, sentences
 
 _DWARFS = 10  # times the starting cost
-_STATUSES = phrase("converged"), phrase("stopped"), phrase("hovering"), phrase("diverged")
+_RISEN = 1.01  # times the starting cost
+_UNLIKELY = 0.003  # the chance that noise carries θ over the finish line
+_SAMPLE = 200  # recorded steps
+_HEADLINES = {
+    phrase("converged"): phrase("Converged after {}."),
+    phrase("stopped"): phrase("Stopped after {}."),
+    phrase("hovering"): phrase("Hovering after {}."),
+    phrase("diverged"): phrase("Diverged after {}."),
+}
 
 
 @dataclass(frozen=True)
 class Verdict:
-    status: str  # one of _STATUSES
+    status: str  # one of _HEADLINES
     headline: str
     explanation: str
     fixes: tuple[Fix, ...] = ()  # the most promising first
@@ -35,76 +45,37 @@ class Verdict:
         return sentences([self.headline, self.explanation])
 
 
-def judge(plan: Plan, history: History, blown_up: bool) -> Verdict:
+def judge(plan: Plan, history: History, blown_up: bool, fate: Callable[[], Fate]) -> Verdict:
+    """`fate` takes a few milliseconds, so it is asked only where the curvature leaves doubt."""
     if plan.solver.method == "normal":
         return Verdict(
             "converged",
             tr("Converged at once."),
             tr("The normal equation solves for θ directly, with no α and no iterations."),
         )
-    theta, cost, steps = history.thetas[-1], float(history.costs[-1]), history.last_iteration
-
-    def verdict(status: str, *why: str, fixes: list[Fix], left: int | None = None) -> Verdict:
-        span = count(steps, "iteration")
-        if plan.batches and steps % plan.steps_per_epoch == 0:
-            span = tr("{} ({})", span, count(steps // plan.steps_per_epoch, "epoch"))
-        explanation = sentences(why)
-        return Verdict(
-            status, tr("{} after {}.", tr(status).capitalize(), span), explanation, tuple(fixes), left
-        )
+    theta, steps = history.thetas[-1], history.last_iteration
+    span = count(steps, "iteration")
+    if plan.batches and steps % plan.steps_per_epoch == 0:
+        span = tr("{} ({})", span, count(steps // plan.steps_per_epoch, "epoch"))
 
     if not blown_up and plan.arrived(theta):
-        near = tr("θ is within {} of the exact answer, in standardised units.", number(plan.tolerance))
-        on_valley = (
-            tr("It lies on a valley of equally good answers.")
-            if plan.objective.exact.dependence.valley.size
-            else ""
-        )
-        return verdict("converged", near, on_valley, fixes=[])
-    if blown_up or (steps and _is_diverging(plan, history)):
-        why, fixes = advice.for_divergence(plan)
-        return verdict("diverged", *why, fixes=fixes)
+        why = [tr("θ is within {} of the exact answer, in standardised units.", number(plan.tolerance))]
+        if plan.objective.exact.dependence.valley.size:
+            why.append(tr("It lies on a valley of equally good answers."))
+        return Verdict("converged", tr(_HEADLINES["converged"], span), sentences(why))
 
-    gap = _gap(plan, theta, cost)
-    if steps and not plan.batches and plan.at_limit:
-        why, fixes = advice.for_bouncing(plan)
-        return verdict("hovering", *why, fixes=fixes)
-    if plan.solver.rule != "plain":
-        shrinks = not plan.pace.constant or (plan.rule.adaptive and not plan.rule.needs_fading)
-        stalled = not shrinks and _no_longer_improves(plan, history)
-        why, fixes = advice.for_other_rules(plan, theta, stalled)
-        return verdict("hovering" if stalled else "stopped", tr("{}.", gap), *why, fixes=fixes)
-    if not plan.batches:
-        left = steps_needed(plan.objective, theta, plan.alpha)
-        why, fixes = advice.for_slow_batch(plan)
-        if left and steps + left < 100 * batch_budget(plan.objective) and not _is_stuck(plan, history):
-            enough = None if steps + left < batch_budget(plan.objective) else math.ceil(1.02 * (steps + left))
-            fixes.append(Fix(tr("Keep going"), {"iterations": enough}))
-        if _is_stuck(plan, history):
-            return verdict(
-                "stopped",
-                tr("{}, and rounding keeps it from getting closer.", gap),
-                *why,
-                fixes=fixes,
-                left=left,
-            )
-        needs = (
-            (tr("about 1 more step") if left == 1 else tr("about {} more steps", roughly(left)))
-            if left
-            else tr("more steps than can be counted")
-        )
-        return verdict("stopped", tr("{}, and needs {}.", gap, needs), *why, fixes=fixes, left=left)
-
-    noisy = steps > 0 and _is_mostly_noise(plan, theta, steps)
-    if noisy and (lopsided := advice.for_lopsided_batches(plan)):
-        return verdict(
-            "stopped" if plan.pace.decay else "hovering", tr("{}.", gap), *lopsided[0], fixes=lopsided[1]
-        )
-    if noisy and not plan.pace.decay:
-        why, fixes = advice.for_hovering(plan)
-        return verdict("hovering", tr("{}.", gap), *why, fixes=fixes)
-    why, fixes = advice.for_slow_stochastic(plan, noisy)
-    return verdict("stopped", tr("{}.", gap), *why, fixes=fixes)
+    left, facts = None, [_gap(plan, history), _rise(history)]
+    if blown_up or (steps and _is_diverging(plan, history, fate)):
+        status, facts, (why, offers) = "diverged", [_rise(history)], advice.for_divergence(plan)
+    elif steps and not plan.batches and plan.at_limit and fate() != Fate.CONVERGES:
+        status, (why, offers) = "hovering", advice.for_bouncing(plan)
+    elif plan.batches or plan.solver.rule != "plain":
+        status, (why, offers) = _without_a_count(plan, history, fate)
+    else:
+        left = plan.batch_steps_from(theta, plan.alpha)
+        status, (why, offers) = "stopped", _with_a_count(plan, history, left, fate)
+    offered = tuple(fix for fix in offers if fix) or (advice.last_resort(plan),)
+    return Verdict(status, tr(_HEADLINES[status], span), sentences([*facts, *why]), offered, left)
 
 
 def judges_by_history(plan: Plan) -> bool:
@@ -112,13 +83,92 @@ def judges_by_history(plan: Plan) -> bool:
     return plan.solver.rule != "plain" or plan.alpha > plan.pace.guide.limit
 
 
-def _is_diverging(plan: Plan, history: History) -> bool:
-    """Past the limit a run is lost, however small its numbers still are."""
-    steps = history.last_iteration
+def _with_a_count(plan: Plan, history: History, left: int | None, fate: Callable[[], Fate]) -> Advice:
+    """For plain batch descent, whose steps to come can be counted."""
+    why, offers = advice.for_slow_batch(plan)
+    if _is_stuck(plan, history):
+        return [tr("Only rounding keeps it from getting closer."), *why], offers
+    if plan.alpha >= plan.batch_limit:  # and yet not diverging, because it starts with no error to amplify
+        return why, [*offers, _keep_going(plan, history, fate)]
+    if not left:
+        return [tr("It needs more steps than can be counted."), *why], offers
+    needs = (
+        tr("It needs about 1 more step.") if left == 1 else tr("It needs about {} more steps.", roughly(left))
+    )
+    total = history.last_iteration + left
+    within_budget = total < batch_budget(plan.objective)
+    return [needs, *why], [
+        *offers,
+        _keep_going(plan, history, fate) if within_budget else fixes.take_steps(plan, total),
+    ]
+
+
+def _without_a_count(plan: Plan, history: History, fate: Callable[[], Fate]) -> tuple[str, Advice]:
+    """The status and the advice for stochastic descent and for the other rules."""
+    risen, jitters = bool(_rise(history)), _jitters(plan, history)
+    # AdaGrad's steps shrink of themselves, and without noise so do those of plain descent and momentum.
+    restless = plan.pace.constant and (plan.rule.needs_fading or (plan.noisy and not plan.rule.adaptive))
+    if jitters and plan.lopsided and plan.noisy:
+        why, offers = advice.for_lopsided_batches(plan)
+    elif jitters and restless:
+        why, offers = advice.for_hovering(plan)
+    elif risen and plan.batches and plan.alpha > plan.pace.guide.limit:
+        why, offers = advice.for_overshooting(plan)
+    elif plan.solver.rule != "plain":
+        why, offers = advice.for_other_rules(plan, history.thetas[-1], risen)
+    else:
+        why, offers = advice.for_slow_stochastic(plan, jitters and plan.noisy, risen)
+    if jitters and restless and _stays_away(plan, history, fate):
+        return "hovering", (why, offers)
+    return "stopped", (why, [*offers, _keep_going(plan, history, fate)])
+
+
+def _keep_going(plan: Plan, history: History, fate: Callable[[], Fate]) -> Fix | None:
+    alone = plan.left_alone()
+    if history.last_iteration < alone.steps and (will_succeed(alone) or fate() == Fate.CONVERGES):
+        return fixes.keep_going(plan)
+    return None
+
+
+def _is_diverging(plan: Plan, history: History, fate: Callable[[], Fate]) -> bool:
+    """Past the limit a run is lost, however small its numbers still are, unless it is seen to converge."""
+    past_limit = plan.batch_alpha > plan.batch_limit and not plan.at_limit
     cost = float(np.median(history.costs[-(history.count // 4 + 1) :]))  # one noisy step is no trend
-    past_limit = plan.batch_alpha * plan.pace.share(steps - 1) > plan.batch_limit and not plan.at_limit
     dwarfs_start = plan.alpha > plan.pace.guide.limit and cost > _DWARFS * plan.reference_cost
-    return past_limit or (plan.batches is not None and dwarfs_start)
+    if not (past_limit or (plan.batches and dwarfs_start)):
+        return False
+    return fate() == Fate.BLOWS_UP if plan.may_recover else fate() != Fate.CONVERGES
+
+
+def _jitters(plan: Plan, history: History) -> bool:
+    """Whether θ's going to and fro, rather than a way still to go, makes up its distance."""
+    objective, steps = plan.objective, history.last_iteration
+    if not steps or not (plan.batches or plan.rule.adaptive):
+        return False
+    distance = objective.distance(history.thetas[-1])
+    if plan.rule.adaptive:
+        return _no_longer_improves(plan, history) and _spread(plan, history) > distance / 10
+    if plan.batch_alpha * plan.pace.total(steps) / steps >= plan.batch_limit:
+        return True
+    # The same steps without noise would by now be much closer.
+    return bool(np.abs(objective.metric @ mean_error(plan, steps)).max() < distance / 5)
+
+
+def _stays_away(plan: Plan, history: History, fate: Callable[[], Fate]) -> bool:
+    """Whether a run that jitters is too far out to cross the finish line, even by luck."""
+    objective = plan.objective
+    excess = max(float(history.costs[-1]) - objective.minimum, 0)
+    misses_by = max(
+        objective.distance(history.thetas[-1]) / plan.tolerance,
+        math.sqrt(excess / (plan.cost_goal - objective.minimum)),
+        1,
+    )
+    chance = misses_by ** -min(objective.exact.rank, 3)  # at the end of any one epoch
+    if chance > _UNLIKELY or fate() == Fate.CONVERGES:
+        return False
+    if not plan.noisy:  # Adam then has calm spells, in which it may arrive
+        return plan.solver.rule == "rmsprop"
+    return fate() != Fate.UNKNOWN or chance * plan.left_alone().steps / plan.steps_per_epoch < _UNLIKELY
 
 
 def _no_longer_improves(plan: Plan, history: History) -> bool:
@@ -133,31 +183,42 @@ def _no_longer_improves(plan: Plan, history: History) -> bool:
     return bool((np.diff(later) >= 0).mean() > 0.2 and np.median(later) > 0.7 * np.median(earlier))
 
 
+def _spread(plan: Plan, history: History) -> float:
+    """θ's largest standard deviation over the last quarter of the run, in standardised units."""
+    recent = history.thetas[history.index_at(0.75 * history.last_iteration) :]
+    sample = recent[:: (len(recent) // _SAMPLE) | 1]  # an odd stride sees both sides of a zigzag
+    errors: Floats = (sample - plan.objective.minimiser) @ plan.objective.metric.T
+    with np.errstate(over="ignore", invalid="ignore"):
+        return float(errors.std(axis=0).max())
+
+
 def _is_stuck(plan: Plan, history: History) -> bool:
     """Whether exact arithmetic would have arrived well before now."""
-    needed = steps_needed(plan.objective, plan.start, plan.alpha)
+    needed = plan.batch_steps_from(plan.start, plan.alpha)
     return needed is not None and history.last_iteration > 1.2 * needed + 10
 
 
-def _is_mostly_noise(plan: Plan, theta: Floats, steps: int) -> bool:
-    """Whether the same steps without noise would by now be much closer than this run is."""
-    objective = plan.objective
-    mean_alpha = plan.batch_alpha * (
-        math.log1p(plan.pace.decay * steps) / (plan.pace.decay * steps) if plan.pace.decay else 1
-    )
-    if mean_alpha >= objective.alpha_limit:
-        return True
-    without_noise = objective.minimiser + drift(objective, plan.start, mean_alpha, steps)
-    return objective.distance(without_noise) < objective.distance(theta) / 5
+def _rise(history: History) -> str:
+    first, last = float(history.costs[0]), float(history.costs[-1])
+    if last <= _RISEN * first:
+        return ""
+    return tr("The cost has risen from {} to {}.", number(first, 3), number(last, 3))
 
 
-def _gap(plan: Plan, theta: Floats, cost: float) -> str:
+def _gap(plan: Plan, history: History) -> str:
     objective = plan.objective
-    gap = tr("θ is {} from the exact answer in standardised units", number(objective.distance(theta), 2))
+    distance = number(objective.distance(history.thetas[-1]), 2)
     if not objective.minimum:
-        return gap
-    excess = cost / objective.minimum - 1
+        return tr("θ is {} from the exact answer in standardised units.", distance)
+    excess = float(history.costs[-1]) / objective.minimum - 1
     if excess >= 1:
-        return tr("{} (cost {} times the minimum)", gap, number(excess + 1, 2))
-    share = f"{number(100 * excess, 2)}%" if excess > 1e-6 else tr("under 0.0001%")
-    return tr("{} (cost {} above the minimum)", gap, share)
+        return tr(
+            "θ is {} from the exact answer in standardised units (cost {} times the minimum).",
+            distance,
+            number(excess + 1, 2),
+        )
+    return tr(
+        "θ is {} from the exact answer in standardised units (cost {} above the minimum).",
+        distance,
+        f"{number(100 * excess, 2)}%" if excess > 1e-6 else tr("under 0.0001%"),
+    )

@@ -10,7 +10,7 @@ from gui.panels.alpha_slider import AlphaSlider
 from gui.panels.fields import Form
 from gui.widgets import Card, Fold, label, stack
 
-_FOLDED = ("rule", "batch_size", "order", "schedule", "start", "cost", "seed")
+_FOLDED = ("rule", "batch_size", "order", "schedule", "tolerance", "start", "cost", "seed")
 
 
 class SolverPanel(Card):

@@ -1,0 +1,138 @@
+"""The changes of settings that a verdict can offer. Each is None unless it can be counted on to work.
+
+A fix runs to the end, so each has a second label for when that drops a fixed length.
+"""
+
+import math
+from dataclasses import replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from core.errors import Fix
+from core.forecast import will_succeed
+from core.language import tr
+from core.objective import Objective, build_objective
+from core.plan import Plan, batch_budget, make_plan
+from core.progress import Progress
+from core.stochastic import PackedRows
+from core.wording import number, roughly
+
+_LONGEST_WAIT = 100  # times the budget of a run of no fixed length
+_TOO_SLOW = 10  # times below the α that is called small
+
+# Kept because a drag asks for a verdict on the same objective many times a second.
+_standardised: WeakKeyDictionary[Objective, Objective] = WeakKeyDictionary()
+
+
+def solve_directly() -> Fix:
+    return Fix(tr("Use the normal equation"), {"method": "normal"})
+
+
+def keep_going(plan: Plan) -> Fix:
+    """For a run that is known to succeed when left alone."""
+    return Fix(
+        tr("Keep going"), {"epochs" if plan.batches else "iterations": None} if not plan.open_ended else {}
+    )
+
+
+def take_steps(plan: Plan, needed: int) -> Fix | None:
+    """For plain batch descent that needs more steps than a run of no fixed length takes."""
+    steps = int(float(f"{1.03 * needed:.3g}"))
+    if steps > _LONGEST_WAIT * batch_budget(plan.objective) or not will_succeed(replace(plan, steps=steps)):
+        return None
+    return Fix(tr("Take {} steps", roughly(steps)), {"iterations": steps})
+
+
+def best_alpha(plan: Plan) -> Fix | None:
+    alpha = number(plan.pace.guide.best)
+    labels = tr("Use the best α ({})", alpha), tr("Use the best α ({}), no fixed length", alpha)
+    return _if_it_works(plan, labels, alpha=plan.pace.guide.best)
+
+
+def automatic_alpha(plan: Plan) -> Fix | None:
+    if not plan.solver.alpha:
+        return decay_alpha(plan)
+    if plan.pace.constant and (plan.batches or plan.rule.needs_fading):
+        labels = tr("Choose a decaying α"), tr("Choose a decaying α, no fixed length")
+    else:
+        labels = tr("Choose α from the data"), tr("Choose α from the data, no fixed length")
+    return _if_it_works(plan, labels, alpha=None, schedule=None)
+
+
+def decay_alpha(plan: Plan) -> Fix | None:
+    can_decay = plan.pace.constant and (plan.batches or plan.rule.needs_fading)
+    if not can_decay or (plan.solver.alpha and plan.alpha < plan.pace.guide.slow_below):
+        return None
+    return _if_it_works(plan, (tr("Decay α"), tr("Decay α, no fixed length")), schedule="decay")
+
+
+def shuffle(plan: Plan) -> Fix | None:
+    if plan.pace.constant:
+        labels = tr("Shuffle and decay α"), tr("Shuffle and decay α, no fixed length")
+        return _if_it_works(plan, labels, order="shuffled", schedule="decay")
+    labels = tr("Shuffle the rows"), tr("Shuffle the rows, no fixed length")
+    return _if_it_works(plan, labels, order="shuffled")
+
+
+def use_batch(plan: Plan) -> Fix | None:
+    if not plan.batches:
+        return None
+    if plan.solver.alpha:
+        labels = tr("Use batch descent, automatic α"), tr("Use batch descent, automatic α, no fixed length")
+    else:
+        labels = tr("Use batch descent"), tr("Use batch descent, no fixed length")
+    return _if_it_works(plan, labels, method="batch", alpha=None)
+
+
+def scale(plan: Plan) -> Fix | None:
+    """Never under ridge, whose penalty is on the scaled θ, so that the answer would change."""
+    old = plan.objective
+    if old.options.ridge or old.options.scale.startswith("standard"):
+        return None
+    if old not in _standardised:
+        _standardised[old] = build_objective(old.problem, replace(old.options, scale="standard"), Progress())
+    objective, changes = _standardised[old], dict[str, Any]()
+    if not isinstance(plan.solver.start, str):  # the same line, in the new units
+        changes["start"] = tuple(old.scaling.convert(plan.start, objective.scaling).tolist())
+    scaled = _replanned(plan, objective, changes)
+    if will_succeed(scaled) and scaled.alpha * _TOO_SLOW >= scaled.pace.guide.slow_below:
+        labels = tr("Scale the features"), tr("Scale the features, no fixed length")
+    else:
+        labels = tr("Scale the features, automatic α"), tr("Scale the features, automatic α, no fixed length")
+        changes |= {"alpha": None, "schedule": None}
+        if not will_succeed(_replanned(plan, objective, changes)):
+            return None
+    fix = _labelled(plan, labels, changes)
+    return Fix(fix.label, {"scale": "standard", **fix.changes})
+
+
+def _if_it_works(plan: Plan, labels: tuple[str, str], **changes: Any) -> Fix | None:
+    return (
+        _labelled(plan, labels, changes) if will_succeed(_replanned(plan, plan.objective, changes)) else None
+    )
+
+
+def _labelled(plan: Plan, labels: tuple[str, str], changes: dict[str, Any]) -> Fix:
+    """With only the changes that do change something."""
+    length = "epochs" if changes.get("method", plan.solver.method) == "sgd" else "iterations"
+    wanted = changes | {length: None}
+    made = {name: value for name, value in wanted.items() if getattr(plan.solver, name) != value}
+    return Fix(labels[1] if length in made or not plan.open_ended else labels[0], made)
+
+
+def _replanned(plan: Plan, objective: Objective, changes: dict[str, Any]) -> Plan:
+    """The plan after the changes, to be forecast but never run."""
+    solver = replace(plan.solver, iterations=None, epochs=None, **changes)
+    packed = plan.batches.packed if plan.batches else None
+    if packed and objective is not plan.objective:
+        # Laying the rows out again would take too long. A forecast needs only their number and a bound.
+        factor, in_model, scaling = (
+            objective.problem.factor,
+            objective.problem.design.in_model,
+            objective.scaling,
+        )
+        ends = (np.array([in_model(factor.low), in_model(factor.high)]) - scaling.centre) / scaling.spread
+        packed = PackedRows(packed.values, math.fsum(np.square(ends).max(axis=0)) + 1)
+    return make_plan(objective, solver, packed)
