@@ -49,6 +49,8 @@ def will_succeed(plan: Plan) -> bool:
 def mean_error(plan: Plan, steps: int) -> Floats:
     """θ − minimiser after steps without noise: for plain descent, or as a bound for momentum."""
     objective, alpha = plan.objective, plan.batch_alpha * plan.pace.total(steps) / steps
+    if plan.batches and not plan.batches.averaged:  # a short last batch adds up fewer rows
+        alpha /= plan.batches.gain * plan.batches.per_epoch
     if plan.solver.rule == "plain":
         return drift(objective, plan.start, alpha, steps)
     # Along each eigenvector the error follows the roots of z² − (1 + β − αλ) z + β. The larger is no more

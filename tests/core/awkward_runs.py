@@ -123,7 +123,7 @@ def survey(seeds):
         if status in ("hovering", "diverged") and converges_when_left(study, run):
             found.false_verdicts.append((seed, status))
         for fix in run.verdict.fixes:
-            found.labels[" ".join(fix.label.split()[:2]).rstrip(",")] += 1
+            found.labels[" ".join(fix.label.replace(",", "").split()[:3])] += 1
             if not works(study, fix):
                 found.failed_fixes.append((seed, fix.label))
     return found

@@ -42,7 +42,7 @@ def test_unscaled_houses_diverge_and_one_click_converges(launch, iterations):
     app.drop(reference("course/ex1data2.txt"))
     verdict = app.run()
     assert verdict.startswith("Diverged") and "limit of 4.328e-7" in verdict and "unscaled" in verdict
-    app.click("Scale the features")
+    app.click("Scale the features, no fixed length" if iterations else "Scale the features")
     assert app.verdict().startswith("Converged")
     assert app["scale"].currentData() == "standard"
 

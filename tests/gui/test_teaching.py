@@ -76,6 +76,7 @@ def test_a_race_counts_passes_and_hovering_gives_each_runs_value(app):
         "Normal equation",
     ]
     assert all(run.verdict.status == "converged" for run in runs(app))
+    assert {run.plan.tolerance for run in runs(app)} == {float(app.text("tolerance"))} == {1e-3}
     app["to_start"].trigger()
     app["step"].trigger()
     assert [place.iteration for place in app.frame.places] == [40, 8, 0, 1]
