@@ -1,5 +1,6 @@
 """Where a run will end, worked out from the curvature without taking its steps."""
 
+import math
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -14,6 +15,7 @@ _NEAR_ENOUGH = 0.005  # of the minimum cost: half of the 1% that a fix promises
 _STOCHASTIC_REACH = 0.01  # in standardised units
 _ADAPTIVE_NARROWNESS = 1_000  # steepest curvature over flattest
 _ADAPTIVE_SLACK = 30  # times plain descent's steps
+_UNLIKELY = 0.003
 
 
 class Fate(Enum):
@@ -22,6 +24,7 @@ class Fate(Enum):
     CONVERGES = auto()
     FALLS_SHORT = auto()
     BLOWS_UP = auto()
+    COMES_NEAR = auto()  # near enough to converge by luck
     UNKNOWN = auto()
 
 
@@ -44,6 +47,14 @@ def will_succeed(plan: Plan) -> bool:
         objective, replace(plan.solver, rule="plain"), plan.batches.packed if plan.batches else None
     )
     return _succeeds_within(plain, plan.steps // _ADAPTIVE_SLACK)
+
+
+def may_be_lucky(plan: Plan, theta: Floats, tries: int) -> bool:
+    """Whether noise that leaves θ this far out could also end one of so many epochs over the finish line."""
+    objective = plan.objective
+    excess, allowed = max(objective.cost(theta) - objective.minimum, 0), plan.cost_goal - objective.minimum
+    misses_by = max(objective.distance(theta) / plan.tolerance, math.sqrt(excess / (allowed or math.inf)), 1)
+    return bool(tries * misses_by ** -min(objective.exact.rank, 3) > _UNLIKELY)
 
 
 def mean_error(plan: Plan, steps: int) -> Floats:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.arrays import Floats, Ints, Order
-from core.forecast import Fate
+from core.forecast import Fate, may_be_lucky
 from core.history import History
 from core.plan import Plan
 from core.rules import RULES
@@ -111,10 +111,13 @@ class Run:
             pass
         if trial._blown_up:
             return Fate.BLOWS_UP
-        reached = trial.history.last_iteration
-        if reached % plan.steps_per_epoch == 0 and plan.arrived(trial.history.thetas[-1]):
+        reached, theta = trial.history.last_iteration, trial.history.thetas[-1]
+        if reached % plan.steps_per_epoch == 0 and plan.arrived(theta):
             return Fate.CONVERGES
-        return Fate.FALLS_SHORT if reached == plan.steps else Fate.UNKNOWN
+        if reached == plan.steps:
+            return Fate.FALLS_SHORT
+        epochs_left = (plan.steps - reached) // plan.steps_per_epoch
+        return Fate.COMES_NEAR if may_be_lucky(plan, theta, epochs_left) else Fate.UNKNOWN
 
     def _orders(self, recorded_steps: int) -> Iterator[Order]:
         """Row numbers in pieces of whole batches. The pieces are shorter while every step is recorded."""

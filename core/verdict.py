@@ -1,6 +1,5 @@
 """How a run ended, why, and what would mend it."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -10,7 +9,7 @@ from core import advice, fixes
 from core.advice import Advice
 from core.arrays import Floats
 from core.errors import Fix
-from core.forecast import Fate, mean_error, will_succeed
+from core.forecast import Fate, may_be_lucky, mean_error, will_succeed
 from core.history import History
 from core.language import phrase, tr
 from core.plan import Plan, batch_budget
@@ -18,7 +17,6 @@ from core.wording import count, number, roughly, sentences
 
 _DWARFS = 10  # times the starting cost
 _RISEN = 1.01  # times the starting cost
-_UNLIKELY = 0.003  # the chance that noise carries θ over the finish line
 _SAMPLE = 200  # recorded steps
 _HEADLINES = {
     phrase("converged"): phrase("Converged after {}."),
@@ -156,19 +154,16 @@ def _jitters(plan: Plan, history: History) -> bool:
 
 def _stays_away(plan: Plan, history: History, fate: Callable[[], Fate]) -> bool:
     """Whether a run that jitters is too far out to cross the finish line, even by luck."""
-    objective = plan.objective
-    excess = max(float(history.costs[-1]) - objective.minimum, 0)
-    misses_by = max(
-        objective.distance(history.thetas[-1]) / plan.tolerance,
-        math.sqrt(excess / (plan.cost_goal - objective.minimum)),
-        1,
-    )
-    chance = misses_by ** -min(objective.exact.rank, 3)  # at the end of any one epoch
-    if chance > _UNLIKELY or fate() == Fate.CONVERGES:
+    theta = history.thetas[-1]
+    if may_be_lucky(plan, theta, tries=1) or fate() == Fate.CONVERGES:
         return False
-    if not plan.noisy:  # Adam then has calm spells, in which it may arrive
-        return plan.solver.rule == "rmsprop"
-    return fate() != Fate.UNKNOWN or chance * plan.left_alone().steps / plan.steps_per_epoch < _UNLIKELY
+    if plan.solver.rule == "adam":  # it has calm spells, in which it may arrive
+        return plan.noisy and fate() == Fate.FALLS_SHORT
+    if not plan.noisy:  # RMSProp, whose zigzag is then for good
+        return True
+    if fate() == Fate.UNKNOWN:
+        return not may_be_lucky(plan, theta, tries=plan.left_alone().steps // plan.steps_per_epoch)
+    return fate() != Fate.COMES_NEAR
 
 
 def _no_longer_improves(plan: Plan, history: History) -> bool:
