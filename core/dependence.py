@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import EPSILON, Floats, Mask, frozen
 from core.errors import Fix, InputError
+from core.factor import triangle
 from core.language import tr
 from core.problem import Problem
 from core.wording import number, quoted
@@ -41,6 +42,9 @@ def find_dependence(problem: Problem, r: Floats, penalised: bool) -> Dependence:
     standardised = r[problem.slopes, problem.slopes][:, :-1] / np.where(varies, units, 1)
     standardised /= np.sqrt(len(problem.rows))
     sizes, directions, flat = _directions(standardised[:, varies], rounding[varies])
+    if not penalised and sizes[~flat][-1] < len(problem.rows) * EPSILON * sizes[0]:
+        standardised[:, varies] = _measured_again(problem, standardised[:, varies], varies, directions)
+        sizes, directions, flat = _directions(standardised[:, varies], rounding[varies])
     if flat.any() and not penalised:
         _check_powers(problem, standardised, rounding)
     embed, lengths = identity[:, varies], np.linalg.norm(standardised[:, varies], axis=0)
@@ -56,6 +60,23 @@ def _directions(columns: Floats, rounding: Floats) -> tuple[Floats, Floats, Mask
     _, sizes, directions = np.linalg.svd(columns / lengths, full_matrices=False)
     noise = np.linalg.norm(directions * rounding / lengths, axis=1) + 4 * EPSILON * sizes[0]
     return sizes, directions, sizes <= noise
+
+
+def _measured_again(problem: Problem, columns: Floats, varies: Mask, directions: Floats) -> Floats:
+    """Columns with the same geometry, but without the factor's own rounding, which grows with the rows.
+
+    That is a share of each column's length. Along the singular vectors, the nearly flat columns are short.
+    """
+    lengths = np.linalg.norm(columns, axis=0)
+    turn = directions / (lengths * problem.units[:-1][varies] * np.sqrt(len(problem.rows)))
+    ones = slice(int(problem.design.intercept))
+    r = np.zeros((ones.stop + len(turn),) * 2)
+    for _, block in problem.design.blocks(problem.rows):
+        terms = problem.shifted_columns(block)
+        r = triangle(np.vstack([np.vstack([terms[ones], turn @ terms[problem.slopes][varies]]).T, r]))
+    measured = np.zeros_like(columns)
+    measured[: len(turn)] = r[problem.slopes, problem.slopes] @ directions * lengths
+    return measured
 
 
 def _check_powers(problem: Problem, standardised: Floats, rounding: Floats) -> None:

@@ -52,7 +52,15 @@ def explain(run: Run, index: int, notation: Notation, lines: Ints) -> str:
         parts.append(_remark(tr("In this step, r = {}.", number(renewal, 3))))
     if plan.rule.adaptive:
         counter = tr("t is the iteration.") if plan.solver.rule == "adam" else ""
-        parts.append(_remark(tr("ε is tiny, and guards the division."), counter))
+        guard = (
+            tr(
+                "ε = {} is large here, so that a few wild rows cannot mislead the steps.",
+                number(plan.epsilon),
+            )
+            if plan.pace.epsilon
+            else tr("ε is tiny, and guards the division.")
+        )
+        parts.append(_remark(guard, counter))
     if not index:
         parts.append(_remark(tr("Press Step to see the first step with its numbers.")))
     elif history.iterations[index - 1] != iteration - 1:

@@ -9,21 +9,23 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from core.checksum import Checksum
 from core.design import Design
 from core.memory import require
 from core.objective import Objective
 from core.plan import Plan
+from core.progress import Progress
 from core.run import Run
 from core.source import Source
 from core.table import UNITS
-from core.writing import write_file
+from core.writing import Form, write_file
 
 _MOST_INLINE_VALUES = 200_000
 _WELL_CONDITIONED = 1e6  # XᵀX, which then keeps ten digits
 _SPREADS = {"standard": "X.std(axis=0, ddof=1)", "standard-n": "X.std(axis=0)", "range": "np.ptp(X, axis=0)"}
 
 
-def write_script(run: Run, path: Path, keep: Sequence[Source]) -> None:
+def write_script(run: Run, path: Path, sources: Sequence[Source]) -> None:
     """The rows are in the script or, if there are many, in a file beside it."""
     rows, buffer = run.plan.objective.problem.rows, io.BytesIO()
     require(50 * len(rows) * (len(rows.inputs) + 1))
@@ -35,7 +37,9 @@ def write_script(run: Run, path: Path, keep: Sequence[Source]) -> None:
     else:
         # Named after its contents, so that it never replaces a file that holds something else.
         name = f"{path.stem}-rows-{hashlib.sha256(buffer.getbuffer()).hexdigest()[:8]}.csv"
-        write_file(path.with_name(name), buffer.getvalue(), keep)
+        beside = path.with_name(name)
+        if not Checksum.of([buffer.getvalue()]).matches(beside, Progress()):
+            write_file(beside, buffer.getvalue(), Form.SCRIPT, sources)
         imports, table = "from pathlib import Path\n\n", ""
         origin = f"Path(__file__).with_name({name!r})"
     body = textwrap.indent("\n".join(_fit(run)), "    ")
@@ -45,7 +49,7 @@ def write_script(run: Run, path: Path, keep: Sequence[Source]) -> None:
         f"{_legend(run.plan.objective)}\n{table}"
         f'print(fit(np.loadtxt({origin}, delimiter=",", ndmin=2)).tolist())\n'
     )
-    write_file(path, text.encode(), keep)
+    write_file(path, text.encode(), Form.SCRIPT, sources)
 
 
 def _legend(objective: Objective) -> str:

@@ -160,3 +160,15 @@ def test_a_polynomial_in_years_is_right_or_refused():
 def test_more_powers_than_distinct_values_are_merely_dependent():
     study, _ = fitted("x,y\n0,1\n1,3\n0,2\n1,5\n", degree=3)
     assert study.objective.exact.squares == pytest.approx(2.5)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("rows", [2000, 30_000])
+@pytest.mark.parametrize("ones", [1, 2, 3])
+@pytest.mark.parametrize("degree", [2, 3])
+def test_the_powers_of_a_rare_indicator_are_dependent_however_many_the_rows(degree, ones, rows, intercept):
+    x = (np.arange(rows) < ones) * 1.0
+    y = 5 + 2 * x + np.random.default_rng(ones).normal(size=rows)
+    study, _ = fitted(as_csv(x, y), degree=degree, method="normal", no_intercept=not intercept)
+    effect = y[:ones].mean() - (y[ones:].mean() if intercept else 0)
+    assert_allclose(study.objective.exact.theta[-degree:], effect / degree, rtol=1e-9)
