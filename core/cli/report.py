@@ -22,6 +22,7 @@ from core.objective import costs
 from core.prediction import Prediction, predict_with
 from core.settings.arguments import as_flags
 from core.study import Study
+from core.support.messages import Text
 from core.support.wording import equation, number, one_line
 from core.teaching.checking.diagnosis import Diagnosis
 
@@ -42,7 +43,7 @@ def as_json(
         "theta_scaled": history.thetas[-1],
         "cost": history.costs[-1],
         "iterations": history.last_iteration,
-        "alpha": plan.alpha * plan.pace.share(max(history.last_iteration - 1, 0)) or None,
+        "alpha": plan.alpha * plan.schedule.factor_at(max(history.last_iteration - 1, 0)) or None,
         "alpha_start": plan.alpha or None,
         "alpha_limit": objective.alpha_limit,
         "alpha_fastest": objective.fastest_alpha,
@@ -100,9 +101,9 @@ def as_report(
     objective, verdict, theta = run.plan.objective, run.verdict, run.theta()
     problem, statistics = objective.problem, study.statistics
     assert verdict and statistics
-    terms = range(problem.size)
+    terms = range(problem.parameter_count)
     alpha = (
-        f"   α = {number(run.plan.alpha)}{'' if run.plan.pace.constant else ', decaying'}"
+        f"   α = {number(run.plan.alpha)}{'' if run.plan.schedule.constant else ', decaying'}"
         if run.plan.alpha
         else ""
     )
@@ -143,8 +144,8 @@ def _strict(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _wrapped(text: str) -> str:
-    return textwrap.fill(text, 100)
+def _wrapped(text: Text) -> str:
+    return textwrap.fill(str(text), 100)
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> str:

@@ -27,8 +27,8 @@ class Course(NamedTuple):
     epsilon: float
     alpha: float
     decay: float
-    lasting: float
-    fade: float
+    decaying_share: float
+    fade_rate: float
     tolerance: float  # negative when arriving does not end the run
     cost_goal: float
     ceiling: float
@@ -46,7 +46,7 @@ def batch_steps(
     _cost_and_gradient(course.system, theta, gradient)
     due = _next_due(int(log[logged - 1, 0]), course.dense, course.growth)
     while step < last_step and outcome == GOING:
-        rate = _rate(course.alpha, course.decay, course.lasting, course.fade, step)
+        rate = _rate(course.alpha, course.decay, course.decaying_share, course.fade_rate, step)
         if course.sequential:
             _one_after_another(course.system, rate, theta, memory[0])
         else:
@@ -73,14 +73,16 @@ def stochastic_steps(
             taken = min(min(due, last_step) - step, min(left_in_epoch, len(order) - position))
             for visit in range(position, position + taken):
                 row, error = _visit(rows, order, visit, theta)
-                push = _rate(course.alpha, course.decay, course.lasting, course.fade, step) * error
+                push = (
+                    _rate(course.alpha, course.decay, course.decaying_share, course.fade_rate, step) * error
+                )
                 for j in range(size):
                     theta[j] -= push * rows[row, j]
                 step += 1
         else:
             taken = min(batch_size, left_in_epoch)
             weight = 1 / taken if average else 1.0
-            rate = _rate(course.alpha, course.decay, course.lasting, course.fade, step)
+            rate = _rate(course.alpha, course.decay, course.decaying_share, course.fade_rate, step)
             for j in range(size):
                 gradient[j] = weight * taken * shrinkage[j] * theta[j]
             for visit in range(position, position + taken):
@@ -205,10 +207,10 @@ def _update(
 
 
 @helper
-def _rate(alpha: float, decay: float, lasting: float, fade: float, step: int) -> float:
-    share = lasting / (1 + decay * step) if decay else lasting
-    if lasting < 1:
-        share += (1 - lasting) * np.exp(-fade * step)
+def _rate(alpha: float, decay: float, decaying_share: float, fade_rate: float, step: int) -> float:
+    share = decaying_share / (1 + decay * step) if decay else decaying_share
+    if decaying_share < 1:
+        share += (1 - decaying_share) * np.exp(-fade * step)
     return alpha * share
 
 

@@ -1,10 +1,13 @@
 """One run of a plan: the loop that advances it in short chunks, and owns its history."""
 
 from collections.abc import Generator, Iterator
+from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from core.descent.forecast import Fate, may_be_lucky
 from core.descent.history import History
 from core.descent.plan import Plan
 from core.descent.rules import RULES
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 
 _OUTLINE_STEPS = 1_000
 _CHUNK_WORK = 5_000_000  # multiplications, or a few milliseconds
+_TRIAL_WORK = 5_000_000
 
 
 class Run:
@@ -27,7 +31,7 @@ class Run:
         first_cost = plan.objective.cost(plan.start) if plan.alpha else plan.objective.minimum
         self.history.append(0, first_cost, plan.start)
         self.verdict: Verdict | None = None  # set last, once the history is whole
-        self._stopping = False
+        self._stopping = self._blown_up = False
         self._order: RowOrder | None = None
 
     def stop(self) -> None:
@@ -37,7 +41,7 @@ class Run:
     def chunks(self) -> Iterator[None]:
         """Advances a little for each item. Dropping the iterator abandons the run."""
         blown_up = yield from self.descend()
-        self.verdict = judge(self.plan, self.history, blown_up)
+        self.verdict = judge(self.plan, self.history, blown_up, cache(self._fate))
 
     def finish(self) -> Verdict:
         for _ in self.chunks():
@@ -68,7 +72,7 @@ class Run:
         course = kernels.Course(
             objective.system, objective.metric, objective.minimiser,
             list(RULES).index(plan.solver.rule), plan.sequential, plan.epsilon,
-            float(plan.alpha), plan.pace.decay, float(plan.pace.lasting), plan.pace.fade,
+            float(plan.alpha), plan.schedule.decay, float(plan.schedule.decaying_share), plan.schedule.fade_rate,
             plan.tolerance if plan.open_ended else -1.0, plan.cost_goal, plan.ceiling, plan.largest_cost,
             history.dense, history.growth,
         )  # fmt: skip
@@ -92,7 +96,28 @@ class Run:
             yield
         if outcome != kernels.OVERFLOWED and step > history.last_iteration:
             history.append(step, objective.cost(theta), theta)
-        return outcome in (kernels.BLOWN_UP, kernels.OVERFLOWED)
+        self._blown_up = outcome in (kernels.BLOWN_UP, kernels.OVERFLOWED)
+        return self._blown_up
+
+    def _fate(self) -> Fate:
+        """Unless this run was itself left alone, it is repeated for a few milliseconds to see."""
+        plan, last = self.plan.left_alone(), self.history.last_iteration
+        if self.plan.open_ended and last >= plan.steps:
+            return Fate.FALLS_SHORT
+        size = len(plan.start)
+        step_work = size**2 + 50 + (plan.batches.size * (size + 10) if plan.batches else 0)
+        trial = Run(replace(plan, steps=min(plan.steps, _TRIAL_WORK // step_work)), every_step=False)
+        for _ in trial.descend():
+            pass
+        if trial._blown_up:
+            return Fate.BLOWS_UP
+        reached, theta = trial.history.last_iteration, trial.history.thetas[-1]
+        if reached % plan.steps_per_epoch == 0 and plan.arrived(theta):
+            return Fate.CONVERGES
+        if reached == plan.steps:
+            return Fate.FALLS_SHORT
+        epochs_left = (plan.steps - reached) // plan.steps_per_epoch
+        return Fate.COMES_NEAR if may_be_lucky(plan, theta, epochs_left) else Fate.UNKNOWN
 
     def _orders(self, recorded_steps: int) -> Iterator[Order]:
         """Row numbers in pieces of whole batches. The pieces are shorter while every step is recorded."""

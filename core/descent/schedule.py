@@ -13,6 +13,8 @@ from core.support.arrays import Floats
 
 _NOISE_GOAL = 0.003  # of the minimum cost
 _FADES = 35  # e-foldings within the longest run, or 15 digits
+_ROOM = 10  # e-foldings of the slowest direction within the longest run
+_ADAGRAD_MARGIN = 100  # G only grows, so its ε must outweigh the gradients of many epochs
 
 
 @dataclass(frozen=True)
@@ -24,27 +26,34 @@ class AlphaGuide:
 
 
 @dataclass(frozen=True)
-class Pace:
-    """Step t, from 0, uses α (lasting / (1 + decay t) + (1 − lasting) exp(−fade t))."""
+class LearningRateSchedule:
+    """Step t, from 0, uses α (decaying_share / (1 + decay t) + (1 − decaying_share) exp(−fade t))."""
 
     alpha: float
     guide: AlphaGuide
     decay: float = 0.0
-    lasting: float = 1.0
-    fade: float = 0.0
+    decaying_share: float = 1.0
+    fade_rate: float = 0.0
+    epsilon: float = 0.0  # an adaptive rule's ε, where wild rows call for a large one
 
     @property
     def constant(self) -> bool:
-        return not (self.decay or self.fade)
+        return not (self.decay or self.fade_rate)
 
     def share(self, step: int) -> float:
         """Of α. core/descent/kernels.py compiles the same formula."""
-        return self.lasting / (1 + self.decay * step) + (1 - self.lasting) * math.exp(-self.fade * step)
+        return self.decaying_share / (1 + self.decay * step) + (1 - self.decaying_share) * math.exp(
+            -self.fade * step
+        )
+
+    def total(self, steps: int) -> float:
+        """About the sum of the first steps' shares, without the part that fades."""
+        return self.decaying_share * (math.log1p(self.decay * steps) / self.decay if self.decay else steps)
 
 
-def choose_pace(
+def choose_schedule(
     objective: Objective, solver: Solver, start: Floats, batches: Batches | None, most_steps: int
-) -> Pace:
+) -> LearningRateSchedule:
     """`most_steps` is the length at which a run of no fixed length gives up."""
     rule = RULES[solver.rule]
     curvatures = objective.curvatures * (batches.gain if batches else 1)
@@ -66,25 +75,35 @@ def choose_pace(
         suggested = one_digit(distance * (0.03 if rule.needs_fading else 0.3))
         guide = AlphaGuide(suggested / 30, suggested, math.inf, is_bound=False)
 
-    pace = Pace(solver.alpha or suggested, guide)
+    schedule = LearningRateSchedule(solver.alpha or suggested, guide)
     if solver.schedule_in_effect == "constant" or not (batches or rule.needs_fading):
-        return pace
+        return schedule
     if batches:
         # α settles to 2 / (λmin t), which is enough to finish the slowest direction. In a valley too
         # narrow to finish, it must still shrink in time to quieten the other directions.
-        safe = plain if rule.adaptive else min(pace.alpha * rule.boost, limit)
+        safe = plain if rule.adaptive else min(schedule.alpha * rule.boost, limit)
         noise = safe * float(curvatures.sum()) / (2 * batches.size)  # as a share of the cost
-        pace = replace(pace, decay=max(safe * flattest / 2, max(noise / _NOISE_GOAL, 20) / most_steps))
+        schedule = replace(
+            schedule, decay=max(safe * flattest / 2, max(noise / _NOISE_GOAL, 20) / most_steps)
+        )
     if not rule.adaptive:
-        return pace
+        return schedule
+    if batches and not solver.alpha and plain * flattest * most_steps > _ROOM and batches.has_wild_rows():
+        # Dividing by the recent gradients mutes a rare large one and amplifies the rest, which leads θ away
+        # from the minimum. With an ε above them all, a step is nearly plain descent's, and never longer.
+        largest = max(batches.largest_gradient(theta) for theta in (start, objective.minimiser))
+        alpha = one_digit(plain * largest * (1 if rule.needs_fading else _ADAGRAD_MARGIN)) or suggested
+        return replace(schedule, alpha=alpha, epsilon=alpha / plain)
     # An adaptive step is about α long wherever it is, so α must shrink as fast as the distance does.
-    fade = max(plain * flattest / 10, _FADES / most_steps)
+    fade_rate = max(plain * flattest / 10, _FADES / most_steps)
     if not rule.needs_fading:
-        return replace(pace, decay=0.0, lasting=min(0.01 * suggested / pace.alpha, 1), fade=fade)
+        return replace(
+            schedule, decay=0.0, decaying_share=min(0.01 * suggested / schedule.alpha, 1), fade_rate=fade_rate
+        )
     # But not before the large early gradients are forgotten, nor before θ has had time to arrive.
-    fade = min(fade, 0.4 * (1 - rule.memory), pace.alpha / (5 * distance))
-    lasting = min(plain * batches.noise / pace.alpha, 1) if batches else 0.0
-    return replace(pace, lasting=lasting, fade=fade)
+    fade_rate = min(fade_rate, 0.4 * (1 - rule.memory), schedule.alpha / (5 * distance))
+    decaying_share = min(plain * batches.noise / schedule.alpha, 1) if batches else 0.0
+    return replace(schedule, decaying_share=decaying_share, fade_rate=fade_rate)
 
 
 def one_digit(value: float) -> float:

@@ -42,7 +42,7 @@ def as_page(
     objective, statistics, verdict = run.plan.objective, study.statistics, run.verdict
     assert statistics and verdict
     problem, title = objective.problem, escape(study.table.source.name)
-    coefficients = (coefficient_row(objective, statistics, j) for j in range(problem.size))
+    coefficients = (coefficient_row(objective, statistics, j) for j in range(problem.parameter_count))
     names = run_names([study.settings, *(settings for settings, _ in pinned)])
     images = "".join(
         f'<img alt="{escape(name)}" src="data:image/svg+xml;base64,{base64.b64encode(svg).decode()}">'

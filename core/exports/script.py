@@ -14,16 +14,18 @@ from core.descent.run import Run
 from core.model.design import Design
 from core.objective import Objective
 from core.source import Source
+from core.support.checksum import Checksum
 from core.support.memory import require
+from core.support.progress import Progress
 from core.table import UNITS
-from core.writing import write_file
+from core.writing import Form, write_file
 
 _MOST_INLINE_VALUES = 200_000
 _WELL_CONDITIONED = 1e6  # XᵀX, which then keeps ten digits
 _SPREADS = {"standard": "X.std(axis=0, ddof=1)", "standard-n": "X.std(axis=0)", "range": "np.ptp(X, axis=0)"}
 
 
-def write_script(run: Run, path: Path, keep: Sequence[Source]) -> None:
+def write_script(run: Run, path: Path, sources: Sequence[Source]) -> None:
     """The rows are in the script or, if there are many, in a file beside it."""
     rows, buffer = run.plan.objective.problem.rows, io.BytesIO()
     require(50 * len(rows) * (len(rows.inputs) + 1))
@@ -35,7 +37,9 @@ def write_script(run: Run, path: Path, keep: Sequence[Source]) -> None:
     else:
         # Named after its contents, so that it never replaces a file that holds something else.
         name = f"{path.stem}-rows-{hashlib.sha256(buffer.getbuffer()).hexdigest()[:8]}.csv"
-        write_file(path.with_name(name), buffer.getvalue(), keep)
+        beside = path.with_name(name)
+        if not Checksum.of([buffer.getvalue()]).matches(beside, Progress()):
+            write_file(beside, buffer.getvalue(), Form.SCRIPT, sources)
         imports, table = "from pathlib import Path\n\n", ""
         origin = f"Path(__file__).with_name({name!r})"
     body = textwrap.indent("\n".join(_fit(run)), "    ")
@@ -45,7 +49,7 @@ def write_script(run: Run, path: Path, keep: Sequence[Source]) -> None:
         f"{_legend(run.plan.objective)}\n{table}"
         f'print(fit(np.loadtxt({origin}, delimiter=",", ndmin=2)).tolist())\n'
     )
-    write_file(path, text.encode(), keep)
+    write_file(path, text.encode(), Form.SCRIPT, sources)
 
 
 def _legend(objective: Objective) -> str:
@@ -59,7 +63,7 @@ def _legend(objective: Objective) -> str:
             lines.append(
                 f"    {feature.name!r}," + (f"  # in {UNITS[feature.kind]}" if feature.kind in UNITS else "")
             )
-    return "\n".join([*lines, f"    {problem.target!r},", "]"])
+    return "\n".join([*lines, f"    {str(problem.target)!r},", "]"])
 
 
 def _fit(run: Run) -> Iterator[str]:
@@ -93,20 +97,11 @@ def _fit(run: Run) -> Iterator[str]:
 
 
 def _terms(design: Design) -> Iterator[str]:
-    if all(term.power == 1 and term.level is None for term in design.terms):
+    if [term.power_of(j) for j, term in enumerate(design.terms)] == [1] * len(design.features):
         yield "X, y = data[:, :-1], data[:, -1]"
         return
     yield "X = np.column_stack(["
-    for j, feature in enumerate(design.features):
-        own = [term for term in design.terms if term.feature == j]
-        if feature.levels:
-            yield f"    data[:, [{j}]] == np.arange({own[0].level}, {len(feature.levels)}),  # categories"
-        else:
-            yield (
-                f"    data[:, [{j}]] ** np.arange(1, {len(own) + 1}),"
-                if len(own) > 1
-                else f"    data[:, {j}],"
-            )
+    yield from (f"    {term.numpy('data')}," for term in design.terms)
     yield "]).astype(float)"
     yield "y = data[:, -1]"
 
@@ -148,7 +143,7 @@ def _least_squares(objective: Objective) -> Iterator[str]:
         yield f"X, y = np.vstack([X, np.diag({weights})]), np.append(y, np.zeros(X.shape[1]))"
     cutoff = (
         min(1e-2 / objective.exact.dependence.condition, 1e-6)
-        if objective.exact.rank < problem.size
+        if objective.exact.rank < problem.parameter_count
         else 1e-16
     )
     yield f"theta = np.linalg.lstsq(X, y, rcond={cutoff:.0e})[0]\n"
@@ -163,8 +158,8 @@ def _descent(plan: Plan, steps: int) -> Iterator[str]:
         yield f"{' = '.join(rule.state)} = np.zeros_like(theta)"
     if rule.adaptive:
         yield f"epsilon = {plan.epsilon!r}"
-    if plan.pace.decay or plan.solver.rule == "rmsprop":
-        yield f"decay = {float(plan.pace.decay)!r}"
+    if plan.schedule.decay or plan.solver.rule == "rmsprop":
+        yield f"decay = {float(plan.schedule.decay)!r}"
     if not batches:
         yield f"for t in range({steps}):"
         gradient = "X.T @ (X @ theta - y)" + " + ridge * theta" * bool(options.ridge)
@@ -189,13 +184,13 @@ def _descent(plan: Plan, steps: int) -> Iterator[str]:
 
 
 def _step(plan: Plan, gradient: str, rows: str, indent: str) -> Iterator[str]:
-    pace, options = plan.pace, plan.objective.options
+    schedule, options = plan.schedule, plan.objective.options
     if rows and options.cost == "mean":
         gradient = f"({gradient}) / {rows}" if options.ridge else f"{gradient} / {rows}"
-    lasting = f"{float(pace.lasting)!r}" + " / (1 + decay * t)" * bool(pace.decay)
-    if pace.lasting < 1:
-        rate = f"alpha * ({lasting} + {1 - float(pace.lasting)!r} * np.exp({-float(pace.fade)!r} * t))"
+    decaying_share = f"{float(schedule.decaying_share)!r}" + " / (1 + decay * t)" * bool(schedule.decay)
+    if schedule.decaying_share < 1:
+        rate = f"alpha * ({decaying_share} + {1 - float(schedule.decaying_share)!r} * np.exp({-float(schedule.fade_rate)!r} * t))"
     else:
-        rate = "alpha / (1 + decay * t)" if pace.decay else "alpha"
+        rate = "alpha / (1 + decay * t)" if schedule.decay else "alpha"
     update = f"theta = theta - {rate} * {'d' if plan.rule.numpy else 'g'}"
     return (indent + line for line in (f"g = {gradient}", *plan.rule.numpy, update))

@@ -114,7 +114,7 @@ def coefficient_sheet(study: Study, run: Run) -> Sheet:
         "theta_scaled": run.history.thetas[-1],
         "theta_exact": objective.exact.theta,
     } | {name: getattr(statistics, name) for name in ("std_err", "t", "p_value", "low", "high", "inflation")}
-    return Sheet(list(columns), objective.problem.size, [list(columns.values())])
+    return Sheet(list(columns), objective.problem.parameter_count, [list(columns.values())])
 
 
 def residual_sheet(study: Study, run: Run) -> Sheet:
@@ -138,7 +138,7 @@ def residual_sheet(study: Study, run: Run) -> Sheet:
     blocks = (
         block(rows[span], held)
         for rows, held in ((problem.rows, False), (problem.held_rows, True))
-        for span in _spans(len(rows), problem.size + len(headings))
+        for span in _spans(len(rows), problem.parameter_count + len(headings))
     )
     return Sheet(headings, len(problem.rows) + len(problem.held_rows), blocks)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.objective import Objective
-from core.support.arrays import EPSILON, Floats, Mask
+from core.support.arrays import MACHINE_EPSILON, Floats, Mask
 from core.support.messages import Message, Text
 
 CONFIDENCE = 0.95
@@ -40,24 +40,24 @@ def summarise(objective: Objective) -> Statistics:
 
     problem, exact = objective.problem, objective.exact
     rows, intercept = len(problem.rows), problem.design.intercept
-    in_constant = np.zeros(problem.size, np.bool_) if intercept else _implicit_constant(objective)
+    in_constant = np.zeros(problem.parameter_count, np.bool_) if intercept else _implicit_constant(objective)
     centred = intercept or bool(in_constant.any())
     freedom, model_freedom = rows - exact.rank, exact.rank - centred
     # Of each term and of y. A term varies about its mean only if the others make a constant without it.
     about_mean = np.append(~in_constant[problem.slopes], True) & centred
-    units = np.where(about_mean, problem.factor.deviation[1:], problem.units)
+    units = np.where(about_mean, problem.factor.deviation[1:], problem.standard_deviations)
     sd = residual_sd(objective)
 
     spreads = np.linalg.norm(exact.whitener, axis=1)
-    inflation = np.full(problem.size, np.nan)
+    inflation = np.full(problem.parameter_count, np.nan)
     if not objective.options.ridge:
         inflation[problem.slopes] = rows * (spreads[problem.slopes] * units[:-1]) ** 2
-    unsettled = np.zeros(problem.size, np.bool_)
+    unsettled = np.zeros(problem.parameter_count, np.bool_)
     unsettled[problem.slopes] = exact.dependence.involved
     if intercept:  # θ0 is h at x = 0
         origin = np.append(1, -problem.factor.shift[1:-1])
         spreads[0] = np.linalg.norm(origin @ exact.whitener)
-        varying = np.append(True, problem.units[:-1] > 0)
+        varying = np.append(True, problem.standard_deviations[:-1] > 0)
         unsettled[0] = not estimable(objective, np.where(varying, origin, 0)[:, None])[0]
     inflation[unsettled] = np.nan
     std_err = np.where(unsettled, np.nan, sd * spreads)
@@ -117,9 +117,9 @@ def estimable(objective: Objective, shifted_columns: Floats) -> Mask:
     """Whether h at each row is the same all along the valley of minima."""
     problem = objective.problem
     centre = (problem.factor.mean - problem.factor.shift)[1:-1] * problem.design.intercept
-    units = np.where(problem.units[:-1] > 0, problem.units[:-1], 1.0)
+    units = np.where(problem.standard_deviations[:-1] > 0, problem.standard_deviations[:-1], 1.0)
     standardised = (shifted_columns[problem.slopes] - centre[:, None]) / units[:, None]
-    along_valley = np.linalg.norm(objective.exact.dependence.valley.T @ standardised, axis=0)
+    along_valley = np.linalg.norm(objective.exact.dependence.null_space.T @ standardised, axis=0)
     same: Mask = along_valley <= _ESTIMABLE * (1 + np.linalg.norm(standardised, axis=0))
     return same
 
@@ -130,7 +130,7 @@ def _implicit_constant(objective: Objective) -> Mask:
     lengths = np.linalg.norm(factor.r[:, :-1], axis=0)
     columns = factor.r[:, :-1] / np.where(lengths > 0, lengths, 1)
     ones, terms = columns[:, 0], columns[:, 1:]
-    rounding = max(EPSILON * max(factor.rows, len(lengths)), _SAVED_PRECISION)
+    rounding = max(MACHINE_EPSILON * max(factor.rows, len(lengths)), _SAVED_PRECISION)
     weights, _, rank, _ = np.linalg.lstsq(terms, ones, rcond=rounding)
     spanned = np.linalg.norm(terms @ weights - ones) <= rounding * (1 + np.linalg.norm(weights))
     # With so few rows any terms span a constant, and ridge keeps the fit from making use of that.

@@ -6,7 +6,8 @@ import numpy as np
 
 from core.errors import Fix, InputError
 from core.model.problem import Problem
-from core.support.arrays import EPSILON, Floats, Mask, frozen
+from core.model.triangular import triangle
+from core.support.arrays import MACHINE_EPSILON, Floats, Mask, frozen
 from core.support.messages import Message
 from core.support.wording import number, quoted, sentences
 
@@ -17,20 +18,20 @@ _INVOLVED = 1e-6
 @dataclass(frozen=True, eq=False)
 class Dependence:
     units: Floats  # the standardised unit of each term; 0 where its slope changes nothing
-    valley: Floats  # orthonormal columns: the standardised slopes along which the cost is flat
+    null_space: Floats  # orthonormal columns: the standardised slopes along which the cost is flat
     settled: Floats  # a basis of the other slopes, in the file's units
     condition: float  # of the standardised terms
 
     @property
     def involved(self) -> Mask:
         """The terms whose slope the data does not settle."""
-        involved: Mask = np.linalg.norm(self.valley, axis=1) > _INVOLVED
+        involved: Mask = np.linalg.norm(self.null_space, axis=1) > _INVOLVED
         return involved
 
 
 def find_dependence(problem: Problem, r: Floats, penalised: bool) -> Dependence:
     """`r` is the problem's triangle, with any ridge penalty."""
-    units = problem.units[:-1]
+    units = problem.standard_deviations[:-1]
     size = np.hypot(problem.factor.mean[1:-1], problem.factor.deviation[1:-1])
     rounding = np.minimum(_SAVED_PRECISION * size / np.where(units > 0, units, np.inf), 1e-3)
     if penalised:  # even a constant term's slope now has one best value
@@ -41,12 +42,15 @@ def find_dependence(problem: Problem, r: Floats, penalised: bool) -> Dependence:
     standardised = r[problem.slopes, problem.slopes][:, :-1] / np.where(varies, units, 1)
     standardised /= np.sqrt(len(problem.rows))
     sizes, directions, flat = _directions(standardised[:, varies], rounding[varies])
+    if not penalised and sizes[~flat][-1] < len(problem.rows) * MACHINE_EPSILON * sizes[0]:
+        standardised[:, varies] = _measured_again(problem, standardised[:, varies], varies, directions)
+        sizes, directions, flat = _directions(standardised[:, varies], rounding[varies])
     if flat.any() and not penalised:
         _check_powers(problem, standardised, rounding)
     embed, lengths = identity[:, varies], np.linalg.norm(standardised[:, varies], axis=0)
-    valley = np.column_stack([embed @ directions[flat].T, identity[:, ~varies]])
+    null_space = np.column_stack([embed @ directions[flat].T, identity[:, ~varies]])
     settled = embed @ (directions[~flat] / units[varies] / lengths).T
-    return Dependence(frozen(units), frozen(valley), frozen(settled), float(sizes[0] / sizes[~flat][-1]))
+    return Dependence(frozen(units), frozen(null_space), frozen(settled), float(sizes[0] / sizes[~flat][-1]))
 
 
 def _directions(columns: Floats, rounding: Floats) -> tuple[Floats, Floats, Mask]:
@@ -54,8 +58,25 @@ def _directions(columns: Floats, rounding: Floats) -> tuple[Floats, Floats, Mask
     # A heavy ridge penalty lengthens some columns far beyond others, which says nothing about rank.
     lengths = np.linalg.norm(columns, axis=0)
     _, sizes, directions = np.linalg.svd(columns / lengths, full_matrices=False)
-    noise = np.linalg.norm(directions * rounding / lengths, axis=1) + 4 * EPSILON * sizes[0]
+    noise = np.linalg.norm(directions * rounding / lengths, axis=1) + 4 * MACHINE_EPSILON * sizes[0]
     return sizes, directions, sizes <= noise
+
+
+def _measured_again(problem: Problem, columns: Floats, varies: Mask, directions: Floats) -> Floats:
+    """Columns with the same geometry, but without the factor's own rounding, which grows with the rows.
+
+    That is a share of each column's length. Along the singular vectors, the nearly flat columns are short.
+    """
+    lengths = np.linalg.norm(columns, axis=0)
+    turn = directions / (lengths * problem.standard_deviations[:-1][varies] * np.sqrt(len(problem.rows)))
+    ones = slice(int(problem.design.intercept))
+    r = np.zeros((ones.stop + len(turn),) * 2)
+    for _, block in problem.design.blocks(problem.rows):
+        terms = problem.shifted_columns(block)
+        r = triangle(np.vstack([np.vstack([terms[ones], turn @ terms[problem.slopes][varies]]).T, r]))
+    measured = np.zeros_like(columns)
+    measured[: len(turn)] = r[problem.slopes, problem.slopes] @ directions * lengths
+    return measured
 
 
 def _check_powers(problem: Problem, standardised: Floats, rounding: Floats) -> None:
@@ -63,7 +84,7 @@ def _check_powers(problem: Problem, standardised: Floats, rounding: Floats) -> N
     design = problem.design
     for index, (feature, values) in enumerate(zip(design.features, problem.rows.inputs, strict=True)):
         own = [j for j, term in enumerate(design.terms) if term.power_of(index)]
-        if len(own) < 2 or not problem.units[own].all():
+        if len(own) < 2 or not problem.standard_deviations[own].all():
             continue
         distinct = np.unique(values)
         supported = len(distinct) - 1 if design.intercept else np.count_nonzero(distinct)

@@ -41,19 +41,19 @@ def solve(problem: Problem, penalty: Floats, progress: Progress) -> Exact:
     progress.report(Message("Solving the normal equation"))
     r = with_penalty(problem.r, penalty)
     dependence = find_dependence(problem, r, bool(penalty.any()))
-    valley, condition = dependence.valley, dependence.condition
-    basis = np.eye(problem.size)
+    valley, condition = dependence.null_space, dependence.condition
+    basis = np.eye(problem.parameter_count)
     if valley.size:
-        basis = basis[:, : problem.size - valley.shape[1]]
+        basis = basis[:, : problem.parameter_count - valley.shape[1]]
         basis[problem.slopes, problem.slopes] = dependence.settled
         r = triangle(np.column_stack([r[:, :-1] @ basis, r[:, -1]]))
     whitener = basis @ np.linalg.inv(r[:-1, :-1])
     start = basis @ np.linalg.solve(r[:-1, :-1], r[:-1, -1])
 
     shifted, least = DoubleDouble.of(start), float(r[-1, -1] ** 2)
-    if len(problem.rows) * problem.size <= SMALL_CELLS or condition > _REFINE_PAST_CONDITION:
+    if len(problem.rows) * problem.parameter_count <= SMALL_CELLS or condition > _REFINE_PAST_CONDITION:
         shifted, least = refine(problem, start, whitener, penalty, condition, progress)
-    affordable = len(problem.rows) * problem.size**2 <= 150 * SMALL_CELLS
+    affordable = len(problem.rows) * problem.parameter_count**2 <= 150 * SMALL_CELLS
     if condition > _SHARPEN_PAST_CONDITION and affordable and not penalty.any():
         whitener = sharpen(problem, whitener)
     penalty_squares = float(np.sum((penalty * shifted.high) ** 2))
@@ -77,7 +77,7 @@ def _notes(problem: Problem, dependence: Dependence, squares: float) -> tuple[Te
         return listing([quoted(problem.design.terms[j].name) for j in np.flatnonzero(which)], most=10)
 
     notes: list[Text] = []
-    constant = problem.units[:-1] == 0
+    constant = problem.standard_deviations[:-1] == 0
     dependent = dependence.involved & ~constant
     if constant.any():
         notes.append(
@@ -92,9 +92,11 @@ def _notes(problem: Problem, dependence: Dependence, squares: float) -> tuple[Te
             names(dependent),
         )
         cause: Text = ""
-        if len(problem.rows) < problem.size:
+        if len(problem.rows) < problem.parameter_count:
             cause = Message(
-                "The fit has only {} for {:,} parameters.", count(len(problem.rows), "row"), problem.size
+                "The fit has only {} for {:,} parameters.",
+                count(len(problem.rows), "row"),
+                problem.parameter_count,
             )
         notes.append(sentences([cause, dependence_note]))
     if problem.factor.constant[-1]:

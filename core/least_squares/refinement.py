@@ -6,7 +6,7 @@ from core.model.design import Rows
 from core.model.problem import Problem
 from core.model.terms import Factor
 from core.model.triangular import triangle
-from core.support.arrays import EPSILON, Floats
+from core.support.arrays import MACHINE_EPSILON, Floats
 from core.support.double_double import DoubleDouble
 from core.support.messages import Message
 from core.support.progress import Progress
@@ -28,14 +28,14 @@ def refine(
         correction = whitener @ whitened
         shifted = shifted + DoubleDouble.of(correction)
         # A correction is itself right to about condition × ε.
-        if np.linalg.norm(correction * sizes[:-1]) * condition * EPSILON <= _NEGLIGIBLE * sizes[-1]:
+        if np.linalg.norm(correction * sizes[:-1]) * condition * MACHINE_EPSILON <= _NEGLIGIBLE * sizes[-1]:
             break
     return shifted, max(squares - float(whitened @ whitened), 0.0)
 
 
 def sharpen(problem: Problem, whitener: Floats) -> Floats:
     """A better W for the standard errors. X W is nearly orthonormal, so factoring it loses nothing."""
-    x = _shifted_columns(problem, problem.rows)[-1 - problem.size : -1]
+    x = _shifted_columns(problem, problem.rows)[-1 - problem.parameter_count : -1]
     whitened = np.array([(x * DoubleDouble.of(column[:, None])).total().high for column in whitener.T])
     sharpened: Floats = whitener @ np.linalg.inv(triangle(whitened.T))
     return sharpened
@@ -43,11 +43,11 @@ def sharpen(problem: Problem, whitener: Floats) -> Floats:
 
 def _residual_sums(problem: Problem, shifted: DoubleDouble, progress: Progress) -> tuple[DoubleDouble, float]:
     """Xᵀ(y − Xφ) and ‖y − Xφ‖²."""
-    descent, squares = DoubleDouble.of(np.zeros(problem.size)), 0.0
+    descent, squares = DoubleDouble.of(np.zeros(problem.parameter_count)), 0.0
     for span, block in problem.design.blocks(problem.rows):
         progress.report(Message("Refining the exact answer"), span.start / len(problem.rows))
         columns = _shifted_columns(problem, block)
-        x = columns[-1 - problem.size : -1]
+        x = columns[-1 - problem.parameter_count : -1]
         residuals = columns[-1] - (x * shifted[:, None]).total()
         descent = descent + (x * residuals).transposed().total()
         squares += float(residuals.high @ residuals.high)

@@ -34,8 +34,7 @@ class Problem:
     notes: tuple[Text, ...]
 
     @property
-    def size(self) -> int:
-        """The number of parameters."""
+    def parameter_count(self) -> int:
         return len(self.design.titles)
 
     @property
@@ -49,7 +48,7 @@ class Problem:
         return self.model_triangle(self.factor)
 
     @cached_property
-    def units(self) -> Floats:
+    def standard_deviations(self) -> Floats:
         """The standardised unit of each term, then of y: the deviation about the mean, or else about 0."""
         if self.design.intercept:
             return self.factor.deviation[1:]

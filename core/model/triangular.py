@@ -9,7 +9,7 @@ import numpy as np
 from core.errors import InputError
 from core.model.design import Design, Rows
 from core.support import limits
-from core.support.arrays import EPSILON, Floats, Mask, frozen
+from core.support.arrays import MACHINE_EPSILON, Floats, Mask, frozen
 from core.support.messages import Message, Text, phrase
 from core.support.progress import Progress
 from core.support.wording import quoted, sentences
@@ -39,7 +39,7 @@ class TriangularFactor:
     @property
     def constant(self) -> Mask:
         """The columns that vary by no more than rounding."""
-        return self.high - self.low <= 2 * EPSILON * np.maximum(-self.low, self.high)
+        return self.high - self.low <= 2 * MACHINE_EPSILON * np.maximum(-self.low, self.high)
 
     @property
     def deviation(self) -> Floats:

@@ -8,7 +8,7 @@ from core.least_squares.exact import Exact, solve
 from core.model.problem import Problem
 from core.model.triangular import TriangularFactor, with_penalty
 from core.settings import Cost
-from core.support.arrays import EPSILON, Floats, frozen
+from core.support.arrays import MACHINE_EPSILON, Floats, frozen
 from core.support.messages import Message
 from core.support.progress import Progress
 
@@ -99,7 +99,7 @@ def costs(system: Floats, thetas: Floats) -> Floats:
 
 def build_objective(problem: Problem, options: Cost, progress: Progress) -> Objective:
     scaling = make_scaling(problem, options.scale)
-    penalty = np.zeros(problem.size)
+    penalty = np.zeros(problem.parameter_count)
     penalty[problem.slopes] = np.sqrt(options.ridge)
     exact = solve(problem, penalty * scaling.spread, progress)
 
@@ -118,7 +118,7 @@ def build_objective(problem: Problem, options: Cost, progress: Progress) -> Obje
 
     _, sizes, directions = np.linalg.svd(system[:-1, :-1])
     kept = max(exact.rank, 1)
-    curvatures = np.maximum(sizes[:kept], EPSILON * sizes[0]) ** 2 if sizes[0] else np.ones(1)
+    curvatures = np.maximum(sizes[:kept], MACHINE_EPSILON * sizes[0]) ** 2 if sizes[0] else np.ones(1)
     return Objective(
         problem, options, scaling, exact, frozen(system), held_system, frozen(minimiser),
         frozen(curvatures), frozen(directions[:kept]), frozen(_metric(problem, scaling, exact)),
@@ -153,9 +153,9 @@ def _system(problem: Problem, factor: TriangularFactor, scaling: Scaling) -> Flo
 
 def _metric(problem: Problem, scaling: Scaling, exact: Exact) -> Floats:
     mean, slopes = problem.factor.mean, problem.slopes
-    y_unit = problem.units[-1] or abs(mean[-1]) or 1.0
-    metric = np.zeros((problem.size, problem.size))
-    valley = exact.dependence.valley
+    y_unit = problem.standard_deviations[-1] or abs(mean[-1]) or 1.0
+    metric = np.zeros((problem.parameter_count, problem.parameter_count))
+    valley = exact.dependence.null_space
     metric[slopes, slopes] = (np.eye(len(valley)) - valley @ valley.T) * exact.dependence.units / y_unit
     if problem.design.intercept:  # the error in h at the mean of the terms
         metric[0] = (mean[:-1] - scaling.centre) / max(y_unit, _LEVEL_RESOLUTION * abs(mean[-1]))

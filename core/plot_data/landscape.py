@@ -34,7 +34,7 @@ class Plane:
         shown = (
             own if scaled == objective.is_scaled else make_scaling(problem, "standard" if scaled else "none")
         )
-        picked = np.zeros((2, problem.size))
+        picked = np.zeros((2, problem.parameter_count))
         picked[[0, 1], pair] = 1
         # The transpose of own.convert(·, shown), without forming its whole matrix.
         dual = (picked * shown.spread + picked[:, :1] * (shown.centre - own.centre)).T / own.spread[:, None]
@@ -49,7 +49,9 @@ class Plane:
     def of_extremes(cls, objective: Objective) -> "Plane":
         """The directions in which descent is slowest and fastest."""
         basis = objective.directions[[-1, 0]]
-        if len(objective.directions) < objective.problem.size:  # the slowest is then a valley's floor
+        if (
+            len(objective.directions) < objective.problem.parameter_count
+        ):  # the slowest is then a valley's floor
             across = np.square(objective.directions).sum(axis=0).argmin()  # the θj that it moves most
             basis[0] = -objective.directions[:, across] @ objective.directions
             basis[0, across] += 1

@@ -61,7 +61,9 @@ class Numerals:
             return cls(
                 cells, {"comma": cells.is_not_null(), "point": pl.repeat(False, len(cells), eager=True)}, None
             )
-        bare, symbol = _undress(cells) if cells.str.contains(r"[^0-9.,eE+-]|-$").any() else (cells, None)
+        bare, symbol = (
+            _without_symbols(cells) if cells.str.contains(r"[^0-9.,eE+-]|-$").any() else (cells, None)
+        )
         fits = {mark: bare.str.contains(f"^[+-]?{digits}$") for mark, digits in _DIGITS.items()}
         return cls(bare, fits, symbol)
 
@@ -121,7 +123,7 @@ def _are_bare_with_decimal_commas(cells: pl.Series) -> bool:
     return proof and cells.str.contains(r"^-?[0-9]+(,[0-9]+)?$").all()
 
 
-def _undress(cells: pl.Series) -> tuple[pl.Series, str | None]:
+def _without_symbols(cells: pl.Series) -> tuple[pl.Series, str | None]:
     cells = cells.str.replace_many(_LOOKALIKES)
     symbols = cells.str.extract(f"({_SYMBOL})")
     bare = cells.str.replace(f" ?{_SYMBOL} ?", "")

@@ -11,7 +11,7 @@ Ints = NDArray[np.int64]
 Order = NDArray[np.uint32]  # row numbers
 Mask = NDArray[np.bool_]
 
-EPSILON = float(np.finfo(np.float64).eps)
+MACHINE_EPSILON = float(np.finfo(np.float64).eps)
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
 

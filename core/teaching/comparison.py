@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from core.descent.rules import RULES
 from core.descent.run import Run
+from core.objective.convergence import STOCHASTIC_TOLERANCE
 from core.settings import GROUP_OF, OPTIONS, Settings
 from core.study import Study, revise
-from core.support.language import tr
-from core.support.messages import phrase
+from core.support.messages import Message, Text, phrase
 from core.support.progress import Progress
 from core.support.wording import clauses, count, number, vector
 
@@ -17,8 +17,9 @@ _SHORT_NAMES = {"batch": phrase("Batch"), "sgd": phrase("Stochastic"), "normal":
 
 
 def racers(settings: Settings, rows: int) -> list[Settings]:
-    """Batch, stochastic, mini-batch and the normal equation, from one start, each with its own α."""
+    """Batch, stochastic, mini-batch and the normal equation, from one start to one finish line."""
     automatic = settings.changed(alpha=None, iterations=None, epochs=None, schedule=None, batch_size=1)
+    automatic = automatic.changed(tolerance=settings.solver.tolerance or STOCHASTIC_TOLERANCE)
     mini_batch = min(max(rows // 8, 2), 32)
     return [
         automatic.changed(method="batch"),
@@ -33,7 +34,7 @@ def pinned_runs(
 ) -> list[Run]:
     """Ready to run, on the study's rows and terms. Raises InputError."""
     assert study.problem
-    current, size, runs = study.settings, study.problem.size, []
+    current, size, runs = study.settings, study.problem.parameter_count, []
     for settings in pins:  # each starts from the one before, so that they share what they can
         study = revise(study, _on_the_model_of(settings, current, size), progress)
         runs.append(study.new_run(every_step))
@@ -50,7 +51,7 @@ def _on_the_model_of(pinned: Settings, current: Settings, parameters: int) -> Se
 
 
 def run_names(runs: Sequence[Settings]) -> list[str]:
-    """Each says what sets that run apart from the others that the setting applies to."""
+    """A name for each run that says what sets it apart from the others that the setting applies to."""
     if any(run.solver.schedule for run in runs):  # otherwise it only follows from α
         runs = [run.changed(schedule=run.solver.schedule_in_effect) for run in runs]
     names = [name for name in OPTIONS if GROUP_OF[name] in ("cost", "solver") and name not in _IN_THE_METHOD]
@@ -58,31 +59,44 @@ def run_names(runs: Sequence[Settings]) -> list[str]:
     methods_differ = len({_method(run) for run in runs}) > 1
     described = []
     for run in runs:
-        parts = [_describe(name, run.get(name)) for name in differing if run.applies(name)]
-        parts = [part for part in parts if part != tr("automatic α")] or parts
-        described.append(clauses([_method(run)] * (methods_differ or not parts) + parts))
+        own = [name for name in differing if run.applies(name)]
+        chosen = [name for name in own if run.get(name) is not None or name not in ("alpha", "tolerance")]
+        parts = [_describe(name, run.get(name)) for name in chosen or own]
+        described.append(str(clauses([_method(run), *parts] if methods_differ or not parts else parts)))
     return described
 
 
-def _method(settings: Settings) -> str:
+def _method(settings: Settings) -> Text:
     solver = settings.solver
-    rule = f" {tr(RULES[solver.rule].label)}" * (solver.rule != "plain" and settings.applies("rule"))
-    if solver.method == "sgd" and solver.batch_size > 1:
-        return tr("Mini-batch{} of {:,}", rule, solver.batch_size)
-    return tr(_SHORT_NAMES[solver.method]) + rule
+    rule = Message(RULES[solver.rule].label) if solver.rule != "plain" and settings.applies("rule") else ""
+    if solver.method != "sgd" or solver.batch_size == 1:
+        method = Message(_SHORT_NAMES[solver.method])
+        return Message("{} {}", method, rule) if rule else method
+    if rule:
+        return Message("Mini-batch {} of {:,}", rule, solver.batch_size)
+    return Message("Mini-batch of {:,}", solver.batch_size)
 
 
-def _describe(name: str, value: object) -> str:
+def _describe(name: str, value: object) -> Text:
     option = OPTIONS[name]
     if name == "alpha":
-        return f"α = {number(value)}" if isinstance(value, float) else tr("automatic α")
+        return f"α = {number(value)}" if isinstance(value, float) else Message("automatic α")
     if name in ("iterations", "epochs"):
         if not isinstance(value, int):
-            return tr(option.automatic)
+            return Message(option.automatic)
         return count(value, "epoch") if name == "epochs" else count(value, "iteration")
+    if name == "tolerance":
+        return (
+            Message("tolerance {}", number(value))
+            if isinstance(value, float)
+            else Message("automatic tolerance")
+        )
     if name == "start":
-        start = vector(value, 3) if isinstance(value, tuple) else option.shown(value)
-        return tr("from {}", start)
+        return Message("from {}", vector(value, 3) if isinstance(value, tuple) else option.shown(value))
     if name == "scale" and value == "none":
-        return tr("unscaled")
-    return option.shown(value) if option.choices else f"{tr(option.label)} {option.shown(value)}"
+        return Message("unscaled")
+    return (
+        option.shown(value)
+        if option.choices
+        else Message("{} {}", Message(option.label), option.shown(value))
+    )

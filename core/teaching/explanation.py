@@ -48,11 +48,19 @@ def explain(run: Run, index: int, notation: Notation, lines: Ints) -> str:
     iteration = int(history.iterations[index])
     parts = [_formula(line) for line in _rule(plan, notation)]
     if plan.solver.rule == "rmsprop":
-        renewal = (1 - plan.rule.memory) / (1 + plan.pace.decay * max(iteration - 1, 0))
+        renewal = (1 - plan.rule.memory) / (1 + plan.schedule.decay * max(iteration - 1, 0))
         parts.append(_remark(tr("In this step, r = {}.", number(renewal, 3))))
     if plan.rule.adaptive:
         counter = tr("t is the iteration.") if plan.solver.rule == "adam" else ""
-        parts.append(_remark(tr("ε is tiny, and guards the division."), counter))
+        guard = (
+            tr(
+                "ε = {} is large here, so that a few wild rows cannot mislead the steps.",
+                number(plan.epsilon),
+            )
+            if plan.schedule.epsilon
+            else tr("ε is tiny, and guards the division.")
+        )
+        parts.append(_remark(guard, counter))
     if not index:
         parts.append(_remark(tr("Press Step to see the first step with its numbers.")))
     elif history.iterations[index - 1] != iteration - 1:
@@ -92,7 +100,7 @@ def _rule(plan: Plan, notation: Notation) -> list[str]:
 def _step(run: Run, index: int, notation: Notation, lines: Ints) -> list[str]:
     plan, problem = run.plan, run.plan.objective.problem
     iteration, (before, after) = int(run.history.iterations[index]), run.history.thetas[index - 1 : index + 1]
-    alpha = plan.alpha * plan.pace.share(iteration - 1)
+    alpha = plan.alpha * plan.schedule.factor_at(iteration - 1)
     if batches := plan.batches:
         rows = run.rows_of(iteration)
         x, y = batches.packed.values[rows, :-1], batches.packed.values[rows, -1]
@@ -110,7 +118,7 @@ def _step(run: Run, index: int, notation: Notation, lines: Ints) -> list[str]:
         gradient = plan.objective.gradient(before)
         heading = tr("Iteration {:,}, on all {}:", iteration, count(len(problem.rows), "row"))
     table = []
-    for j in range(min(problem.size, _MOST_PARAMETERS)):
+    for j in range(min(problem.parameter_count, _MOST_PARAMETERS)):
         name = notation.parameter(j, problem.design.intercept)
         cells = [name, ":=", *_update(plan, before[j], alpha, gradient[j], after[j])]
         if plan.rule.equations:
@@ -119,7 +127,7 @@ def _step(run: Run, index: int, notation: Notation, lines: Ints) -> list[str]:
     remarks = []
     if any("≈" in cells for cells in table):
         remarks.append(tr("≈ marks a step that is below rounding: a computer keeps only about 15 digits."))
-    if hidden := problem.size - len(table):
+    if hidden := problem.parameter_count - len(table):
         remarks.append(tr("The same is done for {:,} more.", hidden))
     units = tr("These numbers are in scaled units.") if plan.objective.is_scaled else ""
     return [
@@ -194,8 +202,8 @@ def _normal_equation(plan: Plan, notation: Notation) -> str:
     x, y, t = "<i>X</i>", "<i>y</i>", "<sup>T</sup>"
     ridge = objective.options.ridge
     gram = f"{x}{t}{x} + λ<i>P</i>" if ridge else f"{x}{t}{x}"
-    shown = min(objective.problem.size, _MOST_PARAMETERS - 2)
-    is_cut = shown < objective.problem.size
+    shown = min(objective.problem.parameter_count, _MOST_PARAMETERS - 2)
+    is_cut = shown < objective.problem.parameter_count
     products = objective.system[:, :shown].T @ objective.system / objective.weight
     lengths = np.linalg.norm(objective.system, axis=0) / np.sqrt(objective.weight)
     products[np.abs(products) < 1e-12 * np.outer(lengths[:shown], lengths)] = 0  # only rounding
@@ -205,7 +213,11 @@ def _normal_equation(plan: Plan, notation: Notation) -> str:
         remarks.append(tr("These numbers are in scaled units."))
     if is_cut:
         remarks.append(
-            tr("Only the first {} of {:,} rows and columns are shown.", shown, objective.problem.size)
+            tr(
+                "Only the first {} of {:,} rows and columns are shown.",
+                shown,
+                objective.problem.parameter_count,
+            )
         )
     if ridge:
         remarks.append(tr("<i>P</i> is the identity, with 0 for any intercept."))

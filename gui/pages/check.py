@@ -113,7 +113,7 @@ def _describe(study: Study) -> Text:
             tr("Checking against {} at α = {} until converged.", rule, alpha)
             if plan.open_ended
             else tr("Checking against {} at α = {} for {}.", rule, alpha, count(plan.steps, "iteration")),
-            "" if plan.pace.constant else tr("α decays."),
+            "" if plan.schedule.constant else tr("α decays."),
             tr("The features are scaled.") if plan.objective.is_scaled else tr("The features are unscaled."),
         ]
     )
@@ -126,6 +126,6 @@ def _diagnose(study: Study, attempt: str | Source) -> Generator[None, None, Diag
     numbers = (
         typed_attempt(attempt)
         if isinstance(attempt, str)
-        else history_attempt(read_table(attempt), study.problem.size)
+        else history_attempt(read_table(attempt), study.problem.parameter_count)
     )
     return (yield from diagnosing(study, numbers))

@@ -70,7 +70,7 @@ class StatisticsPage(Tiles):
             caption.setText(name)
             value.setText(text)
         row_text = partial(coefficient_row, objective, statistics)
-        size = objective.problem.size
+        size = objective.problem.parameter_count
         self._coefficients.fill(
             Contents(coefficient_headings(), size, lambda row, column: row_text(row)[column], {0})
         )

@@ -62,7 +62,7 @@ class ResultPanel(Card):
         self._minimum.setText(number(objective.minimum if objective else None, 6))
         self._r_squared.setText(share_text(statistics.r_squared) if statistics else number(None))
         self._figures.setRowVisible(self._held_out, bool(objective and objective.held_system is not None))
-        terms = objective.problem.size if objective else 1
+        terms = objective.problem.parameter_count if objective else 1
         self._thetas.setMaximumHeight((2 * min(terms, _MOST_TERMS) + 1) * self._thetas.row_height + 2)
         self._thetas.setMinimumHeight((2 * min(terms, 2) + 1) * self._thetas.row_height + 2)
         # The height stays put while the digits change, so that nothing below it jumps.

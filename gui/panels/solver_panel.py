@@ -12,7 +12,7 @@ from gui.widgets.containers import Card, Fold, stack
 from gui.widgets.controls import label
 from gui.widgets.fields import Form
 
-_FOLDED = ("rule", "batch_size", "order", "schedule", "start", "cost", "seed")
+_FOLDED = ("rule", "batch_size", "order", "schedule", "tolerance", "start", "cost", "seed")
 
 
 class SolverPanel(Card):
@@ -49,7 +49,7 @@ class SolverPanel(Card):
             form.show_settings(settings)
         self._alpha_help.setVisible(settings.applies("alpha"))
         self._slider.show_alpha(
-            settings.solver.alpha or (plan.alpha if plan else None), plan.pace.guide if plan else None
+            settings.solver.alpha or (plan.alpha if plan else None), plan.schedule.guide if plan else None
         )
         field = self._forms[0].editors["alpha"]
         assert isinstance(field, QLineEdit)
@@ -60,8 +60,8 @@ class SolverPanel(Card):
         field.setPlaceholderText(
             tr("{} (automatic)", number(plan.alpha)) if plan.solver.alpha is None else ""
         )
-        best, limit = number(plan.pace.guide.best, 4), number(plan.pace.guide.limit, 4)
-        kind = tr("safe bound") if plan.pace.guide.is_bound else tr("limit")
+        best, limit = number(plan.schedule.guide.best, 4), number(plan.schedule.guide.limit, 4)
+        kind = tr("safe bound") if plan.schedule.guide.is_bound else tr("limit")
         is_fastest = plan.solver.rule == "plain" and not plan.batches
         has_limit = not plan.rule.adaptive
         self._guidance.setText(

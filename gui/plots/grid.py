@@ -77,7 +77,11 @@ class PlotGrid(Tiles):
         frame = self._playback.frame
         objective, before = frame.objective if frame else None, self._objective
         self._objective = objective
-        if objective and objective is not before and (not before or objective.problem.size > _MANY_TERMS):
+        if (
+            objective
+            and objective is not before
+            and (not before or objective.problem.parameter_count > _MANY_TERMS)
+        ):
             self._held_back = [
                 one.currentWidget() if isinstance(one, _Corner) else one for one in self._corners
             ]

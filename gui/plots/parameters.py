@@ -43,7 +43,11 @@ class ParameterPlot(TracePlot):
         return [(frame.objective.minimiser[j], colour) for j, colour in self._shown(frame)]
 
     def label(self, frame: Frame, x: str) -> None:
-        design, shown, size = frame.objective.problem.design, self._shown(frame), frame.objective.problem.size
+        design, shown, size = (
+            frame.objective.problem.design,
+            self._shown(frame),
+            frame.objective.problem.parameter_count,
+        )
         name = theta_name(frame.objective.is_scaled)
         self.name_axes(x, tr("{} ({} of {:,})", name, len(shown), size) if len(shown) < size else name)
         exact = DASHED, theme.now().muted, tr("exact")

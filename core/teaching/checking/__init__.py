@@ -22,12 +22,17 @@ def diagnosing(study: Study, attempt: Attempt) -> Generator[None, None, Diagnosi
     """In short steps, as each setting and each mistake takes as long as the run itself."""
     assert study.plan
     problem = study.plan.objective.problem
-    lacking = problem.size - attempt.values.shape[1]
+    lacking = problem.parameter_count - attempt.values.shape[1]
     could_be_theta = lacking in (0, 1)  # a program may have left out the intercept
     # Among so many runs, some would fit an overflow or a single digit by chance.
     searching = could_be_theta and attempt.is_telling
     orders = [attempt]
-    if searching and problem.design.intercept and problem.size > 1 and not (lacking or attempt.labelled):
+    if (
+        searching
+        and problem.design.intercept
+        and problem.parameter_count > 1
+        and not (lacking or attempt.labelled)
+    ):
         orders.append(attempt.with_intercept_last())
 
     cases: list[Case] = []

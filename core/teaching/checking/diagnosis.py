@@ -100,7 +100,7 @@ def unexplained(cases: Sequence[Case]) -> Diagnosis:
         )
         return Diagnosis((), (ask,))
     said: list[Text] = [Message("None of the usual mistakes gives these numbers.")]
-    size, numbers = plan.objective.problem.size, attempt.values.shape[1]
+    size, numbers = plan.objective.problem.parameter_count, attempt.values.shape[1]
     if numbers != size:
         said.append(
             Message("There is 1 number, but θ has {:,}.", size)
@@ -121,7 +121,7 @@ def unexplained(cases: Sequence[Case]) -> Diagnosis:
         )
     if plan.batches and plan.solver.order == "shuffled":
         said.append(Message("Another shuffle gives other numbers, so compare with the rows in file order."))
-    if not plan.pace.constant:
+    if not plan.schedule.constant:
         said.append(Message("α decays with these settings. If yours is constant, give α."))
     said += _against_the_right_run(given, None) if attempt.counts is None else _where_it_parts(cases, None)
     return Diagnosis((), tuple(said))

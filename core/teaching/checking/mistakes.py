@@ -43,7 +43,7 @@ def mistakes(study: Study, plan: Plan) -> Iterator[Mistake]:
     objective, batches = plan.objective, plan.batches
 
     def times(factor: float) -> Plan:
-        return replace(plan, pace=replace(plan.pace, alpha=factor * plan.alpha))
+        return replace(plan, schedule=replace(plan.schedule, alpha=factor * plan.alpha))
 
     def under(**changes: object) -> Plan | None:
         """The same steps with the same α, on another cost."""
@@ -60,7 +60,7 @@ def mistakes(study: Study, plan: Plan) -> Iterator[Mistake]:
             others["missing-1-over-m" if averaged else "extra-1-over-m"] = under(
                 cost="sum" if averaged else "mean"
             )
-    if plan.steps and plan.solver.rule == "plain" and objective.problem.size > 1:
+    if plan.steps and plan.solver.rule == "plain" and objective.problem.parameter_count > 1:
         others["sequential-update"] = replace(plan, sequential=True)
     if objective.problem.design.intercept:
         start = plan.solver.start
@@ -77,7 +77,7 @@ def reordered_mistakes(plan: Plan) -> Iterator[Mistake]:
     problem = plan.objective.problem
     # A stochastic step spares the first θ its ridge penalty, so there the intercept cannot move.
     movable = problem.design.intercept and not (plan.batches and plan.objective.options.ridge)
-    if movable and plan.steps and plan.solver.rule == "plain" and problem.size > 1:
+    if movable and plan.steps and plan.solver.rule == "plain" and problem.parameter_count > 1:
         reordered = replace(_with_the_ones_last(plan), sequential=True)
         yield Mistake("sequential-update", reordered, intercept_last=True)
 

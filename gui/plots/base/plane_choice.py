@@ -28,11 +28,11 @@ class PlaneChoice:
         dependent = (np.flatnonzero(objective.exact.dependence.involved) + design.intercept).tolist()
         if len(dependent) > 1:
             return dependent[0], dependent[1]
-        return (1, 2) if design.intercept and objective.problem.size > 2 else (0, 1)
+        return (1, 2) if design.intercept and objective.problem.parameter_count > 2 else (0, 1)
 
     def plane(self, objective: Objective) -> Plane | None:
         """None where there is only one parameter."""
-        if objective.problem.size == 1:
+        if objective.problem.parameter_count == 1:
             return None
         if self.extremes:
             return Plane.of_extremes(objective)
@@ -40,7 +40,7 @@ class PlaneChoice:
         return Plane.of_pair(objective, list(self.pair_for(objective)), scaled)
 
     def remark(self, objective: Objective) -> str:
-        if objective.problem.size <= 2:
+        if objective.problem.parameter_count <= 2:
             return ""
         return tr("other directions exact") if self.extremes else tr("other θ held exact")
 

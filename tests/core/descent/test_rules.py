@@ -59,9 +59,9 @@ def test_every_stochastic_step_is_the_textbooks(batch_size, cost, order, schedul
             batch, theta = rows[start : start + batch_size], thetas[-1]
             gradient = design[batch].T @ (design[batch] @ theta - y[batch])
             gradient[1:] += len(batch) * ridge / 40 * theta[1:]
-            alpha = 0.004 / (1 + run.plan.pace.decay * (len(thetas) - 1))
+            alpha = 0.004 / (1 + run.plan.schedule.decay * (len(thetas) - 1))
             thetas.append(theta - alpha * gradient / (len(batch) if cost == "mean" else 1))
-    assert (run.plan.pace.decay > 0) == (schedule == "decay")
+    assert (run.plan.schedule.decay > 0) == (schedule == "decay")
     assert_allclose(run.history.thetas, thetas, rtol=1e-10, atol=1e-13)
 
 
@@ -93,8 +93,10 @@ def test_each_rule_follows_its_published_equations(rule, batch_size, schedule):
     for t, start in enumerate(starts, start=1):
         rows = slice(start, start + (batch_size or 40))
         g = design[rows].T @ (design[rows] @ theta - y[rows]) / len(y[rows])
-        alpha = 0.01 * (run.plan.pace.share(t - 1) if schedule == "decay" else 1)
-        theta = theta - alpha * published_step(rule, state, g, t, 0.1 / (1 + run.plan.pace.decay * (t - 1)))
+        alpha = 0.01 * (run.plan.schedule.factor_at(t - 1) if schedule == "decay" else 1)
+        theta = theta - alpha * published_step(
+            rule, state, g, t, 0.1 / (1 + run.plan.schedule.decay * (t - 1))
+        )
         assert_allclose(run.history.thetas[t], theta, rtol=1e-9, atol=1e-12)
 
 

@@ -181,7 +181,7 @@ def test_one_category_spelt_two_ways_is_one_unless_labels_are_exact(spelling):
     study, run = fitted(data, features=("city",))
     assert_allclose(run.theta(), fitted(CITIES, features=("city",))[1].theta())
     assert "count as one" in study.notes()[0]
-    assert fitted(data, features=("city",), exact_labels=True)[0].problem.size == 4
+    assert fitted(data, features=("city",), exact_labels=True)[0].problem.parameter_count == 4
 
 
 def test_genotypes_keep_their_case():
