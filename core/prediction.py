@@ -53,7 +53,7 @@ def predict(objective: Objective, inputs: Sequence[Floats], progress: Progress |
             (progress or Progress()).report(Message("Predicting"), span.start / len(rows))
             columns = problem.shifted_columns(block)
             settled = estimable(objective, columns)
-            value[span] = problem.predict(objective.exact.shifted, columns)
+            value[span] = problem.predict(objective.exact.shifted_theta, columns)
             leverage[span] = np.where(settled, leverages(objective, columns), np.nan)
             extrapolated[span] = ~settled
         for values, (low, high) in zip(inputs, problem.input_ranges, strict=True):
@@ -68,10 +68,12 @@ def predict(objective: Objective, inputs: Sequence[Floats], progress: Progress |
         )
 
 
-def predict_with(objective: Objective, theta: Floats, rows: Rows) -> Floats:
+def predict_with(objective: Objective, scaled_theta: Floats, rows: Rows) -> Floats:
     """h at the rows for any θ in the units of descent, such as an unfinished run's."""
     with np.errstate(over="ignore", invalid="ignore"):
-        return objective.problem.predict(objective.shifted(theta), objective.problem.shifted_columns(rows))
+        return objective.problem.predict(
+            objective.to_shifted(scaled_theta), objective.problem.shifted_columns(rows)
+        )
 
 
 def example_inputs(objective: Objective) -> list[str]:

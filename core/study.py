@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from core.descent.plan import Plan, make_plan
+from core.descent.plan import Plan, make_plan, needs_rows
 from core.descent.run import Run
 from core.descent.stochastic import PackedRows, pack_rows
 from core.errors import InputError
 from core.inference.statistics import Statistics, summarise
 from core.model.problem import Problem, build_problem
 from core.model.selection import Selection, check_fittable, select
-from core.objective import Objective, build_objective
+from core.objective import Objective
+from core.objective.building import build_objective
 from core.project import Project
 from core.settings import Settings
 from core.support.messages import Message, Text, phrase
@@ -34,7 +35,7 @@ class Study:
 
     @property
     def packed(self) -> PackedRows | None:
-        return self.plan.batches.packed if self.plan and self.plan.batches else None
+        return self.plan.packed if self.plan else None
 
     @property
     def rows_text(self) -> Text:
@@ -96,7 +97,7 @@ def revise(old: Study, settings: Settings, progress: Progress | None = None) -> 
         statistics = (same_cost and old.statistics) or summarise(objective)
         study = replace(study, objective=objective, statistics=statistics)
         packed = None
-        if solver.method == "sgd":
+        if needs_rows(objective, solver):
             packed = old.packed if same_cost and old.packed else pack_rows(objective, progress)
         return replace(study, plan=make_plan(objective, solver, packed))
     except InputError as refusal:

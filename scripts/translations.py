@@ -43,7 +43,7 @@ def marked(node: ast.AST) -> dict[ast.AST, Key]:
         return {noun: (f"{{:,}} {noun.value}", f"{{:,}} {noun.value}s")}
     if name == "Plural" and isinstance(arguments[0], ast.Constant):
         return dict.fromkeys(arguments[:2], (arguments[0].value, arguments[1].value))
-    found = arguments[:1] if name in ("tr", "phrase", "Message", "Rule") else []
+    found = arguments[:1] if name in ("tr", "phrase", "Message", "Rule", "Loss") else []
     if name == "setting":
         keywords = {keyword.arg: keyword.value for keyword in node.keywords}
         found = [*arguments[2:4], keywords.get("automatic"), *getattr(keywords.get("choices"), "values", [])]

@@ -86,7 +86,7 @@ def test_descent_works_where_nothing_can_be_cached(tmp_path):
     """A file in each folder's place stops even the superuser, as a read-only install stops others."""
     for package in ("core", "resources"):
         shutil.copytree(ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
-    blocked = tmp_path / "core" / "__pycache__"
+    blocked = tmp_path / "core" / "descent" / "__pycache__"
     blocked.touch()
     environment = os.environ | {"HOME": str(blocked), "XDG_CACHE_HOME": str(blocked), "NUMBA_CACHE_DIR": ""}
     code = "import sys, core.cli; print(core.cli.__file__); sys.exit(core.cli.main())"

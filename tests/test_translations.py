@@ -1,15 +1,24 @@
 """Every message is marked for translation, and has one."""
 
 import ast
+import io
 import re
+from gettext import GNUTranslations
 from string import Formatter
 
 import pytest
 
-from resources import LANGUAGES, catalogue
-from tests.messages import messages, sources, unmarked_prose
+from resources import LANGUAGES, translations
+from scripts.translations import compiled, read_catalogue, sources, template
+from tests.messages import unmarked_prose
 
 OTHERS = sorted(set(LANGUAGES) - {"en"})
+
+
+def catalogue(language):
+    """Each message, or its singular, with its first translation."""
+    entries = (message for message in read_catalogue(language) if message.id)
+    return dict((one.id[0], one.string[0]) if one.pluralizable else (one.id, one.string) for one in entries)
 
 
 def fields(message):
@@ -19,7 +28,14 @@ def fields(message):
 
 @pytest.mark.parametrize("language", OTHERS)
 def test_the_catalogue_has_every_message_and_no_others(language):
-    assert set(catalogue(language)) == set(messages())
+    assert {message.id for message in read_catalogue(language)} == {message.id for message in template()}
+    assert all(catalogue(language).values())
+
+
+@pytest.mark.parametrize("language", OTHERS)
+def test_the_compiled_catalogue_is_up_to_date(language):
+    shipped, fresh = translations(language), GNUTranslations(io.BytesIO(compiled(read_catalogue(language))))
+    assert all(shipped.gettext(message) == fresh.gettext(message) for message in catalogue(language))
 
 
 @pytest.mark.parametrize("language", OTHERS)

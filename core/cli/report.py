@@ -18,7 +18,6 @@ from core.exports.tabulation import (
     summary_rows,
     theta_rows,
 )
-from core.objective import costs
 from core.prediction import Prediction, predict_with
 from core.settings.arguments import as_flags
 from core.study import Study
@@ -52,9 +51,7 @@ def as_json(
         "rows_read": study.table.rows,
         "rows_used": len(objective.problem.rows),
         "rows_held_out": len(objective.problem.held_rows),
-        "holdout_cost": None
-        if objective.held_system is None
-        else costs(objective.held_system, history.thetas[-1]),
+        "holdout_cost": objective.holdout_costs(history.thetas[-1]) if objective.has_holdout else None,
         "how_read": study.table.how_read,
         "exact": {"theta": objective.exact.theta, "cost": objective.minimum}
         | {name: value for name, value in vars(statistics).items() if name != "notes"},

@@ -20,13 +20,13 @@ _MANY_STRIDES = 100
 _NARROW = 100  # steepest curvature over flattest
 
 
-def last_resort(plan: Plan) -> Fix:
+def last_resort(plan: Plan) -> Fix | None:
     """For when nothing that answers the cause would work."""
     return (
         (fixes.automatic_alpha(plan) if plan.batches or plan.solver.rule != "plain" else None)
         or (fixes.scale(plan) if _scaling_helps(plan.objective) else None)
         or fixes.use_batch(plan)
-        or fixes.solve_directly()
+        or fixes.solve_directly(plan)
     )
 
 
@@ -64,11 +64,11 @@ def for_overshooting(plan: Plan) -> Advice:
     return _too_large(plan, why)
 
 
-def for_other_rules(plan: Plan, theta: Floats, risen: bool) -> Advice:
+def for_other_rules(plan: Plan, scaled_theta: Floats, risen: bool) -> Advice:
     """The counts and limits of plain descent do not hold for these, so none is given."""
     why, offers = _narrow_valley(plan)
-    if plan.rule.adaptive and not risen and plan.strides(theta) > _MANY_STRIDES:
-        strides = roughly(plan.strides(theta))
+    if plan.rule.adaptive and not risen and plan.strides(scaled_theta) > _MANY_STRIDES:
+        strides = roughly(plan.strides(scaled_theta))
         why.append(Message("Its steps are at most about α long, and θ has {} times that to go.", strides))
     return why, [*offers, fixes.automatic_alpha(plan)]
 
@@ -163,7 +163,7 @@ def _narrow_valley(plan: Plan) -> Advice:
     if _scaling_helps(objective):
         return [_uneven(objective, times), _ridge_warning(objective)], [fixes.scale(plan)]
     if objective.exact.dependence.condition**2 > _NARROW and objective.exact.rank > 1:
-        return [_correlated(objective, times)], [fixes.solve_directly()]
+        return [_correlated(objective, times)], [fixes.solve_directly(plan)]
     return [], []
 
 

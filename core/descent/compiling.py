@@ -1,9 +1,13 @@
-"""How the kernels are compiled, and the two instructions that numba does not offer."""
+"""How the kernels are compiled, and the one instruction that numba does not offer."""
 
+import inspect
 import pickle
+import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -11,6 +15,9 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.core.caching import IndexDataCacheFile
 from numba.extending import intrinsic
+
+from core import losses, rules
+from core.descent import schedule
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Full fastmath would assume that nothing is ever NaN, which is just what divergence brings.
@@ -45,18 +52,38 @@ class _CheckedCacheFile(IndexDataCacheFile):
 
 
 def kernel(function: _Function) -> _Function:
-    """Called from Python. Its cache is renewed only when its own file changes, so its helpers stay there."""
+    """Compiles a function that is called from Python, and caches it until any formula in it changes."""
     try:
         compiled = numba.njit(cache=True, **_OPTIONS)(function)
-        compiled._cache._cache_file.__class__ = _CheckedCacheFile
+        cache_file = compiled._cache._cache_file
+        cache_file.__class__ = _CheckedCacheFile
+        cache_file._source_stamp = cache_file._source_stamp, _formulas_checksum()
     except RuntimeError:  # neither the installation nor the user's cache folder can be written
         compiled = numba.njit(**_OPTIONS)(function)
     return cast(_Function, compiled)
 
 
 def helper(function: _Function) -> _Function:
-    """Called only from kernels, which saves compiling a way in from Python."""
+    """Compiles a function that only kernels call, which saves compiling a way in from Python."""
     return cast(_Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+
+
+def one_of(functions: Sequence[Callable[..., Any]]) -> Callable[..., Any]:
+    """A helper that calls the function whose index is its first argument, with the others."""
+    last, index = helper(functions[-1]), len(functions) - 1
+    if not index:
+        return helper(lambda _, *arguments: last(*arguments))
+    earlier = one_of(functions[:-1])
+    return helper(
+        lambda which, *arguments: last(*arguments) if which == index else earlier(which, *arguments)
+    )
+
+
+@cache
+def _formulas_checksum() -> int:
+    """numba watches only a kernel's own file, and would go on running an old rule under a new one's index."""
+    modules = losses, rules, schedule, sys.modules[__name__]
+    return zlib.crc32(b"".join(Path(inspect.getfile(module)).read_bytes() for module in modules))
 
 
 def _type_prefetch(_typing: Any, array: Any, row: Any, column: Any) -> Any:
@@ -77,15 +104,4 @@ def _type_prefetch(_typing: Any, array: Any, row: Any, column: Any) -> Any:
     return numba.void(array, numba.intp, numba.intp), generate
 
 
-def _type_high_product(_typing: Any, a: Any, b: Any) -> Any:
-    """The upper 64 bits of a product of two uint64."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        wide = ir.IntType(128)
-        product = builder.mul(*(builder.zext(argument, wide) for argument in arguments))
-        return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
-
-    return numba.uint64(numba.uint64, numba.uint64), generate
-
-
-prefetch, high_product = intrinsic(_type_prefetch), intrinsic(_type_high_product)
+prefetch = intrinsic(_type_prefetch)

@@ -14,7 +14,8 @@ from core.descent.forecast import will_succeed
 from core.descent.plan import Plan, batch_budget, make_plan
 from core.descent.stochastic import PackedRows
 from core.errors import Fix
-from core.objective import Objective, build_objective
+from core.objective import Objective
+from core.objective.building import build_objective
 from core.support.messages import Message, Text
 from core.support.progress import Progress
 from core.support.wording import number, roughly
@@ -26,8 +27,8 @@ _TOO_SLOW = 10  # times below the α that is called small
 _standardised: WeakKeyDictionary[Objective, Objective] = WeakKeyDictionary()
 
 
-def solve_directly() -> Fix:
-    return Fix(Message("Use the normal equation"), {"method": "normal"})
+def solve_directly(plan: Plan) -> Fix | None:
+    return Fix(Message("Use the normal equation"), {"method": "normal"}) if plan.objective.quadratic else None
 
 
 def keep_going(plan: Plan) -> Fix:
@@ -132,7 +133,7 @@ def _labelled(plan: Plan, labels: tuple[Text, Text], changes: dict[str, Any]) ->
 def _replanned(plan: Plan, objective: Objective, changes: dict[str, Any]) -> Plan:
     """The plan after the changes, to be forecast but never run."""
     solver = replace(plan.solver, iterations=None, epochs=None, **changes)
-    packed = plan.batches.packed if plan.batches else None
+    packed = plan.packed
     if packed and objective is not plan.objective:
         # Laying the rows out again would take too long. A forecast needs only their number and a bound.
         factor, in_model, scaling = (

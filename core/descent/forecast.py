@@ -7,7 +7,6 @@ from enum import Enum, auto
 import numpy as np
 
 from core.descent.plan import Plan, make_plan
-from core.descent.rules import MOMENTUM
 from core.objective.convergence import drift, excess_cost
 from core.support.arrays import MACHINE_EPSILON, Floats
 
@@ -30,7 +29,7 @@ class Fate(Enum):
 
 def will_succeed(plan: Plan) -> bool:
     """Whether it can be counted on to end within 1% of the minimum, and near the exact θ. Doubt says no."""
-    if plan.lopsided:
+    if plan.lopsided or not plan.objective.quadratic:
         return False
     if not plan.rule.adaptive:
         return _succeeds_within(plan, plan.steps)
@@ -43,17 +42,20 @@ def will_succeed(plan: Plan) -> bool:
         or objective.curvatures[0] > _ADAPTIVE_NARROWNESS * objective.curvatures[-1]
     ):
         return False
-    plain = make_plan(
-        objective, replace(plan.solver, rule="plain"), plan.batches.packed if plan.batches else None
-    )
+    plain = make_plan(objective, replace(plan.solver, rule="plain"), plan.packed)
     return _succeeds_within(plain, plan.steps // _ADAPTIVE_SLACK)
 
 
-def may_be_lucky(plan: Plan, theta: Floats, tries: int) -> bool:
+def may_be_lucky(plan: Plan, scaled_theta: Floats, tries: int) -> bool:
     """Whether noise that leaves θ this far out could also end one of so many epochs over the finish line."""
     objective = plan.objective
-    excess, allowed = max(objective.cost(theta) - objective.minimum, 0), plan.cost_goal - objective.minimum
-    misses_by = max(objective.distance(theta) / plan.tolerance, math.sqrt(excess / (allowed or math.inf)), 1)
+    excess, allowed = (
+        max(objective.cost(scaled_theta) - objective.minimum, 0),
+        plan.cost_goal - objective.minimum,
+    )
+    misses_by = max(
+        objective.distance(scaled_theta) / plan.tolerance, math.sqrt(excess / (allowed or math.inf)), 1
+    )
     return bool(tries * misses_by ** -min(objective.exact.rank, 3) > _UNLIKELY)
 
 
@@ -66,12 +68,12 @@ def mean_error(plan: Plan, steps: int) -> Floats:
         return drift(objective, plan.start, alpha, steps)
     # Along each eigenvector the error follows the roots of z² − (1 + β − αλ) z + β. The larger is no more
     # than 1 − αλ/(1 − β) while they are positive, and they have size √β while they are complex.
-    rates = alpha * objective.curvatures
-    half_sum = np.minimum(1 + MOMENTUM - rates, 0) / 2
-    overshooting = np.sqrt(np.maximum(half_sum**2 - MOMENTUM, 0)) - half_sum
-    shrinkage = np.minimum(np.minimum(rates / (1 - MOMENTUM), 1 - np.sqrt(MOMENTUM)), 1 - overshooting)
-    along = objective.directions @ (plan.start - objective.minimiser)
-    error: Floats = (along * np.exp(-steps * shrinkage)) @ objective.directions
+    beta, rates = plan.rule.beta, alpha * objective.curvatures
+    half_sum = np.minimum(1 + beta - rates, 0) / 2
+    overshooting = np.sqrt(np.maximum(half_sum**2 - beta, 0)) - half_sum
+    shrinkage = np.minimum(np.minimum(rates / (1 - beta), 1 - np.sqrt(beta)), 1 - overshooting)
+    along = objective.bound.directions @ (plan.start - objective.minimiser)
+    error: Floats = (along * np.exp(-steps * shrinkage)) @ objective.bound.directions
     return error
 
 
@@ -95,7 +97,7 @@ def _succeeds_within(plan: Plan, steps: int) -> bool:
 def _rounding(plan: Plan) -> float:
     """The cost that is left when steps become too short to change θ's last digit."""
     objective = plan.objective
-    last_digits = np.abs(objective.directions) @ np.abs(objective.minimiser) * MACHINE_EPSILON / 2
+    last_digits = np.abs(objective.bound.directions) @ np.abs(objective.minimiser) * MACHINE_EPSILON / 2
     with np.errstate(over="ignore", divide="ignore", invalid="ignore"):
         stalled = last_digits / (plan.batch_alpha * objective.curvatures)
         return float(objective.curvatures @ stalled**2) / 2

@@ -24,8 +24,8 @@ class History:
         self.buffer = np.empty((self.dense + sparse + 4, parameters + 2))  # iteration, cost, θ
         self.count = 0
 
-    def append(self, iteration: int, cost: float, theta: Floats) -> None:
-        self.buffer[self.count] = (iteration, cost, *theta)
+    def append(self, iteration: int, cost: float, scaled_theta: Floats) -> None:
+        self.buffer[self.count] = (iteration, cost, *scaled_theta)
         self.count += 1
 
     @property

@@ -1,30 +1,36 @@
-"""The compiled steps of descent. They release the GIL."""
+"""The compiled steps of descent. They release the GIL, and every θ in them is scaled."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from core.descent.compiling import helper, kernel, prefetch
-from core.descent.rules import ADAM_MEMORY, MOMENTUM, RMSPROP_MEMORY, RULES
+from core.descent.compiling import helper, kernel, one_of, prefetch
+from core.descent.schedule import alpha_factor
+from core.losses import LOSSES
+from core.rules import RULES, Rule
 from core.support.arrays import Floats, Order
 
 GOING, ARRIVED, BLOWN_UP, OVERFLOWED = range(4)
-_PLAIN, _MOMENTUM, _ADAGRAD, _RMSPROP, _ADAM = map(
-    list(RULES).index, ("plain", "momentum", "adagrad", "rmsprop", "adam")
-)
-_ADAM_WARM_STEPS = 40_000  # by then both corrections round to 1
+RULE_CODES = {name: code for code, name in enumerate(RULES)}
+LOSS_CODES = {name: code for code, name in enumerate(LOSSES)}
+_PLAIN = RULE_CODES["plain"]
 _PREFETCH_ROWS = 16
 
 
-class Course(NamedTuple):
+class KernelSettings(NamedTuple):
     """What stays the same through a run."""
 
     system: Floats
+    is_quadratic: bool  # whether `system` is J itself
     metric: Floats
     minimiser: Floats
+    loss: int
     rule: int
-    sequential: bool
+    beta: float
+    beta2: float
     epsilon: float
+    sequential: bool
     alpha: float
     decay: float
     decaying_share: float
@@ -37,62 +43,91 @@ class Course(NamedTuple):
     growth: float
 
 
+def _stepping(rule: Rule) -> Callable[..., None]:
+    """θ := θ − α d by that rule. Its u and v are the first two rows of the state."""
+    direction = helper(rule.direction)
+
+    def update(
+        beta: float, beta2: float, decay: float, epsilon: float, rate: float, step: int, theta: Floats,
+        gradient: Floats, state: Floats,
+    ) -> None:  # fmt: skip
+        for j in range(len(theta)):
+            d, state[0, j], state[1, j] = direction(
+                gradient[j], state[0, j], state[1, j], step, beta, beta2, decay, epsilon
+            )
+            theta[j] -= rate * d
+
+    return update
+
+
+_update = one_of([_stepping(rule) for rule in RULES.values()])
+_loss = one_of([loss.value for loss in LOSSES.values()])
+_loss_derivative = one_of([loss.derivative for loss in LOSSES.values()])
+_alpha_factor = helper(alpha_factor)
+
+
 @kernel
 def batch_steps(
-    course: Course, theta: Floats, memory: Floats, step: int, last_step: int, log: Floats, logged: int
+    run: KernelSettings,
+    theta: Floats,
+    rule_state: Floats,
+    step: int,
+    last_step: int,
+    log: Floats,
+    logged: int,
 ) -> tuple[int, int, int]:
     """Follows g = ∇J(θ). Gives the step reached, the rows in the log, and why it stopped."""
-    gradient, outcome = memory[2], GOING
-    _cost_and_gradient(course.system, theta, gradient)
-    due = _next_due(int(log[logged - 1, 0]), course.dense, course.growth)
+    gradient, outcome = rule_state[2], GOING
+    _cost_and_gradient(run.system, theta, gradient)
+    due = _next_due(int(log[logged - 1, 0]), run.dense, run.growth)
     while step < last_step and outcome == GOING:
-        rate = _rate(course.alpha, course.decay, course.decaying_share, course.fade_rate, step)
-        if course.sequential:
-            _one_after_another(course.system, rate, theta, memory[0])
+        rate = _rate(run, step)
+        if run.sequential:
+            _one_after_another(run.system, rate, theta, rule_state[0])
         else:
-            _update(course.rule, course.epsilon, course.decay, rate, step, theta, gradient, memory)
+            _update(
+                run.rule, run.beta, run.beta2, run.decay, run.epsilon, rate, step, theta, gradient, rule_state
+            )
         step += 1
-        cost = _cost_and_gradient(course.system, theta, gradient)
-        outcome, due, logged = _look(course, step, cost, theta, True, due, log, logged)
+        cost = _cost_and_gradient(run.system, theta, gradient)
+        outcome, due, logged = _record_and_check(run, step, cost, theta, True, due, log, logged)
     return step, logged, outcome
 
 
 @kernel
 def stochastic_steps(
-    course: Course, rows: Floats, order: Order, batch_size: int, average: bool, shrinkage: Floats,
-    errors: Floats, theta: Floats, memory: Floats, step: int, last_step: int, log: Floats, logged: int,
+    run: KernelSettings, rows: Floats, order: Order, batch_size: int, average: bool, shrinkage: Floats,
+    errors: Floats, theta: Floats, rule_state: Floats, step: int, last_step: int, log: Floats, logged: int,
 ) -> tuple[int, int, int]:  # fmt: skip
     """Follows g = Σ ((h(x) − y) x + shrinkage ∘ θ) over each batch of `order`, or the mean of that."""
-    size, gradient, outcome = len(theta), memory[2], GOING
+    size, gradient, outcome = len(theta), rule_state[2], GOING
     left_in_epoch = len(rows) - step % ((len(rows) + batch_size - 1) // batch_size) * batch_size
-    due = _next_due(int(log[logged - 1, 0]), course.dense, course.growth)
-    plainly = batch_size == 1 and course.rule == _PLAIN and not course.sequential and shrinkage[-1] == 0
+    due = _next_due(int(log[logged - 1, 0]), run.dense, run.growth)
+    plainly = batch_size == 1 and run.rule == _PLAIN and not run.sequential and shrinkage[-1] == 0
     position = 0
     while position < len(order) and step < last_step and outcome == GOING:
         if plainly:  # as far as the next step that is looked at
             taken = min(min(due, last_step) - step, min(left_in_epoch, len(order) - position))
             for visit in range(position, position + taken):
-                row, error = _visit(rows, order, visit, theta)
-                push = (
-                    _rate(course.alpha, course.decay, course.decaying_share, course.fade_rate, step) * error
-                )
+                row, error = _visit(run.loss, rows, order, visit, theta)
+                push = _rate(run, step) * error
                 for j in range(size):
                     theta[j] -= push * rows[row, j]
                 step += 1
         else:
             taken = min(batch_size, left_in_epoch)
             weight = 1 / taken if average else 1.0
-            rate = _rate(course.alpha, course.decay, course.decaying_share, course.fade_rate, step)
+            rate = _rate(run, step)
             for j in range(size):
                 gradient[j] = weight * taken * shrinkage[j] * theta[j]
             for visit in range(position, position + taken):
-                row, error = _visit(rows, order, visit, theta)
-                if course.sequential:
+                row, error = _visit(run.loss, rows, order, visit, theta)
+                if run.sequential:
                     errors[visit - position] = error
                 else:
                     for j in range(size):
                         gradient[j] += weight * error * rows[row, j]
-            if course.sequential:
+            if run.sequential:
                 for j in range(size):
                     for k in range(taken):
                         gradient[j] += weight * errors[k] * rows[order[position + k], j]
@@ -100,13 +135,30 @@ def stochastic_steps(
                     for k in range(taken):
                         errors[k] -= rate * gradient[j] * rows[order[position + k], j]
             else:
-                _update(course.rule, course.epsilon, course.decay, rate, step, theta, gradient, memory)
+                _update(
+                    run.rule,
+                    run.beta,
+                    run.beta2,
+                    run.decay,
+                    run.epsilon,
+                    rate,
+                    step,
+                    theta,
+                    gradient,
+                    rule_state,
+                )
             step += 1
         position += taken
         left_in_epoch -= taken
         if step == due or not left_in_epoch:
-            cost = _cost(course.system, theta)
-            outcome, due, logged = _look(course, step, cost, theta, not left_in_epoch, due, log, logged)
+            cost = (
+                _cost(run.system, theta)
+                if run.is_quadratic
+                else _cost_from_rows(run.loss, rows, average, shrinkage, theta)
+            )
+            outcome, due, logged = _record_and_check(
+                run, step, cost, theta, not left_in_epoch, due, log, logged
+            )
             left_in_epoch = left_in_epoch or len(rows)
     return step, logged, outcome
 
@@ -126,22 +178,19 @@ def pack(columns: Floats, centre: Floats, gain: Floats, rows: Floats) -> float:
 
 
 @helper
-def _visit(rows: Floats, order: Order, visit: int, theta: Floats) -> tuple[np.uint64, float]:
-    """The row, and its h(x) − y."""
+def _visit(loss: int, rows: Floats, order: Order, visit: int, theta: Floats) -> tuple[np.uint64, float]:
+    """The row, and the loss's derivative there: h(x) − y for squares."""
     size, ahead = len(theta), order[min(visit + _PREFETCH_ROWS, len(order) - 1)]
     for j in range(0, min(size, 128), 8):
         prefetch(rows, ahead, j)
     prefetch(rows, ahead, size)
     row = np.uint64(order[visit])
-    error = -rows[row, size]
-    for j in range(size):
-        error += theta[j] * rows[row, j]
-    return row, error
+    return row, _loss_derivative(loss, _prediction(rows, row, theta), rows[row, size])
 
 
 @helper
-def _look(
-    course: Course,
+def _record_and_check(
+    run: KernelSettings,
     step: int,
     cost: float,
     theta: Floats,
@@ -151,67 +200,42 @@ def _look(
     logged: int,
 ) -> tuple[int, int, int]:
     """Records the step if it is due. Gives the outcome, the next step due, and the rows in the log."""
-    if course.largest_cost < np.inf and not cost < course.largest_cost:
+    if run.largest_cost < np.inf and not cost < run.largest_cost:
         return OVERFLOWED, due, logged
     if step == due:
         log[logged, 0], log[logged, 1] = step, cost
         for j in range(len(theta)):
             log[logged, 2 + j] = theta[j]
-        due, logged = _next_due(step, course.dense, course.growth), logged + 1
-    if cost > course.ceiling:
+        due, logged = _next_due(step, run.dense, run.growth), logged + 1
+    if cost > run.ceiling:
         return BLOWN_UP, due, logged
     arrived = (
-        may_arrive
-        and cost <= course.cost_goal
-        and _is_near(course.metric, course.minimiser, theta, course.tolerance)
+        may_arrive and cost <= run.cost_goal and _is_near(run.metric, run.minimiser, theta, run.tolerance)
     )
     return ARRIVED if arrived else GOING, due, logged
 
 
 @helper
-def _update(
-    rule: int,
-    epsilon: float,
-    decay: float,
-    rate: float,
-    step: int,
-    theta: Floats,
-    gradient: Floats,
-    memory: Floats,
-) -> None:
-    """θ := θ − α d, with d by the equations in core/descent/rules.py."""
-    if rule == _PLAIN:
-        for j in range(len(theta)):
-            theta[j] -= rate * gradient[j]
-        return
-    # With a short memory a row's own gradient shrinks its step, which biases θ. So it lengthens as α decays.
-    renewal = (1 - RMSPROP_MEMORY) / (1 + decay * step)
-    mean_bias = square_bias = 1.0
-    if rule == _ADAM and step < _ADAM_WARM_STEPS:
-        mean_bias, square_bias = 1 - MOMENTUM ** (step + 1.0), 1 - ADAM_MEMORY ** (step + 1.0)
-    for j in range(len(theta)):
-        g = gradient[j]
-        if rule == _MOMENTUM:
-            direction = memory[0, j] = MOMENTUM * memory[0, j] + g
-        elif rule == _ADAGRAD:
-            memory[1, j] += g * g
-            direction = g / (np.sqrt(memory[1, j]) + epsilon)
-        elif rule == _RMSPROP:
-            memory[1, j] += renewal * (g * g - memory[1, j])
-            direction = g / (np.sqrt(memory[1, j]) + epsilon)
-        else:
-            memory[0, j] = MOMENTUM * memory[0, j] + (1 - MOMENTUM) * g
-            memory[1, j] = ADAM_MEMORY * memory[1, j] + (1 - ADAM_MEMORY) * g * g
-            direction = memory[0, j] / mean_bias / (np.sqrt(memory[1, j] / square_bias) + epsilon)
-        theta[j] -= rate * direction
+def _rate(run: KernelSettings, step: int) -> float:
+    return run.alpha * _alpha_factor(step, run.decay, run.decaying_share, run.fade_rate)
 
 
 @helper
-def _rate(alpha: float, decay: float, decaying_share: float, fade_rate: float, step: int) -> float:
-    share = decaying_share / (1 + decay * step) if decay else decaying_share
-    if decaying_share < 1:
-        share += (1 - decaying_share) * np.exp(-fade * step)
-    return alpha * share
+def _cost_from_rows(loss: int, rows: Floats, average: bool, shrinkage: Floats, theta: Floats) -> float:
+    total = 0.0
+    for j in range(len(theta)):
+        total += len(rows) * shrinkage[j] * theta[j] ** 2 / 2
+    for row in range(len(rows)):
+        total += _loss(loss, _prediction(rows, np.uint64(row), theta), rows[row, len(theta)])
+    return total / len(rows) if average else total
+
+
+@helper
+def _prediction(rows: Floats, row: np.uint64, theta: Floats) -> float:
+    h = 0.0
+    for j in range(len(theta)):
+        h += theta[j] * rows[row, j]
+    return h
 
 
 @helper

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.descent.rules import DEFAULT_EPSILON, RULES, Rule
 from core.descent.schedule import LearningRateSchedule, choose_schedule, one_digit
 from core.descent.stochastic import Batches, PackedRows
 from core.errors import Fix, InputError
 from core.objective import Objective
 from core.objective.convergence import BATCH_TOLERANCE, COST_TOLERANCE, STOCHASTIC_TOLERANCE, steps_needed
+from core.rules import DEFAULT_EPSILON, RULES, Rule
 from core.settings import Solver
 from core.support.arrays import Floats, frozen
 from core.support.messages import Message
@@ -33,6 +33,7 @@ class Plan:
     steps: int  # the most that are taken
     open_ended: bool  # whether reaching the answer, or blowing up, ends the run early
     batches: Batches | None = None  # of stochastic descent
+    packed: PackedRows | None = None  # wherever the steps need the rows
     largest_cost: float = _LARGEST_COST  # a step past this is the last, so that nothing recorded overflows
     sequential: bool = False  # the beginner's mistake of updating each θj before the next one's gradient
 
@@ -43,6 +44,13 @@ class Plan:
     @property
     def rule(self) -> Rule:
         return RULES[self.solver.rule]
+
+    @property
+    def row_batches(self) -> Batches | None:
+        """The batches that the steps visit. Without a quadratic form, a batch step visits all the rows."""
+        if self.batches or not self.packed:
+            return self.batches
+        return Batches(self.objective, self.packed, len(self.packed.values))
 
     @property
     def epsilon(self) -> float:
@@ -119,17 +127,20 @@ class Plan:
     def at_limit(self) -> bool:
         return math.isclose(self.batch_alpha, self.batch_limit, rel_tol=1e-12)
 
-    def strides(self, theta: Floats) -> int:
+    def strides(self, scaled_theta: Floats) -> int:
         """The fewest steps in which an adaptive rule, moving about α each time, could get there."""
-        return int(min(float(np.abs(theta - self.objective.minimiser).max()) / self.alpha, 1e18))
+        return int(min(float(np.abs(scaled_theta - self.objective.minimiser).max()) / self.alpha, 1e18))
 
-    def arrived(self, theta: Floats) -> bool:
+    def arrived(self, scaled_theta: Floats) -> bool:
         objective = self.objective
-        return objective.distance(theta) <= self.tolerance and objective.cost(theta) <= self.cost_goal
+        return (
+            objective.distance(scaled_theta) <= self.tolerance
+            and objective.cost(scaled_theta) <= self.cost_goal
+        )
 
-    def batch_steps_from(self, theta: Floats, alpha: float) -> int | None:
+    def batch_steps_from(self, scaled_theta: Floats, alpha: float) -> int | None:
         """The steps that plain batch descent would take to this plan's finish line."""
-        return steps_needed(self.objective, theta, alpha, self.tolerance, self.cost_goal)
+        return steps_needed(self.objective, scaled_theta, alpha, self.tolerance, self.cost_goal)
 
     def left_alone(self) -> "Plan":
         """The same steps, with no fixed length."""
@@ -141,7 +152,12 @@ class Plan:
 
 
 def make_plan(objective: Objective, solver: Solver, packed: PackedRows | None) -> Plan:
-    """`packed` is needed for stochastic descent alone."""
+    """The plan that the settings come to. `packed` is given if `needs_rows`. Raises InputError."""
+    if solver.method == "normal" and not objective.quadratic:
+        raise InputError(
+            Message("The normal equation holds only for squared errors."),
+            Fix(Message("Use batch descent"), {"method": "batch"}),
+        )
     if solver.method == "normal":
         schedule = choose_schedule(objective, Solver(), objective.minimiser, None, 1)
         return Plan(objective, solver, objective.minimiser, replace(schedule, alpha=0.0), 0, open_ended=False)
@@ -151,13 +167,26 @@ def make_plan(objective: Objective, solver: Solver, packed: PackedRows | None) -
         batches = Batches(objective, packed, min(solver.batch_size, len(packed.values)))
         length = None if solver.epochs is None else solver.epochs * batches.per_epoch
     schedule = choose_schedule(objective, solver, start, batches, _budget(objective, batches))
-    plan = Plan(objective, solver, start, schedule, length or 0, open_ended=False, batches=batches)
+    plan = Plan(
+        objective,
+        solver,
+        start,
+        schedule,
+        length or 0,
+        open_ended=False,
+        batches=batches,
+        packed=packed if needs_rows(objective, solver) else None,
+    )
     return plan.left_alone() if length is None else plan
+
+
+def needs_rows(objective: Objective, solver: Solver) -> bool:
+    return solver.method == "sgd" or not objective.quadratic
 
 
 def batch_budget(objective: Objective) -> int:
     """Where "until converged" gives up: a round number of steps that takes a few seconds."""
-    return int(one_digit(max(_BATCH_WORK / (objective.problem.parameter_count**2 + 200), 2e4)))
+    return int(one_digit(max(_BATCH_WORK / (objective.evaluation_work + 200), 2e4)))
 
 
 def _budget(objective: Objective, batches: Batches | None) -> int:
@@ -191,7 +220,7 @@ def _start(objective: Objective, solver: Solver) -> Floats:
         return frozen(np.zeros(len(names)))
     if solver.start == "random":
         # Each θj is drawn at a size that moves h about as far as the target is from 0.
-        lengths = np.linalg.norm(objective.system, axis=0)
+        lengths = np.linalg.norm(objective.bound.system, axis=0)
         sizes = (lengths[-1] or 1.0) / np.where(lengths[:-1] > 0, lengths[:-1], np.inf)
         return frozen(np.random.default_rng([solver.seed, _START_STREAM]).normal(size=len(names)) * sizes)
     start, from_zeros = np.array(solver.start, np.float64), Fix(Message("Start at zeros"), {"start": "zeros"})

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from core.descent.compiling import high_product, kernel
+from core.descent.compiling import kernel
 from core.support.arrays import Order
 
-_State = NDArray[np.uint64]  # PCG64's state and increment, as high and low words, then any spare draw
-_TIMES_HIGH, _TIMES_LOW = np.uint64(0x2360ED051FC65DA4), np.uint64(0x4385DF649FCCF645)
-_NO_SPARE, _LOW_HALF, _ONE = np.uint64(1 << 32), np.uint64((1 << 32) - 1), np.uint64(1)
+_ONE = np.uint64(1)
+_DRAWS_PER_ROW = 1.5  # rejections bring the average to between 1.39 and 1.48
+_SPARE_DRAWS = 64
 
 
 class RowOrder:
@@ -20,55 +20,60 @@ class RowOrder:
     def __init__(self, rows: int, shuffled: bool, seed: int, block_rows: int) -> None:
         self._rows, self._shuffled, self._seed = rows, shuffled, seed
         self._most_epochs = max(block_rows // rows, 1)
-        # The first epoch, the length and the generator's state of each block so far.
-        self._marks: list[tuple[int, int, _State]] = []
+        # The first epoch and the length of each block so far, and the draws that were used before it.
+        self._marks: list[tuple[int, int, int]] = []
         self._recalled: tuple[int, Order] | None = None
 
     def blocks(self) -> Iterator[Order]:
-        """Each is valid until the next is taken."""
-        seeded = np.random.PCG64(self._seed).state["state"]
-        words = *divmod(seeded["state"], 1 << 64), *divmod(seeded["inc"], 1 << 64), _NO_SPARE
-        state, first, epochs = np.array(words, np.uint64), 0, 1
+        """The row numbers of one or more epochs at a time. Each block is valid until the next is taken."""
+        first, epochs, drawn = 0, 1, 0
         buffer = np.empty((self._most_epochs, self._rows), np.uint32)
         while True:
-            self._marks.append((first, epochs, state.copy()))
-            _deal(buffer[:epochs], state, self._shuffled)
+            self._marks.append((first, epochs, drawn))
+            drawn += self._fill(buffer[:epochs], drawn)
             yield buffer[:epochs].ravel()
             first, epochs = first + epochs, min(2 * epochs, self._most_epochs)
 
     def recall(self, epoch: int) -> Order:
         """The order of an epoch that `blocks` has already given."""
-        first, epochs, state = self._marks[bisect_right(self._marks, epoch, key=lambda mark: mark[0]) - 1]
+        first, epochs, drawn = self._marks[bisect_right(self._marks, epoch, key=lambda mark: mark[0]) - 1]
         if not self._recalled or self._recalled[0] != first:
             self._recalled = first, np.empty((epochs, self._rows), np.uint32)
-            _deal(self._recalled[1], state.copy(), self._shuffled)
+            self._fill(self._recalled[1], drawn)
         order: Order = self._recalled[1][epoch - first]
         return order
 
+    def _fill(self, orders: Order, drawn: int) -> int:
+        """Writes an epoch to each row, and returns how many more draws that used."""
+        if not self._shuffled:
+            orders[:] = np.arange(self._rows, dtype=np.uint32)
+            return 0
+        wanted, used = int(_DRAWS_PER_ROW * orders.size) + _SPARE_DRAWS, -1
+        while used < 0:
+            # NumPy takes two 32-bit draws from each raw one, the low half first.
+            raw = np.random.PCG64(self._seed).advance(drawn // 2).random_raw(wanted // 2)
+            used, wanted = _shuffle_epochs(orders, raw.view("<u4")[drawn % 2 :]), 2 * wanted
+        return used
+
 
 @kernel
-def _deal(orders: Order, state: _State, shuffled: bool) -> None:
-    """Fisher and Yates's shuffle from the top down. Draws are masked, and rejected if still too large."""
-    high, low, spare = state[0], state[1], state[4]
+def _shuffle_epochs(orders: Order, draws: NDArray[np.uint32]) -> int:
+    """Fisher and Yates's shuffle from the top down. Returns the draws used, or −1 if they ran out."""
+    used = np.uint64(0)
     for epoch in range(len(orders)):
         order = orders[epoch]
         for row in range(len(order)):
             order[row] = row
-        top, mask = np.uint64(len(order) - 1 if shuffled else 0), _LOW_HALF
+        top, mask = np.uint64(len(order) - 1), np.uint64(0xFFFFFFFF)
         while top:
             while mask >> _ONE >= top:
                 mask >>= _ONE
-            if spare == _NO_SPARE:
-                high = high * _TIMES_LOW + low * _TIMES_HIGH + high_product(low, _TIMES_LOW) + state[2]
-                low = low * _TIMES_LOW + state[3]
-                high += np.uint64(low < state[3])
-                mixed, turn = high ^ low, high >> np.uint64(58)
-                drawn = mixed >> turn | mixed << (-turn & np.uint64(63))
-                draw, spare = drawn & mask, drawn >> np.uint64(32)
-            else:
-                draw, spare = spare & mask, _NO_SPARE
-            # A rejected draw swaps the top with itself, as a branch here would be mispredicted.
+            if used == np.uint64(len(draws)):
+                return -1
+            draw = np.uint64(draws[used]) & mask
+            used += _ONE
+            # A draw past the top is rejected, and swaps the top with itself: a branch would be mispredicted.
             other = min(draw, top)
             order[top], order[other] = order[other], order[top]
             top -= np.uint64(draw <= top)
-    state[0], state[1], state[4] = high, low, spare
+    return int(np.int64(used))

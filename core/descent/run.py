@@ -10,11 +10,11 @@ import numpy as np
 from core.descent.forecast import Fate, may_be_lucky
 from core.descent.history import History
 from core.descent.plan import Plan
-from core.descent.rules import RULES
 from core.descent.verdict import Verdict, judge, judges_by_history
 from core.support.arrays import Floats, Ints, Order
 
 if TYPE_CHECKING:
+    from core.descent.kernels import KernelSettings
     from core.descent.row_order import RowOrder
 
 _OUTLINE_STEPS = 1_000
@@ -26,7 +26,8 @@ class Run:
     def __init__(self, plan: Plan, every_step: bool = True) -> None:
         """Recording a row's step takes longer than the step, so a caller may do without most of them."""
         self.plan = plan
-        self.in_outline = bool(plan.batches) and not every_step and not judges_by_history(plan)
+        in_full = plan.objective.quadratic and (every_step or judges_by_history(plan))
+        self.in_outline = bool(plan.batches and not in_full)
         self.history = History(len(plan.start), plan.steps, _OUTLINE_STEPS if self.in_outline else None)
         first_cost = plan.objective.cost(plan.start) if plan.alpha else plan.objective.minimum
         self.history.append(0, first_cost, plan.start)
@@ -69,35 +70,55 @@ class Run:
             return False
         from core.descent import kernels  # numba is slow to import
 
-        course = kernels.Course(
-            objective.system, objective.metric, objective.minimiser,
-            list(RULES).index(plan.solver.rule), plan.sequential, plan.epsilon,
-            float(plan.alpha), plan.schedule.decay, float(plan.schedule.decaying_share), plan.schedule.fade_rate,
-            plan.tolerance if plan.open_ended else -1.0, plan.cost_goal, plan.ceiling, plan.largest_cost,
-            history.dense, history.growth,
-        )  # fmt: skip
-        theta, memory = plan.start.copy(), np.zeros((3, len(plan.start)))
+        settings, batches = self._kernel_settings(), plan.row_batches
+        scaled_theta, rule_state = plan.start.copy(), np.zeros((3, len(plan.start)))
         step, outcome = 0, kernels.GOING
-        chunk = max(_CHUNK_WORK // (len(theta) ** 2 + 50), 1)
-        orders, errors = (
-            self._orders(chunk),
-            np.empty(plan.batches.size if plan.batches and plan.sequential else 0),
-        )
+        chunk = max(_CHUNK_WORK // (objective.evaluation_work + 50), 1)
+        orders, errors = self._orders(chunk), np.empty(batches.size if batches and plan.sequential else 0)
         while outcome == kernels.GOING and step < plan.steps and not self._stopping:
-            if batches := plan.batches:
+            if batches:
                 step, history.count, outcome = kernels.stochastic_steps(
-                    course, batches.packed.values, next(orders), batches.size, batches.averaged,
-                    batches.shrinkage, errors, theta, memory, step, plan.steps, history.buffer, history.count,
+                    settings, batches.packed.values, next(orders), batches.size, batches.averaged,
+                    batches.shrinkage, errors, scaled_theta, rule_state, step, plan.steps, history.buffer,
+                    history.count,
                 )  # fmt: skip
             else:
+                last = min(step + chunk, plan.steps)
                 step, history.count, outcome = kernels.batch_steps(
-                    course, theta, memory, step, min(step + chunk, plan.steps), history.buffer, history.count
+                    settings, scaled_theta, rule_state, step, last, history.buffer, history.count
                 )
             yield
         if outcome != kernels.OVERFLOWED and step > history.last_iteration:
-            history.append(step, objective.cost(theta), theta)
+            history.append(step, objective.cost(scaled_theta), scaled_theta)
         self._blown_up = outcome in (kernels.BLOWN_UP, kernels.OVERFLOWED)
         return self._blown_up
+
+    def _kernel_settings(self) -> "KernelSettings":
+        from core.descent.kernels import LOSS_CODES, RULE_CODES, KernelSettings
+
+        plan, objective, schedule = self.plan, self.plan.objective, self.plan.schedule
+        return KernelSettings(
+            system=objective.bound.system,
+            is_quadratic=objective.quadratic is not None,
+            metric=objective.metric,
+            minimiser=objective.minimiser,
+            loss=LOSS_CODES[objective.options.loss],
+            rule=RULE_CODES[plan.solver.rule],
+            beta=plan.rule.beta,
+            beta2=plan.rule.beta2,
+            epsilon=plan.epsilon,
+            sequential=plan.sequential,
+            alpha=float(plan.alpha),
+            decay=schedule.decay,
+            decaying_share=float(schedule.decaying_share),
+            fade_rate=schedule.fade_rate,
+            tolerance=plan.tolerance if plan.open_ended else -1.0,
+            cost_goal=plan.cost_goal,
+            ceiling=plan.ceiling,
+            largest_cost=plan.largest_cost,
+            dense=self.history.dense,
+            growth=self.history.growth,
+        )
 
     def _fate(self) -> Fate:
         """Unless this run was itself left alone, it is repeated for a few milliseconds to see."""
@@ -105,28 +126,32 @@ class Run:
         if self.plan.open_ended and last >= plan.steps:
             return Fate.FALLS_SHORT
         size = len(plan.start)
-        step_work = size**2 + 50 + (plan.batches.size * (size + 10) if plan.batches else 0)
+        step_work = (
+            plan.objective.evaluation_work + 50 + (plan.batches.size * (size + 10) if plan.batches else 0)
+        )
         trial = Run(replace(plan, steps=min(plan.steps, _TRIAL_WORK // step_work)), every_step=False)
         for _ in trial.descend():
             pass
         if trial._blown_up:
             return Fate.BLOWS_UP
-        reached, theta = trial.history.last_iteration, trial.history.thetas[-1]
-        if reached % plan.steps_per_epoch == 0 and plan.arrived(theta):
+        reached, scaled_theta = trial.history.last_iteration, trial.history.thetas[-1]
+        if reached % plan.steps_per_epoch == 0 and plan.arrived(scaled_theta):
             return Fate.CONVERGES
         if reached == plan.steps:
             return Fate.FALLS_SHORT
         epochs_left = (plan.steps - reached) // plan.steps_per_epoch
-        return Fate.COMES_NEAR if may_be_lucky(plan, theta, epochs_left) else Fate.UNKNOWN
+        return Fate.COMES_NEAR if may_be_lucky(plan, scaled_theta, epochs_left) else Fate.UNKNOWN
 
     def _orders(self, recorded_steps: int) -> Iterator[Order]:
         """Row numbers in pieces of whole batches. The pieces are shorter while every step is recorded."""
         from core.descent.row_order import RowOrder  # numba is slow to import
 
-        assert self.plan.batches
-        rows, size = len(self.plan.objective.problem.rows), self.plan.batches.size
+        assert self.plan.row_batches
+        rows, size = len(self.plan.objective.problem.rows), self.plan.row_batches.size
         solver, chunk_rows = self.plan.solver, _CHUNK_WORK // (2 * len(self.plan.start) + 20)
-        self._order = RowOrder(rows, solver.order == "shuffled", solver.seed, chunk_rows)
+        self._order = RowOrder(
+            rows, solver.method == "sgd" and solver.order == "shuffled", solver.seed, chunk_rows
+        )
         for order in self._order.blocks():
             if len(order) > rows:  # several short epochs
                 yield order

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.descent.rules import RULES
 from core.descent.stochastic import Batches
 from core.objective import Objective
+from core.rules import RULES
 from core.settings import Solver
 from core.support.arrays import Floats
 
@@ -17,8 +17,21 @@ _ROOM = 10  # e-foldings of the slowest direction within the longest run
 _ADAGRAD_MARGIN = 100  # G only grows, so its ε must outweigh the gradients of many epochs
 
 
+def alpha_factor(t: int, decay: float, decaying_share: float, fade_rate: float) -> float:
+    """What α is multiplied by at step t, from 0. One share decays as 1/t, and the rest fades exponentially.
+
+    The kernels compile this, and an exported script quotes it.
+    """
+    factor = decaying_share / (1 + decay * t) if decay else decaying_share
+    if decaying_share < 1:
+        factor += (1 - decaying_share) * np.exp(-fade_rate * t)
+    return factor
+
+
 @dataclass(frozen=True)
 class AlphaGuide:
+    """The ranges of α on this data."""
+
     slow_below: float
     best: float
     limit: float  # infinite for an adaptive rule
@@ -27,7 +40,7 @@ class AlphaGuide:
 
 @dataclass(frozen=True)
 class LearningRateSchedule:
-    """Step t, from 0, uses α (decaying_share / (1 + decay t) + (1 − decaying_share) exp(−fade t))."""
+    """α, and how it shrinks: see `alpha_factor`."""
 
     alpha: float
     guide: AlphaGuide
@@ -40,14 +53,11 @@ class LearningRateSchedule:
     def constant(self) -> bool:
         return not (self.decay or self.fade_rate)
 
-    def share(self, step: int) -> float:
-        """Of α. core/descent/kernels.py compiles the same formula."""
-        return self.decaying_share / (1 + self.decay * step) + (1 - self.decaying_share) * math.exp(
-            -self.fade * step
-        )
+    def factor_at(self, step: int) -> float:
+        return float(alpha_factor(step, self.decay, self.decaying_share, self.fade_rate))
 
-    def total(self, steps: int) -> float:
-        """About the sum of the first steps' shares, without the part that fades."""
+    def factor_sum(self, steps: int) -> float:
+        """About the sum of the first steps' factors, without the part that fades."""
         return self.decaying_share * (math.log1p(self.decay * steps) / self.decay if self.decay else steps)
 
 
@@ -91,7 +101,7 @@ def choose_schedule(
     if batches and not solver.alpha and plain * flattest * most_steps > _ROOM and batches.has_wild_rows():
         # Dividing by the recent gradients mutes a rare large one and amplifies the rest, which leads θ away
         # from the minimum. With an ε above them all, a step is nearly plain descent's, and never longer.
-        largest = max(batches.largest_gradient(theta) for theta in (start, objective.minimiser))
+        largest = max(batches.largest_gradient(scaled_theta) for scaled_theta in (start, objective.minimiser))
         alpha = one_digit(plain * largest * (1 if rule.needs_fading else _ADAGRAD_MARGIN)) or suggested
         return replace(schedule, alpha=alpha, epsilon=alpha / plain)
     # An adaptive step is about α long wherever it is, so α must shrink as fast as the distance does.
@@ -101,7 +111,7 @@ def choose_schedule(
             schedule, decay=0.0, decaying_share=min(0.01 * suggested / schedule.alpha, 1), fade_rate=fade_rate
         )
     # But not before the large early gradients are forgotten, nor before θ has had time to arrive.
-    fade_rate = min(fade_rate, 0.4 * (1 - rule.memory), schedule.alpha / (5 * distance))
+    fade_rate = min(fade_rate, 0.4 * (1 - rule.beta2), schedule.alpha / (5 * distance))
     decaying_share = min(plain * batches.noise / schedule.alpha, 1) if batches else 0.0
     return replace(schedule, decaying_share=decaying_share, fade_rate=fade_rate)
 

@@ -60,9 +60,7 @@ class Batches:
     @property
     def shrinkage(self) -> Floats:
         """One row's share of the ridge penalty on each θj."""
-        shares = np.zeros(self.objective.problem.parameter_count)
-        shares[self.objective.problem.slopes] = self.objective.options.ridge / len(self.packed.values)
-        return shares
+        return self.objective.penalty.strengths / len(self.packed.values)
 
     @property
     def noise(self) -> float:
@@ -85,12 +83,16 @@ class Batches:
             return True
         return 0 < usual * math.sqrt(objective.exact.squares / rows) < self._worst_error(objective.minimiser)
 
-    def largest_gradient(self, theta: Floats) -> float:
+    def largest_gradient(self, scaled_theta: Floats) -> float:
         """A bound on any one row's part in a batch's gradient."""
-        return self._worst_error(theta) * math.sqrt(self.packed.largest) / (self.size if self.averaged else 1)
+        return (
+            self._worst_error(scaled_theta)
+            * math.sqrt(self.packed.largest)
+            / (self.size if self.averaged else 1)
+        )
 
-    def _worst_error(self, theta: Floats) -> float:
-        return float(np.abs(self.packed.values @ np.append(theta, -1)).max())
+    def _worst_error(self, scaled_theta: Floats) -> float:
+        return float(np.abs(self.packed.values @ np.append(scaled_theta, -1)).max())
 
     def sharpest(self, steepest: float) -> float:
         """The curvature that a batch can expect at worst: from one largest row's, to the whole data's."""

@@ -55,12 +55,12 @@ def judge(plan: Plan, history: History, blown_up: bool, fate: Callable[[], Fate]
             Message("Converged at once."),
             Message("The normal equation solves for θ directly, with no α and no iterations."),
         )
-    theta, steps = history.thetas[-1], history.last_iteration
+    scaled_theta, steps = history.thetas[-1], history.last_iteration
     span: Text = count(steps, "iteration")
     if plan.batches and steps % plan.steps_per_epoch == 0:
         span = Message("{} ({})", span, count(steps // plan.steps_per_epoch, "epoch"))
 
-    if not blown_up and plan.arrived(theta):
+    if not blown_up and plan.arrived(scaled_theta):
         why: list[Text] = [
             Message("θ is within {} of the exact answer, in standardised units.", number(plan.tolerance))
         ]
@@ -74,12 +74,12 @@ def judge(plan: Plan, history: History, blown_up: bool, fate: Callable[[], Fate]
         status, facts, (why, offers) = "diverged", [_rise(history)], advice.for_divergence(plan)
     elif steps and not plan.batches and plan.at_limit and fate() != Fate.CONVERGES:
         status, (why, offers) = "hovering", advice.for_bouncing(plan)
-    elif plan.batches or plan.solver.rule != "plain":
+    elif plan.batches or plan.solver.rule != "plain" or not plan.objective.quadratic:
         status, (why, offers) = _without_a_count(plan, history, fate)
     else:
-        left = plan.batch_steps_from(theta, plan.alpha)
+        left = plan.batch_steps_from(scaled_theta, plan.alpha)
         status, (why, offers) = "stopped", _with_a_count(plan, history, left, fate)
-    offered = tuple(fix for fix in offers if fix) or (advice.last_resort(plan),)
+    offered = tuple(filter(None, offers)) or tuple(filter(None, [advice.last_resort(plan)]))
     return Verdict(status, Message(_HEADLINES[status], span), sentences([*facts, *why]), offered, left)
 
 
@@ -153,7 +153,7 @@ def _jitters(plan: Plan, history: History) -> bool:
     if not steps or not (plan.batches or plan.rule.adaptive):
         return False
     distance = objective.distance(history.thetas[-1])
-    if plan.rule.adaptive:
+    if plan.rule.adaptive or not objective.quadratic:
         return _no_longer_improves(plan, history) and _spread(plan, history) > distance / 10
     if plan.batch_alpha * plan.schedule.factor_sum(steps) / steps >= plan.batch_limit:
         return True
@@ -163,15 +163,15 @@ def _jitters(plan: Plan, history: History) -> bool:
 
 def _stays_away(plan: Plan, history: History, fate: Callable[[], Fate]) -> bool:
     """Whether a run that jitters is too far out to cross the finish line, even by luck."""
-    theta = history.thetas[-1]
-    if may_be_lucky(plan, theta, tries=1) or fate() == Fate.CONVERGES:
+    scaled_theta = history.thetas[-1]
+    if may_be_lucky(plan, scaled_theta, tries=1) or fate() == Fate.CONVERGES:
         return False
     if plan.solver.rule == "adam":  # it has calm spells, in which it may arrive
         return plan.noisy and fate() == Fate.FALLS_SHORT
     if not plan.noisy:  # RMSProp, whose zigzag is then for good
         return True
     if fate() == Fate.UNKNOWN:
-        return not may_be_lucky(plan, theta, tries=plan.left_alone().steps // plan.steps_per_epoch)
+        return not may_be_lucky(plan, scaled_theta, tries=plan.left_alone().steps // plan.steps_per_epoch)
     return fate() != Fate.COMES_NEAR
 
 

@@ -11,6 +11,8 @@ import polars as pl
 
 from core.descent.plan import Plan
 from core.descent.run import Run
+from core.descent.schedule import alpha_factor
+from core.exports.quoting import expression, names_in, statements
 from core.model.design import Design
 from core.objective import Objective
 from core.source import Source
@@ -83,12 +85,13 @@ def _fit(run: Run) -> Iterator[str]:
         yield "X = np.column_stack([np.ones(m), X])"
     if objective.options.ridge:
         yield f"ridge = np.full(X.shape[1], {float(objective.options.ridge)!r})"
-        yield from ["ridge[0] = 0  # the intercept is not penalised"] * design.intercept
+        if design.intercept:
+            yield "ridge[0] = 0  # the intercept is not penalised"
     if scaled or design.intercept or objective.options.ridge:
         yield ""
     if is_normal:
         yield "# The normal equation."
-        penalty = " + np.diag(ridge)" * bool(objective.options.ridge)
+        penalty = " + np.diag(ridge)" if objective.options.ridge else ""
         yield f"theta = np.linalg.solve(X.T @ X{penalty}, X.T @ y)"
     else:
         yield from _descent(plan, run.history.last_iteration)
@@ -114,7 +117,8 @@ def _scaling(objective: Objective, spread: str) -> Iterator[str]:
         yield f"spread[{constant}] = 1  # these do not vary"
     if problem.design.intercept:
         yield "mean = X.mean(axis=0)"
-        yield from [f"mean[{constant}] = X[0, {constant}]"] * bool(constant)
+        if constant:
+            yield f"mean[{constant}] = X[0, {constant}]"
     yield "X = (X - mean) / spread" if problem.design.intercept else "X = X / spread"
 
 
@@ -151,46 +155,61 @@ def _least_squares(objective: Objective) -> Iterator[str]:
 
 
 def _descent(plan: Plan, steps: int) -> Iterator[str]:
-    rule, batches, options = plan.rule, plan.batches, plan.objective.options
+    batches = plan.batches
     yield f"alpha = {float(plan.alpha)!r}"
     yield f"theta = np.array({plan.start.tolist()})" if plan.start.any() else "theta = np.zeros(X.shape[1])"
-    if rule.state:
-        yield f"{' = '.join(rule.state)} = np.zeros_like(theta)"
-    if rule.adaptive:
-        yield f"epsilon = {plan.epsilon!r}"
-    if plan.schedule.decay or plan.solver.rule == "rmsprop":
-        yield f"decay = {float(plan.schedule.decay)!r}"
+    yield from _constants(plan)
     if not batches:
         yield f"for t in range({steps}):"
-        gradient = "X.T @ (X @ theta - y)" + " + ridge * theta" * bool(options.ridge)
-        yield from _step(plan, gradient, "m", "    ")
+        yield from _step(plan, f"X.T @ {_slope(plan, 'X', 'y')}", "ridge * theta", "m", "    ")
         return
     shuffled, (epochs, rest) = plan.solver.order == "shuffled", divmod(steps, batches.per_epoch)
-    yield from [f"rng = np.random.default_rng({plan.solver.seed})"] * shuffled
+    if shuffled:
+        yield f"rng = np.random.default_rng({plan.solver.seed})"
     yield f"t = 0\nfor epoch in range({epochs + bool(rest)}):"
     yield f"    order = {'rng.permutation(m)' if shuffled else 'np.arange(m)'}"
     if batches.size == 1:
         yield "    for i in order:"
-        gradient, size = "(X[i] @ theta - y[i]) * X[i]" + " + ridge * theta / m" * bool(options.ridge), ""
+        parts = f"{_slope(plan, 'X[i]', 'y[i]')} * X[i]", "ridge * theta / m", ""
     else:
         yield f"    for first in range(0, m, {batches.size}):"
         yield f"        batch = order[first : first + {batches.size}]"
-        penalty = " + ridge * theta * len(batch) / m" * bool(options.ridge)
-        gradient, size = f"X[batch].T @ (X[batch] @ theta - y[batch]){penalty}", "len(batch)"
+        parts = (
+            f"X[batch].T @ {_slope(plan, 'X[batch]', 'y[batch]')}",
+            "ridge * theta * len(batch) / m",
+            "len(batch)",
+        )
     if rest:
         yield f"        if t == {steps}:  # where the run ended\n            break"
-    yield from _step(plan, gradient, size, " " * 8)
+    yield from _step(plan, *parts, " " * 8)
     yield "        t += 1"
 
 
-def _step(plan: Plan, gradient: str, rows: str, indent: str) -> Iterator[str]:
-    schedule, options = plan.schedule, plan.objective.options
+def _slope(plan: Plan, x: str, y: str) -> str:
+    return f"({expression(plan.objective.loss.derivative, f'{x} @ theta', y)})"
+
+
+def _formulas(plan: Plan) -> tuple[list[str], list[str]]:
+    """The lines that give the direction d and α's factor, where those are not just g and 1."""
+    return (
+        statements(plan.rule.direction) if plan.rule.equations else [],
+        [] if plan.schedule.constant else statements(alpha_factor),
+    )
+
+
+def _constants(plan: Plan) -> Iterator[str]:
+    rule, schedule = plan.rule, plan.schedule
+    used = names_in([line for lines in _formulas(plan) for line in lines])
+    if state := sorted(used & {"u", "v"}):
+        yield f"{' = '.join(state)} = np.zeros_like(theta)"
+    values = vars(schedule) | {"beta": rule.beta, "beta2": rule.beta2, "epsilon": plan.epsilon}
+    yield from (f"{name} = {float(value)!r}" for name, value in values.items() if name in used)
+
+
+def _step(plan: Plan, errors: str, penalty: str, rows: str, indent: str) -> Iterator[str]:
+    options, (direction, factor) = plan.objective.options, _formulas(plan)
+    gradient = f"{errors} + {penalty}" if options.ridge else errors
     if rows and options.cost == "mean":
         gradient = f"({gradient}) / {rows}" if options.ridge else f"{gradient} / {rows}"
-    decaying_share = f"{float(schedule.decaying_share)!r}" + " / (1 + decay * t)" * bool(schedule.decay)
-    if schedule.decaying_share < 1:
-        rate = f"alpha * ({decaying_share} + {1 - float(schedule.decaying_share)!r} * np.exp({-float(schedule.fade_rate)!r} * t))"
-    else:
-        rate = "alpha / (1 + decay * t)" if schedule.decay else "alpha"
-    update = f"theta = theta - {rate} * {'d' if plan.rule.numpy else 'g'}"
-    return (indent + line for line in (f"g = {gradient}", *plan.rule.numpy, update))
+    update = f"theta = theta - {'alpha * factor' if factor else 'alpha'} * {'d' if direction else 'g'}"
+    return (indent + line for line in (f"g = {gradient}", *direction, *factor, update))

@@ -127,10 +127,10 @@ def residual_sheet(study: Study, run: Run) -> Sheet:
 
     def block(rows: Rows, held: bool) -> list[Any]:
         terms = problem.shifted_columns(rows)
-        own = exact = problem.predict(objective.exact.shifted, terms)
+        own = exact = problem.predict(objective.exact.shifted_theta, terms)
         if run.plan.solver.method != "normal":
             with np.errstate(over="ignore", invalid="ignore"):
-                own = problem.predict(objective.shifted(run.history.thetas[-1]), terms)
+                own = problem.predict(objective.to_shifted(run.history.thetas[-1]), terms)
         lines = pl.Series(table.lines[rows.index]).replace(0, None)
         cells = [_fitted_cells(column, rows.index) for column in columns]
         return [lines, *cells, own, rows.y - own, exact, rows.y - exact, np.full(len(rows), int(held))]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from core.descent.run import Run
 from core.inference.statistics import CONFIDENCE, Statistics
-from core.objective import Objective, costs
+from core.objective import Objective
 from core.prediction import Prediction
 from core.support.language import tr
 from core.support.wording import MISSING, number
@@ -84,8 +84,8 @@ def summary_rows(objective: Objective, statistics: Statistics) -> list[tuple[str
         ("AIC", number(statistics.aic, 6)),
         ("BIC", number(statistics.bic, 6)),
     ]
-    if objective.held_system is not None:
-        rows.append((tr("Hold-out cost"), number(float(costs(objective.held_system, objective.minimiser)))))
+    if objective.has_holdout:
+        rows.append((tr("Hold-out cost"), number(float(objective.holdout_costs(objective.minimiser)))))
     return rows
 
 

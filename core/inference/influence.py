@@ -36,7 +36,7 @@ def measure_influence(objective: Objective, progress: Progress) -> Influence:
     for span, block in problem.design.blocks(rows):
         progress.report(Message("Measuring each row's influence"), span.start / len(rows))
         columns = problem.shifted_columns(block)
-        residual[span] = (block.y - problem.factor.shift[-1]) - objective.exact.shifted @ columns
+        residual[span] = (block.y - problem.factor.shift[-1]) - objective.exact.shifted_theta @ columns
         leverage[span] = leverages(objective, columns)
 
     measured = np.flatnonzero(leverage < _ALL_LEVERAGE)

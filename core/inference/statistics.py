@@ -65,7 +65,7 @@ def summarise(objective: Objective) -> Statistics:
     margin = t_multiplier(objective) * std_err
 
     total = rows * float(units[-1]) ** 2
-    r_squared = 1 - exact.squares / total if total else math.nan
+    r_squared = 1 - exact.squares / total if total and objective.quadratic else math.nan
     noisy = sd > 0  # false for NaN too
     f = max(total - exact.squares, 0) / model_freedom / sd**2 if noisy and model_freedom > 0 else math.nan
     deviance = rows * (math.log(2 * math.pi * exact.squares / rows) + 1) if noisy else math.nan
@@ -93,7 +93,7 @@ def residual_sd(objective: Objective) -> float:
     freedom = len(objective.problem.rows) - objective.exact.rank
     return (
         math.sqrt(objective.exact.squares / freedom)
-        if freedom > 0 and not objective.options.ridge
+        if freedom > 0 and objective.quadratic and not objective.options.ridge
         else math.nan
     )
 

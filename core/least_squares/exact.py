@@ -24,7 +24,7 @@ class Exact:
     """Where the minimisers form a valley, this is the one of least norm in standardised units."""
 
     theta: Floats  # in the file's units
-    shifted: Floats  # as φ; see Problem
+    shifted_theta: Floats  # as φ; see Problem
     squares: float  # the sum of squared errors
     penalty_squares: float
     whitener: Floats  # W, with W Wᵀ the inverse of XᵀX in shifted coordinates; one column for each rank
@@ -50,25 +50,31 @@ def solve(problem: Problem, penalty: Floats, progress: Progress) -> Exact:
     whitener = basis @ np.linalg.inv(r[:-1, :-1])
     start = basis @ np.linalg.solve(r[:-1, :-1], r[:-1, -1])
 
-    shifted, least = DoubleDouble.of(start), float(r[-1, -1] ** 2)
+    shifted_theta, least = DoubleDouble.of(start), float(r[-1, -1] ** 2)
     if len(problem.rows) * problem.parameter_count <= SMALL_CELLS or condition > _REFINE_PAST_CONDITION:
-        shifted, least = refine(problem, start, whitener, penalty, condition, progress)
+        shifted_theta, least = refine(problem, start, whitener, penalty, condition, progress)
     affordable = len(problem.rows) * problem.parameter_count**2 <= 150 * SMALL_CELLS
     if condition > _SHARPEN_PAST_CONDITION and affordable and not penalty.any():
         whitener = sharpen(problem, whitener)
-    penalty_squares = float(np.sum((penalty * shifted.high) ** 2))
+    penalty_squares = float(np.sum((penalty * shifted_theta.high) ** 2))
     squares = max(least - penalty_squares, 0.0)
     y_size = np.hypot(problem.factor.mean[-1], problem.factor.deviation[-1])
     if squares <= len(problem.rows) * (_PERFECT_FIT * y_size) ** 2:
         squares = 0.0
 
-    theta = shifted.high.copy()
+    theta = shifted_theta.high.copy()
     if problem.design.intercept:
         shift = DoubleDouble.of(problem.factor.shift)
-        theta[0] = (shifted[0] + shift[-1] - (shifted * shift[:-1]).total()).high
+        theta[0] = (shifted_theta[0] + shift[-1] - (shifted_theta * shift[:-1]).total()).high
     notes = _notes(problem, dependence, squares)
     return Exact(
-        frozen(theta), frozen(shifted.high), squares, penalty_squares, frozen(whitener), dependence, notes
+        frozen(theta),
+        frozen(shifted_theta.high),
+        squares,
+        penalty_squares,
+        frozen(whitener),
+        dependence,
+        notes,
     )
 
 

@@ -19,18 +19,18 @@ def refine(
     problem: Problem, start: Floats, whitener: Floats, penalty: Floats, condition: float, progress: Progress
 ) -> tuple[DoubleDouble, float]:
     """The shifted coordinates, and the least sum of squares with its penalty."""
-    shifted, weights = DoubleDouble.of(start), DoubleDouble.of(penalty) * DoubleDouble.of(penalty)
+    shifted_theta, weights = DoubleDouble.of(start), DoubleDouble.of(penalty) * DoubleDouble.of(penalty)
     sizes = np.linalg.norm(problem.r, axis=0)
     for _ in range(_MOST_PASSES):
-        descent, squares = _residual_sums(problem, shifted, progress)
-        squares += float(np.sum((penalty * shifted.high) ** 2))
-        whitened = (descent - weights * shifted).high @ whitener
+        descent, squares = _residual_sums(problem, shifted_theta, progress)
+        squares += float(np.sum((penalty * shifted_theta.high) ** 2))
+        whitened = (descent - weights * shifted_theta).high @ whitener
         correction = whitener @ whitened
-        shifted = shifted + DoubleDouble.of(correction)
+        shifted_theta = shifted_theta + DoubleDouble.of(correction)
         # A correction is itself right to about condition × ε.
         if np.linalg.norm(correction * sizes[:-1]) * condition * MACHINE_EPSILON <= _NEGLIGIBLE * sizes[-1]:
             break
-    return shifted, max(squares - float(whitened @ whitened), 0.0)
+    return shifted_theta, max(squares - float(whitened @ whitened), 0.0)
 
 
 def sharpen(problem: Problem, whitener: Floats) -> Floats:
@@ -41,14 +41,16 @@ def sharpen(problem: Problem, whitener: Floats) -> Floats:
     return sharpened
 
 
-def _residual_sums(problem: Problem, shifted: DoubleDouble, progress: Progress) -> tuple[DoubleDouble, float]:
+def _residual_sums(
+    problem: Problem, shifted_theta: DoubleDouble, progress: Progress
+) -> tuple[DoubleDouble, float]:
     """Xᵀ(y − Xφ) and ‖y − Xφ‖²."""
     descent, squares = DoubleDouble.of(np.zeros(problem.parameter_count)), 0.0
     for span, block in problem.design.blocks(problem.rows):
         progress.report(Message("Refining the exact answer"), span.start / len(problem.rows))
         columns = _shifted_columns(problem, block)
         x = columns[-1 - problem.parameter_count : -1]
-        residuals = columns[-1] - (x * shifted[:, None]).total()
+        residuals = columns[-1] - (x * shifted_theta[:, None]).total()
         descent = descent + (x * residuals).transposed().total()
         squares += float(residuals.high @ residuals.high)
     return descent, squares

@@ -67,8 +67,8 @@ class Problem:
         """What φ multiplies: one row for each parameter."""
         return self.design.in_model(self.design.columns(rows) - self.factor.shift[:, None])
 
-    def predict(self, shifted: Floats, shifted_columns: Floats) -> Floats:
-        predictions: Floats = shifted @ shifted_columns + self.factor.shift[-1]
+    def predict(self, shifted_theta: Floats, shifted_columns: Floats) -> Floats:
+        predictions: Floats = shifted_theta @ shifted_columns + self.factor.shift[-1]
         return predictions
 
 

@@ -1,60 +1,53 @@
-"""The cost J(θ) in the units that descent runs in, with its minimum and its curvature."""
+"""The cost J(θ) in the units that descent runs in: a loss over the rows, and a penalty."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.least_squares.exact import Exact, solve
+from core.least_squares.exact import Exact
+from core.losses import Loss
+from core.model.design import Rows
 from core.model.problem import Problem
-from core.model.triangular import TriangularFactor, with_penalty
+from core.objective.penalties import Ridge
+from core.objective.quadratic import QuadraticForm, half_squares
+from core.objective.scaling import Scaling
 from core.settings import Cost
-from core.support.arrays import MACHINE_EPSILON, Floats, frozen
-from core.support.messages import Message
-from core.support.progress import Progress
-
-# θ0 carries the target's mean, so it cannot be placed more finely than a small part of that mean.
-_LEVEL_RESOLUTION = 1e-5
-
-
-@dataclass(frozen=True, eq=False)
-class Scaling:
-    """Descent sees each term as (x − centre) / spread. The intercept's entries are 0 and 1."""
-
-    centre: Floats
-    spread: Floats
-
-    def to_file(self, theta: Floats) -> Floats:
-        """θ in the file's units. Each conversion takes one θ, or one to a row."""
-        return self.convert(theta, Scaling(np.zeros_like(self.centre), np.ones_like(self.spread)))
-
-    def convert(self, theta: Floats, other: "Scaling") -> Floats:
-        """θ in another scaling of the same terms, without the cancellation of going through the file's."""
-        slopes = theta / self.spread
-        converted = slopes * other.spread
-        converted[..., 0] += slopes @ (other.centre - self.centre)
-        return converted
+from core.support.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Objective:
+    """J for any loss, from the rows. Where a method takes `scaled_thetas`, that is one θ, or one to a row."""
+
     problem: Problem
     options: Cost
     scaling: Scaling
-    exact: Exact
-    system: Floats  # upper triangular; J(θ) = ½ ‖system [θ; −1]‖²
-    held_system: Floats | None
-    minimiser: Floats
-    curvatures: Floats  # the Hessian's eigenvalues, largest first, without the flat directions
-    directions: Floats  # their eigenvectors, as rows
-    metric: Floats  # takes θ − minimiser to standardised units, ignoring any valley
+    loss: Loss
+    penalty: Ridge
+    bound: QuadraticForm  # J curves nowhere more steeply than this
+    exact: Exact  # the reference solution
+    minimiser: Floats  # the same, scaled
+    minimum: float
+    metric: Floats  # takes θ − minimiser to standardised units, ignoring the null space
+
+    @property
+    def quadratic(self) -> QuadraticForm | None:
+        """J itself, if it is a quadratic form. Counts of steps, ellipses and statistics need that."""
+        return None
+
+    @property
+    def evaluation_work(self) -> int:
+        """About how many multiplications J takes."""
+        return len(self.problem.rows) * (self.problem.parameter_count + 10)
 
     @property
     def weight(self) -> float:
-        return _weight(self.options, len(self.problem.rows))
+        return self.options.weight(len(self.problem.rows))
 
     @property
-    def minimum(self) -> float:
-        return self.weight * (self.exact.squares + self.exact.penalty_squares) / 2
+    def curvatures(self) -> Floats:
+        return self.bound.curvatures
 
     @property
     def alpha_limit(self) -> float:
@@ -68,95 +61,78 @@ class Objective:
     def is_scaled(self) -> bool:
         return self.options.scale != "none"
 
-    def cost(self, theta: Floats) -> float:
-        return float(costs(self.system, theta))
+    @property
+    def has_holdout(self) -> bool:
+        return len(self.problem.held_rows) > 0
 
-    def distance(self, theta: Floats) -> float:
-        """The largest error in any θj, in standardised units."""
-        return float(np.abs(self.metric @ (theta - self.minimiser)).max())
+    def cost(self, scaled_theta: Floats) -> float:
+        return float(self.costs(scaled_theta))
 
-    def gradient(self, theta: Floats) -> Floats:
+    def costs(self, scaled_thetas: Floats) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
-            gradient: Floats = (self.system[:, :-1] @ theta - self.system[:, -1]) @ self.system[:, :-1]
-        return gradient
+            return self.weight * (
+                self._losses(self.problem.rows, scaled_thetas) + self.penalty.values(scaled_thetas)
+            )
 
-    def shifted(self, theta: Floats) -> Floats:
+    def holdout_costs(self, scaled_thetas: Floats) -> Floats:
+        """The cost on the held-out rows, which has no penalty."""
+        rows = self.problem.held_rows
+        with np.errstate(over="ignore", invalid="ignore"):
+            return self.options.weight(len(rows)) * self._losses(rows, scaled_thetas)
+
+    def gradient(self, scaled_theta: Floats) -> Floats:
+        total = self.penalty.gradient(scaled_theta)
+        with np.errstate(over="ignore", invalid="ignore"):
+            for x, y in self._blocks(self.problem.rows):
+                total += x @ self.loss.derivative(scaled_theta @ x, y)
+            return self.weight * total
+
+    def distance(self, scaled_theta: Floats) -> float:
+        """The largest error in any θj, in standardised units."""
+        return float(np.abs(self.metric @ (scaled_theta - self.minimiser)).max())
+
+    def to_shifted(self, scaled_theta: Floats) -> Floats:
+        """θ in the shifted units that predictions are made in; see Problem."""
         shift = self.problem.factor.shift
         with np.errstate(over="ignore", invalid="ignore"):
-            converted = theta / self.scaling.spread
+            converted = scaled_theta / self.scaling.spread
             converted[0] += (
                 converted @ (self.problem.design.in_model(shift) - self.scaling.centre) - shift[-1]
             )
         return converted
 
+    def _losses(self, rows: Rows, scaled_thetas: Floats) -> Floats:
+        sums = (np.sum(self.loss.value(scaled_thetas @ x, y), axis=-1) for x, y in self._blocks(rows))
+        total: Floats = sum(sums, np.zeros(scaled_thetas.shape[:-1]))
+        return total
 
-def costs(system: Floats, thetas: Floats) -> Floats:
-    """J for one θ, or for one to a row."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        total: Floats = np.square(thetas @ system[:, :-1].T - system[:, -1]).sum(axis=-1) / 2
-    return total
-
-
-def build_objective(problem: Problem, options: Cost, progress: Progress) -> Objective:
-    scaling = make_scaling(problem, options.scale)
-    penalty = np.zeros(problem.parameter_count)
-    penalty[problem.slopes] = np.sqrt(options.ridge)
-    exact = solve(problem, penalty * scaling.spread, progress)
-
-    progress.report(Message("Measuring the cost's curvature"))
-    system = with_penalty(_system(problem, problem.factor, scaling), penalty)
-    system = np.ascontiguousarray(system * np.sqrt(_weight(options, len(problem.rows))))
-    held_system = None
-    if held := problem.held_factor:
-        held_system = frozen(_system(problem, held, scaling) * np.sqrt(_weight(options, held.rows)))
-
-    minimiser = exact.shifted * scaling.spread
-    shift = problem.factor.shift
-    minimiser[0] += shift[-1] + exact.shifted @ (scaling.centre - problem.design.in_model(shift))
-    if not scaling.centre.any():
-        minimiser = exact.theta * scaling.spread
-
-    _, sizes, directions = np.linalg.svd(system[:-1, :-1])
-    kept = max(exact.rank, 1)
-    curvatures = np.maximum(sizes[:kept], MACHINE_EPSILON * sizes[0]) ** 2 if sizes[0] else np.ones(1)
-    return Objective(
-        problem, options, scaling, exact, frozen(system), held_system, frozen(minimiser),
-        frozen(curvatures), frozen(directions[:kept]), frozen(_metric(problem, scaling, exact)),
-    )  # fmt: skip
+    def _blocks(self, rows: Rows) -> Iterator[tuple[Floats, Floats]]:
+        """The scaled terms, one to a row of the array, and y."""
+        design, scaling = self.problem.design, self.scaling
+        for _, columns in design.column_blocks(rows):
+            yield (design.in_model(columns) - scaling.centre[:, None]) / scaling.spread[:, None], columns[-1]
 
 
-def _weight(options: Cost, rows: int) -> float:
-    return 1 / rows if options.cost == "mean" else 1.0
+@dataclass(frozen=True, eq=False)
+class LeastSquares(Objective):
+    """The squared loss, whose bound is J itself, so that nothing needs the rows."""
 
+    holdout_system: Floats | None
 
-def make_scaling(problem: Problem, scale: str) -> Scaling:
-    factor, in_model = problem.factor, problem.design.in_model
-    spreads = {
-        "none": np.ones_like(factor.low),
-        "standard": factor.deviation * np.sqrt(factor.rows / max(factor.rows - 1, 1)),
-        "standard-n": factor.deviation,
-        "range": factor.high - factor.low,
-    }
-    centre = factor.mean if problem.design.intercept and scale != "none" else np.zeros_like(factor.low)
-    centre[0] = 0
-    return Scaling(frozen(in_model(centre)), frozen(in_model(np.where(factor.constant, 1.0, spreads[scale]))))
+    @property
+    def quadratic(self) -> QuadraticForm:
+        return self.bound
 
+    @property
+    def evaluation_work(self) -> int:
+        return self.problem.parameter_count**2
 
-def _system(problem: Problem, factor: TriangularFactor, scaling: Scaling) -> Floats:
-    """The factor, with its shift undone and the scaling applied. Both only add multiples of the ones."""
-    system = problem.model_triangle(factor).copy()
-    if problem.design.intercept:
-        system[0] += system[0, 0] * (factor.shift - np.append(scaling.centre, 0))
-    system[:, :-1] /= scaling.spread
-    return system
+    def costs(self, scaled_thetas: Floats) -> Floats:
+        return half_squares(self.bound.system, scaled_thetas)
 
+    def holdout_costs(self, scaled_thetas: Floats) -> Floats:
+        assert self.holdout_system is not None
+        return half_squares(self.holdout_system, scaled_thetas)
 
-def _metric(problem: Problem, scaling: Scaling, exact: Exact) -> Floats:
-    mean, slopes = problem.factor.mean, problem.slopes
-    y_unit = problem.standard_deviations[-1] or abs(mean[-1]) or 1.0
-    metric = np.zeros((problem.parameter_count, problem.parameter_count))
-    valley = exact.dependence.null_space
-    metric[slopes, slopes] = (np.eye(len(valley)) - valley @ valley.T) * exact.dependence.units / y_unit
-    if problem.design.intercept:  # the error in h at the mean of the terms
-        metric[0] = (mean[:-1] - scaling.centre) / max(y_unit, _LEVEL_RESOLUTION * abs(mean[-1]))
-    return metric / scaling.spread
+    def gradient(self, scaled_theta: Floats) -> Floats:
+        return self.bound.gradient(scaled_theta)

@@ -13,25 +13,25 @@ COST_TOLERANCE = 1e-3  # of the minimum cost
 _COUNTLESS = 10**18
 
 
-def drift(objective: Objective, theta: Floats, alpha: float, steps: int) -> Floats:
+def drift(objective: Objective, scaled_theta: Floats, alpha: float, steps: int) -> Floats:
     """θ − minimiser after more batch steps: along each eigenvector it shrinks by 1 − αλ a step."""
-    error = objective.directions @ (theta - objective.minimiser)
+    error = objective.bound.directions @ (scaled_theta - objective.minimiser)
     rates = alpha * objective.curvatures
     gentle = rates < 0.5  # here 1 − αλ would round a tiny rate away
     factors = np.where(gentle, np.exp(steps * np.log1p(-rates * gentle)), np.abs(1 - rates) ** float(steps))
     factors[rates > 1] *= -1 if steps % 2 else 1
-    remaining: Floats = (error * factors) @ objective.directions
+    remaining: Floats = (error * factors) @ objective.bound.directions
     return remaining
 
 
 def excess_cost(objective: Objective, error: Floats) -> float:
     """J − minimum at θ = minimiser + error."""
-    return float(objective.curvatures @ (objective.directions @ error) ** 2) / 2
+    return float(objective.curvatures @ (objective.bound.directions @ error) ** 2) / 2
 
 
 def steps_needed(
     objective: Objective,
-    theta: Floats,
+    scaled_theta: Floats,
     alpha: float,
     tolerance: float = BATCH_TOLERANCE,
     cost_goal: float = math.inf,
@@ -39,13 +39,13 @@ def steps_needed(
     """The batch steps from θ to the finish line, or None if they never end or are past counting."""
 
     def arrived(steps: int) -> bool:
-        error = drift(objective, theta, alpha, steps)
+        error = drift(objective, scaled_theta, alpha, steps)
         near = bool(np.abs(objective.metric @ error).max() <= tolerance)
         return near and objective.minimum + excess_cost(objective, error) <= cost_goal
 
-    if objective.distance(theta) <= tolerance and objective.cost(theta) <= cost_goal:
+    if objective.distance(scaled_theta) <= tolerance and objective.cost(scaled_theta) <= cost_goal:
         return 0
-    if alpha >= objective.alpha_limit:
+    if alpha >= objective.alpha_limit or not objective.quadratic:
         return None
     low, high = 0, 1
     while not arrived(high):

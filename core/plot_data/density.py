@@ -11,10 +11,12 @@ from core.support.arrays import Floats, Ints
 Coordinates = Callable[[Floats, Floats, Floats], tuple[Floats, Floats]]
 
 
-def extent(problem: Problem, shifted: Floats, coordinates: Coordinates) -> Generator[None, None, Floats]:
+def extent(
+    problem: Problem, shifted_theta: Floats, coordinates: Coordinates
+) -> Generator[None, None, Floats]:
     """The range of all the rows, across and up."""
     ends = np.array([[np.inf, -np.inf]] * 2)
-    for pair in _blocks(problem, shifted, coordinates):
+    for pair in _blocks(problem, shifted_theta, coordinates):
         for values, known in zip(pair, ends, strict=True):
             known[:] = min(known[0], values.min()), max(known[1], values.max())
         yield
@@ -22,7 +24,7 @@ def extent(problem: Problem, shifted: Floats, coordinates: Coordinates) -> Gener
 
 
 def count_rows(
-    problem: Problem, shifted: Floats, coordinates: Coordinates, window: Floats, cells: tuple[int, int]
+    problem: Problem, shifted_theta: Floats, coordinates: Coordinates, window: Floats, cells: tuple[int, int]
 ) -> Generator[None, None, Ints]:
     """A block at a time. `window` is the range across and up, and the result has a row for each cell up."""
     across, up = cells
@@ -33,7 +35,7 @@ def count_rows(
         np.fmin(np.fmax(places, 0, out=places), many + 1, out=places)
         return np.asarray(places, np.int64)
 
-    for x, y in _blocks(problem, shifted, coordinates):
+    for x, y in _blocks(problem, shifted_theta, coordinates):
         with np.errstate(over="ignore", invalid="ignore"):
             places = cell(y, window[1], up) * (across + 2) + cell(x, window[0], across)
         counts += np.bincount(places, minlength=len(counts))
@@ -41,10 +43,12 @@ def count_rows(
     return counts.reshape(up + 2, across + 2)[1:-1, 1:-1]
 
 
-def _blocks(problem: Problem, shifted: Floats, coordinates: Coordinates) -> Iterator[tuple[Floats, Floats]]:
+def _blocks(
+    problem: Problem, shifted_theta: Floats, coordinates: Coordinates
+) -> Iterator[tuple[Floats, Floats]]:
     for span, columns in problem.design.column_blocks(problem.rows):
         columns -= problem.factor.shift[:, None]
         with np.errstate(over="ignore", invalid="ignore"):
-            fitted = problem.predict(shifted, problem.design.in_model(columns))
+            fitted = problem.predict(shifted_theta, problem.design.in_model(columns))
             pair = coordinates(problem.rows.inputs[0][span], problem.rows.y[span], fitted)
         yield pair

@@ -29,6 +29,6 @@ def ring_of_starts(plane: Plane | None, plan: Plan) -> list[tuple[float, ...]]:
     return list(map(as_start, starts))
 
 
-def as_start(theta: Floats) -> tuple[float, ...]:
+def as_start(scaled_theta: Floats) -> tuple[float, ...]:
     """θ as a setting, without the noise in its last digits, as the start is shown as text."""
-    return tuple(float(f"{value:.12g}") for value in theta)
+    return tuple(float(f"{value:.12g}") for value in scaled_theta)

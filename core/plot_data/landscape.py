@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.model.triangular import triangle
-from core.objective import Objective, make_scaling
+from core.objective import Objective
+from core.objective.scaling import make_scaling
 from core.support.arrays import Floats
 from core.support.messages import Joined, Message, Text
 from core.support.wording import theta_name
@@ -17,7 +18,7 @@ _FURTHEST = 2.5  # times the start's distance; a valley would otherwise stretch 
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """J = minimum + ½ ‖slopes (point − centre)‖², so its contours are exact ellipses."""
+    """J − minimum is at most ½ ‖slopes (point − centre)‖², and for least squares just that."""
 
     minimiser: Floats
     centre: Floats  # the minimiser's coordinates
@@ -26,6 +27,7 @@ class Plane:
     slopes: Floats  # 2 × 2
     names: tuple[Text, Text]
     same_units: bool  # whether a length means the same along both axes
+    other_objective: Objective | None  # one that has no quadratic form, and so must be evaluated
 
     @classmethod
     def of_pair(cls, objective: Objective, pair: list[int], scaled: bool) -> "Plane":
@@ -48,12 +50,12 @@ class Plane:
     @classmethod
     def of_extremes(cls, objective: Objective) -> "Plane":
         """The directions in which descent is slowest and fastest."""
-        basis = objective.directions[[-1, 0]]
+        basis = objective.bound.directions[[-1, 0]]
         if (
-            len(objective.directions) < objective.problem.parameter_count
+            len(objective.bound.directions) < objective.problem.parameter_count
         ):  # the slowest is then a valley's floor
-            across = np.square(objective.directions).sum(axis=0).argmin()  # the θj that it moves most
-            basis[0] = -objective.directions[:, across] @ objective.directions
+            across = np.square(objective.bound.directions).sum(axis=0).argmin()  # the θj that it moves most
+            basis[0] = -objective.bound.directions[:, across] @ objective.bound.directions
             basis[0, across] += 1
             basis[0] /= np.linalg.norm(basis[0])
         return cls._through(
@@ -75,20 +77,32 @@ class Plane:
         names: tuple[Text, Text],
         same_units: bool,
     ) -> "Plane":
-        slopes = triangle(objective.system[:, :-1] @ basis.T)
-        return cls(objective.minimiser, centre, basis, dual, slopes, names, same_units)
+        slopes = triangle(objective.bound.system[:, :-1] @ basis.T)
+        return cls(
+            objective.minimiser,
+            centre,
+            basis,
+            dual,
+            slopes,
+            names,
+            same_units,
+            None if objective.quadratic else objective,
+        )
 
-    def points(self, thetas: Floats) -> Floats:
-        points: Floats = self.centre + (thetas - self.minimiser) @ self.dual
+    def points(self, scaled_thetas: Floats) -> Floats:
+        points: Floats = self.centre + (scaled_thetas - self.minimiser) @ self.dual
         return points
 
-    def moved(self, theta: Floats, point: Floats) -> Floats:
+    def moved(self, scaled_theta: Floats, point: Floats) -> Floats:
         """θ, moved within the plane's directions until it lies over the point."""
-        moved: Floats = theta + (point - self.points(theta)) @ self.basis
+        moved: Floats = scaled_theta + (point - self.points(scaled_theta)) @ self.basis
         return moved
 
     def height(self, points: Floats) -> Floats:
         """√(2 (J − minimum)), which rises evenly from the centre."""
+        if objective := self.other_objective:
+            excess = objective.costs(self.minimiser + (points - self.centre) @ self.basis) - objective.minimum
+            return np.asarray(np.sqrt(2 * np.maximum(excess, 0)))
         along = (points - self.centre) @ self.slopes.T
         heights: Floats = np.hypot(along[..., 0], along[..., 1])
         return heights
@@ -111,10 +125,12 @@ class Plane:
         """The same along both axes, where they are comparable."""
         return np.full(2, reach.max()) if self.same_units else reach
 
-    def ring(self, theta: Floats, reach: Floats, starts: int) -> list[Floats]:
+    def ring(self, scaled_theta: Floats, reach: Floats, starts: int) -> list[Floats]:
         angles = 2 * np.pi * (np.arange(starts) + 0.3) / starts
         offsets = np.column_stack([np.cos(angles), np.sin(angles)])
-        return [self.moved(theta, self.centre + 0.85 * self.evened(reach) * offset) for offset in offsets]
+        return [
+            self.moved(scaled_theta, self.centre + 0.85 * self.evened(reach) * offset) for offset in offsets
+        ]
 
     def mesh(self, reach: Floats, holding: Floats, rings: int, spokes: int) -> Floats:
         """Points by ring and spoke that follow the bowl's own axes, wide enough for the points to hold."""
@@ -128,11 +144,11 @@ class Plane:
         return mesh
 
     def contours(self, low: Floats, high: Floats) -> list[Floats]:
-        """Evenly spaced contours across a view, each as points. Only what can be in the view is traced."""
+        """The evenly spaced ellipses of a quadratic form that cross a view, each as points."""
         size = high - low
         corners = np.array([[x, y] for x in (low[0], high[0]) for y in (low[1], high[1])])
         _, (steep, flat), axes = np.linalg.svd(self.slopes * size)
-        if not steep:
+        if not steep or self.other_objective:
             return []
         in_axes = (corners - self.centre) / size @ axes.T
         holds_centre = bool(((low <= self.centre) & (self.centre <= high)).all())

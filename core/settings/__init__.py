@@ -1,9 +1,10 @@
 """Every setting, declared once. The commands and the panels are built from these declarations."""
 
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import Any, Literal
 
-from core.descent.rules import RULES
+from core.losses import LOSSES
+from core.rules import RULES
 from core.settings.options import (
     DECIMAL_MARKS,
     SEPARATORS,
@@ -17,6 +18,13 @@ from core.settings.options import (
 )
 from core.support import limits
 from core.support.messages import phrase
+
+DecimalMark = Literal["point", "comma"]
+DateOrder = Literal["day-first", "month-first", "year-first"]
+Scale = Literal["none", "standard", "standard-n", "range"]
+Method = Literal["batch", "sgd", "normal"]
+Schedule = Literal["constant", "decay"]
+Start = Literal["zeros", "random"]
 
 _DESCENT = ("batch", "sgd")
 
@@ -34,11 +42,11 @@ class Reading:
                  "cp1252": "Windows Western", "cp1250": "Windows Central European",
                  "cp1251": "Windows Cyrillic", "cp1253": "Windows Greek", "cp1254": "Windows Turkish",
                  "cp1255": "Windows Hebrew", "cp1256": "Windows Arabic", "cp1257": "Windows Baltic"})
-    separator: str | None = setting(
+    separator: Literal["comma", "semicolon", "tab", "bar", "spaces"] | None = setting(
         None, "--separator", "Separator", "What stands between two cells.",
         parse=named_character(SEPARATORS), automatic="detect",
         choices={"comma": "Comma", "semicolon": "Semicolon", "tab": "Tab", "bar": "Bar", "spaces": "Spaces"})
-    decimal: str | None = setting(
+    decimal: DecimalMark | None = setting(
         None, "--decimal", "Decimal mark", "The decimal mark. The other mark then groups thousands.",
         parse=named_character(DECIMAL_MARKS), automatic="detect",
         choices={"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"})
@@ -51,11 +59,11 @@ class Reading:
     missing: tuple[str, ...] = setting(
         (), "--missing", "Missing codes", "A further code for a missing value, such as -200.",
         parse=str, metavar="CODE", repeated=True, automatic="none")
-    dates: str | None = setting(
+    dates: DateOrder | None = setting(
         None, "--dates", "Dates", "What a date such as 01/02/24 begins with.",
         automatic="detect",
         choices={"day-first": "Day first", "month-first": "Month first", "year-first": "Year first"})
-    long_rows: str = setting(
+    long_rows: Literal["refuse", "skip"] = setting(
         "refuse", "--long-rows", "Long rows", "What to do with a row that has more cells than the table.",
         choices={"refuse": "Refuse the file", "skip": "Skip them"})
 
@@ -86,24 +94,31 @@ class Model:
 class Cost:
     """The function that is minimised, and the units of its θ."""
 
-    scale: str = setting(
+    scale: Scale = setting(
         "standard", "--scale", "Scaling", "Features of a similar size make descent much faster.",
         choices={"none": "None", "standard": "z-scores (n − 1)", "standard-n": "z-scores (n)",
                  "range": "(x − mean) / range"})
-    cost: str = setting(
+    cost: Literal["mean", "sum"] = setting(
         "mean", "--cost", "Cost", "Half the mean, or half the sum, of the squared errors.",
         choices={"mean": "Mean: 1/2m", "sum": "Sum: 1/2"})
+    loss: str = setting(
+        "squares", "--loss", "Loss", "What each row adds to the cost.",
+        choices={name: loss.label for name, loss in LOSSES.items()})
     ridge: float = setting(
         0.0, "--ridge", "Ridge λ", "The penalty on each scaled θ², the intercept excepted.",
         parse=real(phrase("from 0 to 1e100"), lambda penalty: 0 <= penalty <= limits.LARGEST_VALUE),
         metavar="L")
+
+    def weight(self, rows: int) -> float:
+        """What the sum over that many rows is multiplied by."""
+        return 1 / rows if self.cost == "mean" else 1.0
 
 
 @dataclass(frozen=True)
 class Solver:
     """How the minimum is sought."""
 
-    method: str = setting(
+    method: Method = setting(
         "batch", "--method", "Method", "Step on all rows, step on a few at a time, or solve directly.",
         choices={"batch": "Batch descent", "sgd": "Stochastic descent", "normal": "Normal equation"})
     alpha: float | None = setting(
@@ -125,17 +140,17 @@ class Solver:
     batch_size: int = setting(
         1, "--batch-size", "Batch size", "The rows in each stochastic step.",
         parse=whole(1, 10**9), metavar="B", methods=("sgd",))
-    order: str = setting(
+    order: Literal["shuffled", "file"] = setting(
         "shuffled", "--order", "Row order", "The order of the rows in each epoch.",
         choices={"shuffled": "Shuffled", "file": "As in the file"}, methods=("sgd",))
-    schedule: str | None = setting(
+    schedule: Schedule | None = setting(
         None, "--schedule", "Schedule", "A constant α hovers near the minimum; a decaying α settles on it.",
         choices={"constant": "Constant α", "decay": "Decaying α"},
         automatic="decay, unless α is given", methods=("sgd",))
     rule: str = setting(
         "plain", "--rule", "Update rule", "How a gradient becomes a step.",
         choices={name: rule.label for name, rule in RULES.items()}, methods=_DESCENT)
-    start: str | tuple[float, ...] = setting(
+    start: Start | tuple[float, ...] = setting(
         "zeros", "--start", "Start θ", "zeros, random, or one number for each θ in the units of descent.",
         parse=start_point, suggestions={"zeros": phrase("zeros"), "random": phrase("random")},
         metavar="zeros|random|V0,V1,...", methods=_DESCENT)
@@ -144,11 +159,11 @@ class Solver:
         parse=whole(0, 2**32 - 1), metavar="S")
 
     @property
-    def schedule_in_effect(self) -> str:
+    def schedule_in_effect(self) -> Schedule:
         return self.schedule or ("constant" if self.alpha else "decay")
 
     @property
-    def portable_start(self) -> str:
+    def portable_start(self) -> Start:
         """For other terms or units, to which a start given as numbers does not carry over."""
         return self.start if isinstance(self.start, str) else "zeros"
 # fmt: on

@@ -10,6 +10,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Order = NDArray[np.uint32]  # row numbers
 Mask = NDArray[np.bool_]
+Real = Any  # a float in a kernel, or an array of them outside one
 
 MACHINE_EPSILON = float(np.finfo(np.float64).eps)
 

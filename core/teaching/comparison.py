@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.descent.rules import RULES
 from core.descent.run import Run
 from core.objective.convergence import STOCHASTIC_TOLERANCE
+from core.rules import RULES
 from core.settings import GROUP_OF, OPTIONS, Settings
 from core.study import Study, revise
 from core.support.messages import Message, Text, phrase

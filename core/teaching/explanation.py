@@ -48,7 +48,7 @@ def explain(run: Run, index: int, notation: Notation, lines: Ints) -> str:
     iteration = int(history.iterations[index])
     parts = [_formula(line) for line in _rule(plan, notation)]
     if plan.solver.rule == "rmsprop":
-        renewal = (1 - plan.rule.memory) / (1 + plan.schedule.decay * max(iteration - 1, 0))
+        renewal = (1 - plan.rule.beta2) / (1 + plan.schedule.decay * max(iteration - 1, 0))
         parts.append(_remark(tr("In this step, r = {}.", number(renewal, 3))))
     if plan.rule.adaptive:
         counter = tr("t is the iteration.") if plan.solver.rule == "adam" else ""
@@ -72,7 +72,9 @@ def explain(run: Run, index: int, notation: Notation, lines: Ints) -> str:
 
 def _rule(plan: Plan, notation: Notation) -> list[str]:
     theta, batches, options = f"<i>{notation.vector}<sub>j</sub></i>", plan.batches, plan.objective.options
-    error = f"(<i>{notation.model}</i>(<i>x</i>{_OF_ROW}) − <i>y</i>{_OF_ROW})"
+    error = plan.objective.loss.derivative_text.format(
+        h=f"<i>{notation.model}</i>(<i>x</i>{_OF_ROW})", y=f"<i>y</i>{_OF_ROW}"
+    )
     size = "B" if batches else "m"
     if batches and batches.size == 1:
         over_rows = ""
@@ -104,9 +106,9 @@ def _step(run: Run, index: int, notation: Notation, lines: Ints) -> list[str]:
     if batches := plan.batches:
         rows = run.rows_of(iteration)
         x, y = batches.packed.values[rows, :-1], batches.packed.values[rows, -1]
-        gradient = ((x @ before - y) @ x + len(rows) * batches.shrinkage * before) / (
-            len(rows) if batches.averaged else 1
-        )
+        gradient = (
+            plan.objective.loss.derivative(x @ before, y) @ x + len(rows) * batches.shrinkage * before
+        ) / (len(rows) if batches.averaged else 1)
         named = [str(line) for line in lines[problem.rows.index[rows[:_MOST_ROWS]]]]
         if len(rows) == 1:
             error = f"<i>{notation.model}</i> − <i>y</i> = {_error(float(x[0] @ before), float(y[0]))}"
@@ -204,8 +206,8 @@ def _normal_equation(plan: Plan, notation: Notation) -> str:
     gram = f"{x}{t}{x} + λ<i>P</i>" if ridge else f"{x}{t}{x}"
     shown = min(objective.problem.parameter_count, _MOST_PARAMETERS - 2)
     is_cut = shown < objective.problem.parameter_count
-    products = objective.system[:, :shown].T @ objective.system / objective.weight
-    lengths = np.linalg.norm(objective.system, axis=0) / np.sqrt(objective.weight)
+    products = objective.bound.system[:, :shown].T @ objective.bound.system / objective.weight
+    lengths = np.linalg.norm(objective.bound.system, axis=0) / np.sqrt(objective.weight)
     products[np.abs(products) < 1e-12 * np.outer(lengths[:shown], lengths)] = 0  # only rounding
     a, b, c = "<i>A</i>", "<i>B</i>", "<i>C</i>"
     remarks = []

@@ -190,7 +190,7 @@ class PredictPage(QWidget):
         frame, typed = self._controller.playback.frame, self._typed.result
         if not (self.isVisible() and typed and frame and frame.run.plan.objective is self._objective):
             return
-        value = predict_with(frame.run.plan.objective, frame.theta, typed.rows)[0]
+        value = predict_with(frame.run.plan.objective, frame.scaled_theta, typed.rows)[0]
         self._at_cursor.setText(
             tr("θ at iteration {:,} gives {}.", frame.iteration, number(value, 7)) if frame.iteration else ""
         )

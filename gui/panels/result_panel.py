@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
 from core.exports.tabulation import share_text
-from core.objective import costs
 from core.support.language import tr
 from core.support.wording import equation, number
 from gui.state.controller import Controller
@@ -61,7 +60,7 @@ class ResultPanel(Card):
         objective, statistics = (study.objective, study.statistics) if study else (None, None)
         self._minimum.setText(number(objective.minimum if objective else None, 6))
         self._r_squared.setText(share_text(statistics.r_squared) if statistics else number(None))
-        self._figures.setRowVisible(self._held_out, bool(objective and objective.held_system is not None))
+        self._figures.setRowVisible(self._held_out, bool(objective and objective.has_holdout))
         terms = objective.problem.parameter_count if objective else 1
         self._thetas.setMaximumHeight((2 * min(terms, _MOST_TERMS) + 1) * self._thetas.row_height + 2)
         self._thetas.setMinimumHeight((2 * min(terms, 2) + 1) * self._thetas.row_height + 2)
@@ -85,13 +84,13 @@ class ResultPanel(Card):
             return
         objective, theta = frame.run.plan.objective, frame.run.theta(frame.index)
         design = objective.problem.design
-        if objective.held_system is not None:
-            self._held_out.setText(number(float(costs(objective.held_system, frame.theta)), 6))
+        if objective.has_holdout:
+            self._held_out.setText(number(float(objective.holdout_costs(frame.scaled_theta)), 6))
         gap = "\n        " if len(theta) > 2 else " "
         self._equation.setText(
             equation(design.names, theta.tolist(), design.intercept, _EQUATION_TERMS, 18, gap)
         )
-        columns = [theta, objective.exact.theta, frame.theta]
+        columns = [theta, objective.exact.theta, frame.scaled_theta]
 
         def cell(row: int, column: int) -> str:
             j, is_values = divmod(row, 2)

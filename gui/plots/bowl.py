@@ -98,7 +98,7 @@ class BowlPlot(RunPlot):
         if not (self._plane and self._paths):
             return
         starts = self._plane.points(
-            np.array([position.track.thetas(0, frame.objective) for position in frame.positions])
+            np.array([position.track.scaled_thetas(0, frame.objective) for position in frame.positions])
         )
         mesh = self._plane.mesh(self._reach, starts, _RINGS, _SPOKES)
         if not np.array_equal(mesh, self._mesh):

@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from core.descent.plan import Plan
-from core.objective import costs
 from core.support.arrays import Floats
 from core.support.language import tr
 from gui.look import theme
@@ -63,18 +62,16 @@ class CostPlot(TracePlot):
             )
             for position in frame.positions
         ]
-        if (held := frame.objective.held_system) is not None:
-            thetas = frame.run.history.thetas
-            traces.insert(
-                0,
-                Trace(
-                    frame.positions[-1],
-                    tr("hold-out cost"),
-                    theme.HELD_OUT,
-                    lambda rows: costs(held, thetas[rows]),
-                    1,
-                ),
+        if frame.objective.has_holdout:
+            scaled_thetas, holdout_costs = frame.run.history.thetas, frame.objective.holdout_costs
+            held = Trace(
+                frame.positions[-1],
+                tr("hold-out cost"),
+                theme.HELD_OUT,
+                lambda rows: holdout_costs(scaled_thetas[rows]),
+                1,
             )
+            traces.insert(0, held)
         return traces
 
     def exact_values(self, frame: Frame) -> list[tuple[float, str]]:
@@ -82,8 +79,10 @@ class CostPlot(TracePlot):
 
     def label(self, frame: Frame, x: str) -> None:
         self.name_axes(x, "J(θ)")
-        held = [(SOLID, theme.HELD_OUT, tr("hold-out cost"))] * (frame.objective.held_system is not None)
-        self.set_legend([(SOLID, theme.RUN, tr("cost")), (DASHED, theme.EXACT, tr("minimum")), *held])
+        entries = [(SOLID, theme.RUN, tr("cost")), (DASHED, theme.EXACT, tr("minimum"))]
+        if frame.objective.has_holdout:
+            entries.append((SOLID, theme.HELD_OUT, tr("hold-out cost")))
+        self.set_legend(entries)
 
     def scaled(self, values: Floats) -> Floats:
         values = np.fmin(values, 1e300)

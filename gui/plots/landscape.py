@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 
 from core.descent.plan import Plan
 from core.descent.run import Run
-from core.objective import Objective, costs
+from core.objective import Objective
 from core.plot_data.framing import as_start, bowl_reach, vantage
 from core.plot_data.landscape import Plane
 from core.support.arrays import Floats
@@ -114,9 +114,9 @@ class LandscapePlot(RunPlot):
             frame
             and self._can_start
             and button == Qt.MouseButton.LeftButton
-            and self.nearest(self._points(frame.theta[None]), point) is not None
+            and self.nearest(self._points(frame.scaled_theta[None]), point) is not None
         ):
-            self._dragged = frame.theta
+            self._dragged = frame.scaled_theta
         return self._dragged is not None
 
     def click_at(self, point: Floats) -> None:
@@ -130,12 +130,12 @@ class LandscapePlot(RunPlot):
     def let_go(self) -> None:
         self._dragged = None
 
-    def _points(self, thetas: Floats) -> Floats:
+    def _points(self, scaled_thetas: Floats) -> Floats:
         """With one parameter, the second axis is the cost itself."""
         assert self._objective
         if self._plane:
-            return self._plane.points(thetas)
-        return np.column_stack([thetas, costs(self._objective.system, thetas)])
+            return self._plane.points(scaled_thetas)
+        return np.column_stack([scaled_thetas, self._objective.costs(scaled_thetas)])
 
     def _frame_bowl(self, plan: Plan) -> None:
         before = self.view.viewRange()
@@ -166,7 +166,7 @@ class LandscapePlot(RunPlot):
         x, y = np.linspace(low, high, _SHADING_PIXELS).T
         if not self._plane:
             self._contours.joins = None
-            self._contours.setData(x, self.near_view(costs(self._objective.system, x[:, None])))
+            self._contours.setData(x, self.near_view(self._objective.costs(x[:, None])))
             return
         heights = self._plane.height(np.stack(np.meshgrid(x, y), axis=-1))
         self._shading.show_opacity(heights / (heights.max() or 1), self._shade, np.column_stack([low, high]))
@@ -178,7 +178,7 @@ class LandscapePlot(RunPlot):
         """The way that a batch step would go from this point of the plane. It stops short of the minimum."""
         objective, pixel = frame.objective, self.pixel
         downhill = -objective.gradient(
-            self._plane.moved(objective.minimiser, tail) if self._plane else frame.theta
+            self._plane.moved(objective.minimiser, tail) if self._plane else frame.scaled_theta
         )
         length = min(
             _ARROW_PIXELS, 0.8 * np.hypot(*(self._points(objective.minimiser[None])[0] - tail) / pixel)
@@ -207,7 +207,7 @@ class LandscapePlot(RunPlot):
     def _can_start(self) -> bool:
         return bool(self.frame and self.frame.run.plan.solver.method != "normal")
 
-    def _choose_start(self, theta: Floats, point: Floats) -> None:
+    def _choose_start(self, scaled_theta: Floats, point: Floats) -> None:
         point = self.rounded(point)
-        start = self._plane.moved(theta, point) if self._plane else point[:1]
+        start = self._plane.moved(scaled_theta, point) if self._plane else point[:1]
         self._work.drag(whole_run=False, start=as_start(start))

@@ -76,4 +76,4 @@ def _parameter(frame: Frame, position: CursorPosition, j: int, rows: Ints) -> Fl
     if position.run.plan.objective is frame.objective:  # spares copying a thousand other columns
         values: Floats = position.run.history.thetas[rows, j]
         return values
-    return position.track.thetas(rows, frame.objective)[:, j]
+    return position.track.scaled_thetas(rows, frame.objective)[:, j]

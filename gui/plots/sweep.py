@@ -41,7 +41,9 @@ class SweepPlot(RunPlot):
         return result if result and len(result.alphas) else None
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
-        applies = (plan.solver.method, plan.solver.rule) == ("batch", "plain")
+        applies = (plan.solver.method, plan.solver.rule) == ("batch", "plain") and bool(
+            plan.objective.quadratic
+        )
         self.view.childGroup.setVisible(applies)
         if applies:
             work = partial(sweep, plan.objective, plan.start)
@@ -49,7 +51,7 @@ class SweepPlot(RunPlot):
             self._draw_answer()
         else:
             self._answer.forget()
-            self.set_legend([], tr("The sweep is for plain batch descent."))
+            self.set_legend([], tr("The sweep is for plain batch descent on squared errors."))
 
     def draw(self, frame: Frame) -> None:
         x = np.log10(frame.run.plan.alpha or 1)

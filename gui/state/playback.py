@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from core.descent.run import Run
-from core.objective import Objective, costs
+from core.objective import Objective
 from core.support.arrays import Floats, Ints
 from gui.look import theme
 
@@ -22,17 +22,17 @@ class Track:
     name: str = ""
     colour: str = theme.RUN
 
-    def thetas(self, rows: Ints | int, seen_as: Objective) -> Floats:
+    def scaled_thetas(self, rows: Ints | int, seen_as: Objective) -> Floats:
         """Rows of the history, in the units of another run's objective."""
         own = self.run.plan.objective
-        thetas: Floats = self.run.history.thetas[rows]
-        return thetas if own is seen_as else own.scaling.convert(thetas, seen_as.scaling)
+        scaled_thetas: Floats = self.run.history.thetas[rows]
+        return scaled_thetas if own is seen_as else own.scaling.convert(scaled_thetas, seen_as.scaling)
 
     def costs(self, rows: Ints, seen_as: Objective) -> Floats:
         if self.run.plan.objective is seen_as:
             own: Floats = self.run.history.costs[rows]
             return own
-        return costs(seen_as.system, self.thetas(rows, seen_as))
+        return seen_as.costs(self.scaled_thetas(rows, seen_as))
 
 
 @dataclass(frozen=True)
@@ -95,9 +95,8 @@ class Frame:
         return float(self.run.history.costs[self.index])
 
     @property
-    def theta(self) -> Floats:
-        """In the units of descent."""
-        return self.positions[-1].track.thetas(self.index, self.objective)
+    def scaled_theta(self) -> Floats:
+        return self.positions[-1].track.scaled_thetas(self.index, self.objective)
 
 
 class Playback(QObject):

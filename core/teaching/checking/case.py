@@ -122,12 +122,12 @@ def at_the_minimum(study: Study, changes: Changes, orders: Sequence[Attempt]) ->
 
 def _along_the_valley(objective: Objective, theta: Floats, scaled: bool, attempt: Attempt) -> Floats | None:
     """Where dependent terms give many minima, the one nearest to the learner's last θ."""
-    given, rank = attempt.values[-1], len(objective.directions)
+    given, rank = attempt.values[-1], len(objective.bound.directions)
     if rank == len(theta) or given.shape != theta.shape or not attempt.is_telling:
         return None
     if not np.abs(given).max() < 1e3 * np.abs(theta).max():  # so far out, the digits given settle nothing
         return None
-    flat = np.linalg.qr(objective.directions.T, mode="complete")[0][:, rank:].T
+    flat = np.linalg.qr(objective.bound.directions.T, mode="complete")[0][:, rank:].T
     valley = (flat if scaled else objective.scaling.to_file(flat)).T
     units = np.maximum(attempt.units[-1], DOUBLE * np.abs(theta).max())
     nearest: Floats = theta + valley @ np.linalg.lstsq(valley / units[:, None], (given - theta) / units)[0]

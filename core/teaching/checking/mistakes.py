@@ -7,8 +7,9 @@ import numpy as np
 
 from core.descent.plan import Plan
 from core.model.triangular import triangle
+from core.objective import Objective
 from core.study import Study, revise
-from core.support.arrays import frozen
+from core.support.arrays import Floats, frozen
 from core.support.messages import phrase
 
 EXPLANATIONS = {
@@ -100,19 +101,21 @@ def _with_the_ones_last(plan: Plan) -> Plan:
     if batches:
         values = np.ascontiguousarray(batches.packed.values[:, order])
         batches = replace(batches, packed=replace(batches.packed, values=frozen(values)))
-    system = frozen(np.ascontiguousarray(triangle(plan.objective.system[:, order])))
+    system = frozen(np.ascontiguousarray(triangle(plan.objective.bound.system[:, order])))
     start = frozen(plan.start[order[:-1]])
-    return replace(plan, objective=replace(plan.objective, system=system), start=start, batches=batches)
+    return replace(plan, objective=_with_system(plan.objective, system), start=start, batches=batches)
 
 
 def _without_the_ones(plan: Plan) -> Plan:
-    system, start = plan.objective.system.copy(), plan.start.copy()
+    system, start = plan.objective.bound.system.copy(), plan.start.copy()
     system[:, 0] = start[0] = 0
     batches = plan.batches
     if batches:
         values = batches.packed.values.copy()
         values[:, 0] = 0
         batches = replace(batches, packed=replace(batches.packed, values=frozen(values)))
-    return replace(
-        plan, objective=replace(plan.objective, system=frozen(system)), start=start, batches=batches
-    )
+    return replace(plan, objective=_with_system(plan.objective, frozen(system)), start=start, batches=batches)
+
+
+def _with_system(objective: Objective, system: Floats) -> Objective:
+    return replace(objective, bound=replace(objective.bound, system=system))

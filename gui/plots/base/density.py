@@ -40,15 +40,15 @@ class Density(QObject):
     def busy(self) -> bool:
         return self._counting
 
-    def show(self, problem: Problem, shifted: Floats, coordinates: Coordinates, colour: str) -> None:
+    def show(self, problem: Problem, shifted_theta: Floats, coordinates: Coordinates, colour: str) -> None:
         if (
             self._wanted
             and self._wanted[0] is problem
-            and np.array_equal(self._wanted[1], shifted, equal_nan=True)
+            and np.array_equal(self._wanted[1], shifted_theta, equal_nan=True)
         ):
             return
         self.clear()
-        self._wanted = problem, shifted, coordinates, colour
+        self._wanted = problem, shifted_theta, coordinates, colour
         self._ask()
 
     def clear(self) -> None:
@@ -66,13 +66,13 @@ class Density(QObject):
 
     def _count(self) -> None:
         assert self._wanted
-        problem, shifted, coordinates, colour = self._wanted
+        problem, shifted_theta, coordinates, colour = self._wanted
         window, side = np.array(self._view.viewRange()), 3 if len(problem.rows) < _SPARSE else 2
         cells = (
             max(int(self._view.width()) // side, 1),
             max(int(self._view.height()) // side, 1),
         )
-        steps = count_rows(problem, shifted, coordinates, window, cells)
+        steps = count_rows(problem, shifted_theta, coordinates, window, cells)
         self._task.start_steps(steps, partial(self._draw, window, colour), lambda _: self.clear())
 
     def _draw(self, window: Floats, colour: str, counts: Ints) -> None:

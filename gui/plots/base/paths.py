@@ -22,7 +22,7 @@ class Paths:
         rows, known = path_rows(index), self._known.get(track.run, np.zeros((0, 2)))
         reused = min(len(known), len(rows) - 1)
         with np.errstate(over="ignore", invalid="ignore"):
-            new = self._project(track.thetas(rows[reused:], self._objective))
+            new = self._project(track.scaled_thetas(rows[reused:], self._objective))
         points = np.vstack([known[:reused], np.nan_to_num(new, posinf=1e300, neginf=-1e300)])
         if len(points) - 1 > len(known):
             self._known[track.run] = points[:-1]

@@ -55,7 +55,7 @@ class RowScatter:
         self._still_points.restyle(theme.translucent(colour, 0.35 if moving else 0.55), 1.6 if moving else 1)
         self._still_points.setData(*coordinates(shown.rows.inputs[0], shown.rows.y, shown.exact))
         if shown.is_sample:
-            rows = objective.problem, objective.exact.shifted, coordinates
+            rows = objective.problem, objective.exact.shifted_theta, coordinates
             self.still.show(*rows, colour)
             self._measuring.start_steps(extent(*rows), self._chart.make_room, lambda _: None)
 
@@ -65,11 +65,16 @@ class RowScatter:
         self._still_points.setVisible(self.still.counts is None)
         if moving and shown.is_sample and not frame.playing:
             self.resting.show(
-                frame.objective.problem, frame.objective.shifted(frame.theta), coordinates, theme.RUN
+                frame.objective.problem,
+                frame.objective.to_shifted(frame.scaled_theta),
+                coordinates,
+                theme.RUN,
             )
         else:
             self.resting.clear()
-        hidden_by_the_run = self.resting.counts is not None and frame.objective.distance(frame.theta) < 1e-3
+        hidden_by_the_run = (
+            self.resting.counts is not None and frame.objective.distance(frame.scaled_theta) < 1e-3
+        )
         self.still.picture.setVisible(self.still.counts is not None and not hidden_by_the_run)
         positions = (
             () if not moving else frame.positions if self.resting.counts is None else frame.positions[:-1]

@@ -26,7 +26,7 @@ class ShownRows:
 
     @property
     def exact(self) -> Floats:
-        return self.objective.problem.predict(self.objective.exact.shifted, self.columns)
+        return self.objective.problem.predict(self.objective.exact.shifted_theta, self.columns)
 
     @property
     def is_sample(self) -> bool:
@@ -38,5 +38,5 @@ class ShownRows:
 
     def at(self, position: CursorPosition) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
-            theta = position.track.thetas(position.index, self.objective)
-            return self.objective.problem.predict(self.objective.shifted(theta), self.columns)
+            scaled_theta = position.track.scaled_thetas(position.index, self.objective)
+            return self.objective.problem.predict(self.objective.to_shifted(scaled_theta), self.columns)

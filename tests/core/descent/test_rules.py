@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from core.descent.row_order import RowOrder
 from core.descent.run import Run
-from core.objective import costs
 from tests.support import as_csv, fitted, random_problem, textbook_design
 
 SCALES = ["none", "standard", "standard-n", "range"]
@@ -162,7 +161,7 @@ def test_a_history_past_its_budget_is_thinned_and_says_so(method, monkeypatch):
     assert_array_equal(kept[:101], np.arange(101))
     assert (len(kept) < 130, kept[-1]) == (True, 20_000)
     assert_array_equal(run.history.thetas, whole.history.thetas[kept])
-    assert_allclose(run.history.costs, costs(study.objective.system, run.history.thetas))
+    assert_allclose(run.history.costs, study.objective.costs(run.history.thetas))
     assert "thinned" in study.notes(run)[-1]
     assert not study.notes(whole)
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from core.descent.rules import RULES
 from core.exports.script import write_script
+from core.rules import RULES
 from core.settings import Settings
 from core.teaching.comparison import racers, run_names
 from tests.core.descent.awkward_runs import changed, finished, survey
@@ -66,7 +66,7 @@ def test_a_decaying_alpha_that_recovers_has_not_diverged(epochs):
     assert alone.verdict.status == "converged"
     if epochs:
         assert run.verdict.status == "stopped"
-        assert "has risen" in run.verdict.explanation and "until it decays" in run.verdict.explanation
+        assert "has risen" in run.verdict.text and "until it decays" in run.verdict.text
 
 
 @pytest.mark.parametrize("epochs", [1, None])
@@ -113,8 +113,8 @@ def test_the_script_repeats_a_run_on_wild_rows(rule, tmp_path, capsys):
 def test_a_cost_that_has_risen_is_not_blamed_on_short_steps():
     _, run = fitted(as_csv(*wild_table("x")), method="sgd", rule="rmsprop", alpha=0.1, epochs=20)
     assert run.history.costs[-1] > 10 * run.history.costs[0]
-    assert "The cost has risen from" in run.verdict.explanation
-    assert "α long" not in run.verdict.explanation
+    assert "The cost has risen from" in run.verdict.text
+    assert "α long" not in run.verdict.text
 
 
 @pytest.mark.parametrize("method", ["batch", "sgd"])
@@ -153,7 +153,7 @@ def test_under_ridge_no_fix_changes_the_answer(alpha):
     study, run = fitted(as_csv(x * [100, 1], y), scale="none", ridge=20.0, alpha=alpha, iterations=20)
     design = textbook_design(x * [100, 1], "none")
     answer = np.linalg.solve(design.T @ design + np.diag([0, 20, 20]), design.T @ y)
-    assert "would change the answer" in run.verdict.explanation and run.verdict.fixes
+    assert "would change the answer" in run.verdict.text and run.verdict.fixes
     for fix in run.verdict.fixes:
         assert_allclose(finished(changed(study, **fix.changes)).theta(), answer, rtol=1e-5)
 

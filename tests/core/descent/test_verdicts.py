@@ -82,7 +82,7 @@ def test_just_past_the_limit_is_diverging_while_the_cost_still_falls():
 def test_a_tiny_alpha_is_not_convergence(method):
     study, run = fitted(as_csv(*random_problem(0)), method=method, alpha=1e-14, iterations=1000, epochs=25)
     assert run.verdict.status == "stopped"
-    assert "small" in run.verdict.explanation
+    assert "small" in run.verdict.text
     assert mended(study, run.verdict.fixes[0]).status == "converged"
 
 
@@ -106,7 +106,7 @@ def test_a_blow_up_records_only_finite_numbers_and_one_click_mends_it(method, al
 def test_a_constant_stochastic_alpha_hovers_until_it_decays():
     study, run = fitted(as_csv(*random_problem(2)), method="sgd", alpha=0.05)
     assert run.verdict.status == "hovering"
-    assert "noise" in run.verdict.explanation
+    assert "noise" in run.verdict.text
     assert [fix.label for fix in run.verdict.fixes] == ["Decay α"]
     assert mended(study, run.verdict.fixes[0]).status == "converged"
 
@@ -114,7 +114,7 @@ def test_a_constant_stochastic_alpha_hovers_until_it_decays():
 def test_slowness_is_blamed_on_scale_and_every_fix_converges():
     x, y = random_problem(3, features=2)
     study, run = fitted(as_csv(x * [30, 1], y), scale="none", iterations=100)
-    assert "unscaled (“x1”" in run.verdict.explanation
+    assert "unscaled (“x1”" in run.verdict.text
     assert [fix.label[:5] for fix in run.verdict.fixes] == ["Scale", "Use t", "Keep "]
     assert {mended(study, fix).status for fix in run.verdict.fixes} == {"converged"}
 
@@ -123,7 +123,7 @@ def test_slowness_is_blamed_on_the_correlated_pair():
     x, y = random_problem(3)
     x[:, 2] = x[:, 0] + 0.01 * x[:, 2]
     _, run = fitted(as_csv(x, y), iterations=100)
-    assert "correlated (most of all “x1” and “x3”" in run.verdict.explanation
+    assert "correlated (most of all “x1” and “x3”" in run.verdict.text
 
 
 def test_a_fixed_length_runs_on_past_convergence():
@@ -146,14 +146,14 @@ def test_a_short_last_batch_in_file_order_is_named():
     study, run = fitted(
         as_csv(*random_problem(5, rows=33)), method="sgd", batch_size=32, order="file", epochs=5000
     )
-    assert (run.verdict.status, "short last batch" in run.verdict.explanation) == ("stopped", True)
+    assert (run.verdict.status, "short last batch" in run.verdict.text) == ("stopped", True)
     assert mended(study, run.verdict.fixes[0]).status == "converged"
 
 
 def test_a_run_that_rounding_stalls_says_so():
     data = as_csv([1, 2, 3, 4, 5], 1.7e9 + np.array([2.1, 3.9, 6.2, 8.1, 9.7]))
     study, run = fitted(data, scale="none")
-    assert (run.verdict.status, "rounding" in run.verdict.explanation) == ("stopped", True)
+    assert (run.verdict.status, "rounding" in run.verdict.text) == ("stopped", True)
     assert mended(study, run.verdict.fixes[0]).status == "converged"
 
 
@@ -177,7 +177,7 @@ def test_momentum_has_a_limit_of_its_own():
     limit = 1.9 * fitted(data)[0].objective.alpha_limit
     below, above = (fitted(data, rule="momentum", alpha=share * limit)[1].verdict for share in (0.99, 1.01))
     assert (below.status, above.status) == ("converged", "diverged")
-    assert f"{limit:.4g}" in above.explanation
+    assert f"{limit:.4g}" in above.text
 
 
 @pytest.mark.parametrize("rule", ["momentum", "adagrad", "rmsprop", "adam"])
@@ -204,5 +204,5 @@ def test_an_adaptive_rule_gets_there_with_a_chosen_alpha(rule, alpha, schedule):
 def test_adaptive_steps_that_are_too_short_are_named():
     x, y = random_problem(0)
     study, run = fitted(as_csv(x, 1e5 * y), rule="adam", alpha=0.1, iterations=100)
-    assert "about α long" in run.verdict.explanation
+    assert "about α long" in run.verdict.text
     assert [mended(study, fix).status for fix in run.verdict.fixes] == ["converged"]

@@ -15,10 +15,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from core.cli import main
-from core.descent.rules import RULES
 from core.exports import script
 from core.exports.equation import as_latex, as_plain_text
 from core.exports.tables import SHEETS, write_csv
+from core.rules import RULES
 from core.support.progress import Progress
 from tests.support import AWKWARD, AWKWARD_NAMES, as_csv, fitted, least_squares, random_problem
 

@@ -10,7 +10,6 @@ from sklearn.linear_model import Ridge
 from core.errors import InputError
 from core.exports.tabulation import summary_rows
 from core.inference.influence import measure_influence
-from core.objective import costs
 from core.prediction import example_inputs, predict, predict_file, typed_inputs
 from core.settings import Reading
 from core.study import Study, revise
@@ -202,7 +201,7 @@ def test_held_out_rows_touch_neither_the_fit_nor_the_scaling():
     _, alone = fitted(as_csv(x[train], y[train]), alpha=0.1, iterations=20)
     assert_allclose(run.history.thetas, alone.history.thetas, atol=1e-13)
     errors = run.theta()[0] + x[held] @ run.theta()[1:] - y[held]
-    assert costs(study.objective.held_system, run.history.thetas[-1]) == pytest.approx(np.mean(errors**2) / 2)
+    assert study.objective.holdout_costs(run.history.thetas[-1]) == pytest.approx(np.mean(errors**2) / 2)
     again, other = (
         fitted(as_csv(x, y), holdout=0.2, seed=seed)[0].problem.held_rows.index for seed in (3, 4)
     )

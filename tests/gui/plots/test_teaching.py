@@ -183,10 +183,10 @@ def test_dragging_theta_moves_the_line_and_the_cost(launch):
     app.drop(LINE)
     pixel = app["landscape_plot"].pixel
     app.drag("landscape_plot", (0, 0), (2, 0.5), (4, 1))
-    assert (abs(app.frame.theta - [4, 1]) < 2 * pixel).all()
+    assert (abs(app.frame.scaled_theta - [4, 1]) < 2 * pixel).all()
     x, y = app["fit_plot"].lines.taken[0].getData()
-    assert_allclose(np.polyfit(x, y, 1)[::-1], app.frame.theta)
-    errors = app.frame.theta[0] + app.frame.theta[1] * LINE_X - LINE_Y
+    assert_allclose(np.polyfit(x, y, 1)[::-1], app.frame.scaled_theta)
+    errors = app.frame.scaled_theta[0] + app.frame.scaled_theta[1] * LINE_X - LINE_Y
     assert app.text("position").endswith(f"cost {np.mean(errors**2) / 2:.5g}")
 
 

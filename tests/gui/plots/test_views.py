@@ -51,10 +51,12 @@ def test_a_click_on_the_landscape_sets_the_start_of_the_chosen_pair(app):
         plot.canvas.viewport(), LEFT, pos=plot.canvas.mapFromScene(plot.view.mapViewToScene(spot))
     )
     app.settle()
-    assert_allclose(app.frame.theta, [0, 0, spot.y(), spot.x()], atol=plot.view.viewRect().width() / 100)
+    assert_allclose(
+        app.frame.scaled_theta, [0, 0, spot.y(), spot.x()], atol=plot.view.viewRect().width() / 100
+    )
     assert app.run().startswith("Converged")
     app.tick("x1", False)
-    assert app.frame.theta.tolist() == [0, 0, 0]
+    assert app.frame.scaled_theta.tolist() == [0, 0, 0]
 
 
 def test_each_contour_has_one_cost():

@@ -73,9 +73,9 @@ def test_after_a_switch_to_chinese_no_english_is_left(launch, settings):
     app.drop("1,5,2\n2,?,4\n4,1,5\n5,7,5\n6,2,9\n9,3,9\n10,8,14\n", "表.csv")
     app["pin"].trigger()
     app.run()
-    theta = app.frame.theta
+    theta = app.frame.scaled_theta
     app.restyle("language:zh_CN")
-    assert (app.frame.theta == theta).all() and len(app.frame.positions) == 2
+    assert (app.frame.scaled_theta == theta).all() and len(app.frame.positions) == 2
     app["recent"].clear()
     seen = set()
     for view in app.window.findChildren(View):

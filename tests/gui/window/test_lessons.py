@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from core.objective import costs
 from resources import lessons
 
 
@@ -44,14 +43,14 @@ def hover(app, run, decayed, attempt):
 
 def normal(app, run, direct, attempt):
     assert excess(run) < 1.001 and run.verdict.steps_left > 100_000
-    assert "correlated" in run.verdict.explanation
+    assert "correlated" in run.verdict.text
     assert_allclose(attempt("Take 200,000 steps").theta(), direct.theta(), rtol=1e-6)
 
 
 def overfitting(app, run, attempt):
     def errors(one):
         objective = one.plan.objective
-        return objective.exact.squares, costs(objective.held_system, objective.minimiser)
+        return objective.exact.squares, objective.holdout_costs(objective.minimiser)
 
     problem = run.plan.objective.problem
     assert (len(problem.rows), len(problem.held_rows)) == (12, 8)

@@ -150,7 +150,7 @@ class Walker:
         if (
             fresh.history.iterations[frame.index] == frame.iteration
         ):  # unless it was cancelled between two records
-            np.testing.assert_array_equal(fresh.history.thetas[frame.index], frame.theta)
+            np.testing.assert_array_equal(fresh.history.thetas[frame.index], frame.scaled_theta)
         assert all(place.run.plan.objective.problem is study.problem for place in frame.positions)
         assert all(
             chart.frame in (frame, None)
