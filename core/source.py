@@ -23,6 +23,7 @@ class Source:
     checksum: Checksum | None = None  # of a large file, once it has been read
     schema: Schema | None = field(default=None, compare=False, repr=False)
     project_file: Path | None = field(default=None, compare=False)  # that it was opened through
+    is_outdated: bool = field(default=False, compare=False)  # a project's copy of a file that has changed
     status: os.stat_result | None = field(default=None, compare=False, repr=False)  # of what was read
 
     @property

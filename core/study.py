@@ -56,6 +56,14 @@ class Study:
     def notes(self, run: Run | None = None) -> list[str]:
         """What is worth knowing about the table, the model and the run, in the language of the moment."""
         notes = [*self.table.notes, *(self.problem.notes if self.problem else ())]
+        if (source := self.table.source).is_outdated:
+            notes.insert(
+                0,
+                Message(
+                    "{} has changed since this project was saved. The project's own copy is used.",
+                    source.label,
+                ),
+            )
         if self.table.edits:
             notes.append(Message("Points have been edited here. The file itself is unchanged."))
         notes += self.objective.exact.notes if self.objective else ()

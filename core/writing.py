@@ -11,24 +11,26 @@ from typing import BinaryIO
 
 from core.errors import InputError, system_reason
 from core.source import Source
+from core.support.checksum import Checksum
 from core.support.messages import Message
 
 _HEAD_BYTES = 1 << 20
-_CSV_HEADERS = (
-    rb"iteration,cost,.*?\r\n0,",
-    rb"term,theta,theta_scaled,theta_exact,std_err,t,p_value,low,high,inflation\r\n",
-    rb"line,.*?,predicted,residual,predicted_exact,residual_exact,held_out\r\n",
-    rb"line,.*?,predicted_exact,low,high,extrapolated\r\n",
-)
+_SEAL = b"# Thetascope replaces this file only while it is unedited: %b\n"
+
+
+def _csv(header: bytes) -> bytes:
+    """With either separator, and with or without quotes."""
+    return rb'\xef\xbb\xbf"?' + header.replace(b",", b'"?[,;]"?').replace(rb"\r\n", rb'"?\r\n')
 
 
 class Form(Enum):
     """What Thetascope writes, each with the pattern that its files begin with."""
 
     PROJECT = rb'\s*\{\s*"format":\s*"thetascope-project"'
-    CSV = rb'\xef\xbb\xbf"?(?:%b)' % b"|".join(
-        header.replace(b",", b'"?[,;]"?').replace(rb"\r\n", rb'"?\r\n') for header in _CSV_HEADERS
-    )
+    HISTORY = _csv(rb"iteration,cost,.*?\r\n0,")
+    COEFFICIENTS = _csv(rb"term,theta,theta_scaled,theta_exact,std_err,t,p_value,low,high,inflation\r\n")
+    RESIDUALS = _csv(rb"line,.*?,predicted,residual,predicted_exact,residual_exact,held_out\r\n")
+    PREDICTIONS = _csv(rb"line,.*?,predicted_exact,low,high,extrapolated\r\n")
     SCRIPT = rb'"""Repeats a Thetascope run'
     REPORT = rb"<!DOCTYPE html>.{,200}content=\"default-src 'none'; img-src data:"
     PNG = rb"\x89PNG"
@@ -37,7 +39,18 @@ class Form(Enum):
 
     def is_form_of(self, path: Path) -> bool:
         with path.open("rb") as file:
-            return bool(re.match(self.value, file.read(_HEAD_BYTES), re.DOTALL))
+            if not re.match(self.value, head := file.read(_HEAD_BYTES), re.DOTALL):
+                return False
+            if self is not Form.SCRIPT:
+                return True
+            script = head + file.read()
+        body, seal, _ = script.rpartition(_SEAL.partition(b"%")[0])
+        return not seal or sealed(body) == script
+
+
+def sealed(script: bytes) -> bytes:
+    """The script with a last line by which an edit is noticed. An edited script is the user's own."""
+    return script + _SEAL % Checksum.of([script]).digest[:12].encode()
 
 
 def check_writable(path: Path, form: Form, sources: Sequence[Source]) -> None:
@@ -52,8 +65,8 @@ def check_writable(path: Path, form: Form, sources: Sequence[Source]) -> None:
         if path.stat().st_size and not form.is_form_of(path):
             raise InputError(
                 Message(
-                    "Cannot write {}: a file of another kind has that name, and would be lost. Choose "
-                    "another name, or delete that file first.",
+                    "Cannot write {}: a file of another kind, or an edited one, has that name and would be "
+                    "lost. Choose another name, or delete that file first.",
                     path,
                 )
             )

@@ -21,14 +21,19 @@ from core.settings import OPTIONS, Settings
 from core.settings.arguments import as_flags, make_parser, parse
 from core.source import Source
 from core.study import Study, fit
+from core.support.messages import Text
 from core.support.progress import Progress
+from core.support.wording import listing, quoted
 from core.teaching.checking import diagnose
 from core.teaching.checking.attempt import typed_attempt
 from core.teaching.comparison import pinned_runs, run_names
 from core.writing import Form, check_writable, is_stream
 
 REFUSED, DIVERGED, INTERRUPTED = 1, 3, 130
-_OUTPUTS = dict.fromkeys(["history", "coefficients", "residuals"], Form.CSV) | {
+_OUTPUTS = {
+    "history": Form.HISTORY,
+    "coefficients": Form.COEFFICIENTS,
+    "residuals": Form.RESIDUALS,
     "script": Form.SCRIPT,
     "save": Form.PROJECT,
 }
@@ -53,11 +58,13 @@ def main(argv: Sequence[str] | None = None) -> int:
             other.finish()
         prediction = _prediction(arguments, run.plan.objective, project.settings)
         diagnosis = None if arguments.check is None else diagnose(study, typed_attempt(arguments.check))
-        _export(arguments, replace(project, source=study.table.source), study, run)
+        carried = _export(arguments, replace(project, source=study.table.source), study, run)
         if arguments.json:
             print(json.dumps(as_json(study, run, prediction, diagnosis, pinned), allow_nan=False))
         else:
             print(as_report(study, run, prediction, diagnosis, pinned))
+            if carried:
+                print(f"\n{arguments.save} carries the cells of {listing(list(map(quoted, carried)), 20)}.")
     except DataNotFound as error:
         _tell(f"{error}\n  Name the file to use in its place with --data FILE.")
         return REFUSED
@@ -144,19 +151,27 @@ def _check_outputs(arguments: argparse.Namespace, project: Project) -> None:
         check_writable(path, _OUTPUTS[name], _sources(arguments, project.source))
 
 
-def _export(arguments: argparse.Namespace, project: Project, study: Study, run: Run) -> None:
+def _export(arguments: argparse.Namespace, project: Project, study: Study, run: Run) -> list[Text]:
+    """Writes the outputs, and returns the columns that a saved project carries."""
     if not _outputs(arguments):
-        return
+        return []
     from core.exports import script, tables  # slow to import
 
-    sources = _sources(arguments, project.source)
+    sources, carried = _sources(arguments, project.source), list[Text]()
     for subject, sheet in tables.SHEETS.items():
         if path := getattr(arguments, subject):
             tables.write_csv(sheet(study, run), path, sources, Progress())
     if arguments.script:
         script.write_script(run, arguments.script, sources)
     if arguments.save:
-        save_project(project, arguments.save, all_columns=arguments.all_columns, table=study.table)
+        save_project(
+            project,
+            arguments.save,
+            all_columns=arguments.all_columns,
+            table=study.table,
+            carried=carried.extend,
+        )
+    return carried
 
 
 def _prediction(arguments: argparse.Namespace, objective: Objective, settings: Settings) -> Prediction | None:

@@ -21,7 +21,7 @@ from core.exports.tabulation import (
 from core.prediction import Prediction, predict_with
 from core.settings.arguments import as_flags
 from core.study import Study
-from core.support.messages import Text
+from core.support.messages import Text, Wording
 from core.support.wording import equation, number, one_line
 from core.teaching.checking.diagnosis import Diagnosis
 
@@ -134,6 +134,8 @@ def _strict(value: Any) -> Any:
     """Plain Python values, with None for whatever JSON cannot hold."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
+    if isinstance(value, Wording):
+        return str(value)
     if isinstance(value, dict):
         return {name: _strict(item) for name, item in value.items()}
     if isinstance(value, list):

@@ -20,7 +20,7 @@ from core.support.checksum import Checksum
 from core.support.memory import require
 from core.support.progress import Progress
 from core.table import UNITS
-from core.writing import Form, write_file
+from core.writing import Form, sealed, write_file
 
 _MOST_INLINE_VALUES = 200_000
 _WELL_CONDITIONED = 1e6  # XᵀX, which then keeps ten digits
@@ -51,7 +51,7 @@ def write_script(run: Run, path: Path, sources: Sequence[Source]) -> None:
         f"{_legend(run.plan.objective)}\n{table}"
         f'print(fit(np.loadtxt({origin}, delimiter=",", ndmin=2)).tolist())\n'
     )
-    write_file(path, text.encode(), Form.SCRIPT, sources)
+    write_file(path, sealed(text.encode()), Form.SCRIPT, sources)
 
 
 def _legend(objective: Objective) -> str:

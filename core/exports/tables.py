@@ -54,6 +54,7 @@ class Numerals:
 
 @dataclass(frozen=True)
 class Sheet:
+    form: Form
     headings: Sequence[str]
     rows: int
     blocks: Iterable[Sequence[Any]]  # some of the rows at a time: an array or the like for each column
@@ -70,7 +71,7 @@ def write_csv(
     csv.writer(header, delimiter=separator, quoting=csv.QUOTE_ALL if awkward else csv.QUOTE_MINIMAL).writerow(
         names
     )
-    with replacing(path, Form.CSV, sources) as file:
+    with replacing(path, sheet.form, sources) as file:
         file.write(codecs.BOM_UTF8 + header.getvalue().encode())  # without the mark, Excel does not see UTF-8
         for columns in sheet.blocks:
             progress.report(tr("Writing {}", path.name), written / sheet.rows)
@@ -102,7 +103,7 @@ def history_sheet(study: Study, run: Run) -> Sheet:
                 thetas[-1] = run.theta()
             yield [history.iterations[span].astype(np.int64), history.costs[span], *thetas.T]
 
-    return Sheet(headings, history.count, blocks())
+    return Sheet(Form.HISTORY, headings, history.count, blocks())
 
 
 def coefficient_sheet(study: Study, run: Run) -> Sheet:
@@ -114,7 +115,9 @@ def coefficient_sheet(study: Study, run: Run) -> Sheet:
         "theta_scaled": run.history.thetas[-1],
         "theta_exact": objective.exact.theta,
     } | {name: getattr(statistics, name) for name in ("std_err", "t", "p_value", "low", "high", "inflation")}
-    return Sheet(list(columns), objective.problem.parameter_count, [list(columns.values())])
+    return Sheet(
+        Form.COEFFICIENTS, list(columns), objective.problem.parameter_count, [list(columns.values())]
+    )
 
 
 def residual_sheet(study: Study, run: Run) -> Sheet:
@@ -140,14 +143,17 @@ def residual_sheet(study: Study, run: Run) -> Sheet:
         for rows, held in ((problem.rows, False), (problem.held_rows, True))
         for span in _spans(len(rows), problem.parameter_count + len(headings))
     )
-    return Sheet(headings, len(problem.rows) + len(problem.held_rows), blocks)
+    return Sheet(Form.RESIDUALS, headings, len(problem.rows) + len(problem.held_rows), blocks)
 
 
 def prediction_sheet(table: Table, prediction: Prediction) -> Sheet:
     """Another table's rows, with what the exact θ predicts for each."""
     names = [column.name for column in table.columns]
     value, margin = prediction.value, prediction.margin
-    results = value, value - margin, value + margin, prediction.extrapolated.astype(np.int64)
+    extrapolated = pl.Series(prediction.extrapolated, dtype=pl.Int64).scatter(
+        np.flatnonzero(np.isnan(value)), None
+    )
+    results: list[Any] = [value, value - margin, value + margin, extrapolated]
     blocks = (
         [
             table.lines[span],
@@ -156,7 +162,12 @@ def prediction_sheet(table: Table, prediction: Prediction) -> Sheet:
         ]
         for span in _spans(table.rows, len(names) + len(results))
     )
-    return Sheet(["line", *names, "predicted_exact", "low", "high", "extrapolated"], table.rows, blocks)
+    return Sheet(
+        Form.PREDICTIONS,
+        ["line", *names, "predicted_exact", "low", "high", "extrapolated"],
+        table.rows,
+        blocks,
+    )
 
 
 SHEETS = {"history": history_sheet, "coefficients": coefficient_sheet, "residuals": residual_sheet}

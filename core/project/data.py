@@ -82,9 +82,12 @@ def source_from_json(
     if "csv" in stored:
         schema = replace(schema, extract=_extract(stored, columns))
     carried = Source(name, content, schema=schema, status=file.stat())
-    whole = _whole_file(carried, found or likely or file.parent / Path(name).name, progress)
+    place = found or likely or file.parent / Path(name).name
+    whole = _whole_file(carried, place, progress)
     if found and not whole:
         raise _contents_differ(found) if found.is_file() else _not_at(name, found)
+    if not whole and schema.extract and os.path.isfile(place):  # noqa: PTH113  # any name will do
+        return replace(carried, is_outdated=True)
     return whole or carried
 
 

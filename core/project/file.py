@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +20,7 @@ from core.project.data import (
 from core.project.migration import from_version_1, with_explicit_columns
 from core.source import Source
 from core.support import limits
-from core.support.messages import Message
+from core.support.messages import Message, Text
 from core.support.progress import Progress
 from core.table import Column, Table
 from core.writing import Form, write_file
@@ -45,10 +45,12 @@ def save_project(
     extra_columns: Collection[str] | None = None,
     all_columns: bool = False,
     table: Table | None = None,
+    carried: Callable[[list[Text]], None] = lambda _: None,
 ) -> None:
     """Writes the project with the columns in use, and any extra ones. Raises InputError, and changes no file.
 
     `table` is the source as it was read, which spares reading a large file again, and outlasts that file.
+    `carried` is told the names of the columns whose cells were written.
     """
     from core.reading import read_table  # polars is slow to import
 
@@ -63,16 +65,18 @@ def save_project(
     project = with_named_columns(project, table)
     source, head = table.source, {"format": FORMAT, "version": VERSION, **choices_as_json(project, schema)}
 
-    content = None
+    content, names = None, [column.title for column in columns]
     if not source.is_intact(progress):
         content = _encoded(head | {"data": extract_as_json(table, columns, schema)})
     if source.checksum and (content is None or len(content) > limits.PROJECT_BYTES):
-        content = _encoded(head | {"data": reference_as_json(source, columns, schema, _real(path).parent)})
+        reference = reference_as_json(source, columns, schema, _real(path).parent)
+        content, names = _encoded(head | {"data": reference}), []
     if content is None or len(content) > limits.PROJECT_BYTES:
         raise InputError(
             Message("{} is too large to travel in a project. Save it as a file first.", source.label)
         )
     write_file(path, content, Form.PROJECT, [source])
+    carried(names)
 
 
 def open_project(

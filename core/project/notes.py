@@ -43,6 +43,6 @@ def _value(stored: object, depth: int) -> Any:
             return stored
         case [str(template), *values] if _SAFE_TEMPLATE.fullmatch(template):
             return Message(_value(template, depth), *(_value(value, depth + 1) for value in values))
-        case {"separator": " " | ", " | "" as separator, "parts": [*parts]}:
+        case {"separator": "{0} {1}" | ", " | "" as separator, "parts": [*parts]}:
             return Joined((_value(part, depth + 1) for part in parts), separator)
     raise ValueError

@@ -24,6 +24,7 @@ from core.support.progress import Progress
 from core.support.wording import clauses, count, lines_text, one_line, quoted
 from core.table import Table
 
+_SMALL_BYTES = 200_000
 _ZIP = b"PK\x03\x04"
 _OLE = b"\xd0\xcf\x11\xe0"
 
@@ -37,7 +38,8 @@ def read_table(
 ) -> Table:
     """Reads the whole table or, for a preview, its first `most_rows`. Raises InputError.
 
-    With `as_written`, bare numbers keep their text too, such as 02134. That takes a second pass.
+    With `as_written`, bare numbers keep their text too, such as 02134. That takes a second pass, which a
+    small file gets unasked.
     """
     options, progress = options or Reading(), progress or Progress()
     try:
@@ -95,7 +97,7 @@ def _read(
         notes.append(Message("The summary on {} is not counted as data.", lines_text(body.lines[summaries])))
         body = body.keep(pl.Series(~summaries))
         columns, decimal_commas = make_columns(body.cells, layout, options, progress, types)
-    if as_written and pl.Float64 in body.cells.dtypes:
+    if (as_written or len(text.data) <= _SMALL_BYTES) and pl.Float64 in body.cells.dtypes:
         written = read_body(text, path, replace(layout, plain=set()), progress, most_rows)
         cells = written.cells[np.searchsorted(written.lines, body.lines)]
         columns = [replace(column, cells=own) for column, own in zip(columns, cells, strict=False)]

@@ -193,7 +193,7 @@ class Settings:
     def for_another_table(self) -> "Settings":
         """Without the choices that belong to one file and its model."""
         kept = Settings(cost=self.cost, solver=self.solver)
-        return kept.changed(ridge=0.0, start=self.solver.portable_start)
+        return kept.changed(ridge=0.0, tolerance=None, start=self.solver.portable_start)
 
     def applies(self, name: str) -> bool:
         if name == "schedule" and self.solver.method == "batch":

@@ -19,12 +19,14 @@ def make_parser(program: str, description: str) -> argparse.ArgumentParser:
         details: dict[str, Any] = {"action": "store_true", "help": option.help}
         if option.parse or option.choices:
             default = option.automatic or as_text(Settings().get(name))
+            repeat = " Repeat for each." if option.repeated else ""
             details = {
                 "action": "append" if option.repeated else "store",
                 "type": partial(_value, option),
                 "metavar": option.metavar or "|".join(option.choices or ()),
-                "help": f"{option.help}{' Repeat for each.' * option.repeated} Default: {default}.",
+                "help": f"{option.help}{repeat} Default: {default}.",
             }
+        details["help"] = details["help"].replace("%", "%%")  # argparse formats it
         sections[GROUP_OF[name]].add_argument(option.flag, dest=name, default=argparse.SUPPRESS, **details)
     flags = [option.flag[2:] for option in OPTIONS.values()]
     parser.add_argument(

@@ -47,7 +47,10 @@ class Plural(Wording):
 
 @dataclass(frozen=True, init=False)
 class Joined(Wording):
-    """The parts that are not empty, with a separator that the catalogue may change."""
+    """The parts that are not empty, with a separator that the catalogue may change.
+
+    As a catalogue cannot hold an empty text, the separator may stand between {0} and {1}.
+    """
 
     parts: tuple[Text, ...]
     separator: str
@@ -56,7 +59,7 @@ class Joined(Wording):
         vars(self).update(parts=tuple(filter(None, parts)), separator=separator)
 
     def __str__(self) -> str:
-        return translated(self.separator).join(map(str, self.parts))
+        return translated(self.separator).format("", "").join(map(str, self.parts))
 
     def __bool__(self) -> bool:
         return bool(self.parts)

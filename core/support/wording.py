@@ -51,7 +51,7 @@ def count(amount: int, noun: str) -> Plural:
 
 
 def sentences(parts: Iterable[Text]) -> Joined:
-    return Joined(parts, phrase(" "))
+    return Joined(parts, phrase("{0} {1}"))
 
 
 def clauses(parts: Iterable[Text]) -> Joined:

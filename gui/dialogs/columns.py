@@ -66,15 +66,18 @@ class ColumnsDialog(QDialog):
                 table.source.name,
             )
             if table.source.path
-            else tr(
-                "These columns are not from a file on this computer, so any that you leave out may be lost."
-            )
+            else tr("There may be no other copy of these columns, so any that you leave out may be lost.")
         )
         layout = QVBoxLayout(self)
         for widget in (
             label(tr("Anyone who gets the project can read the ticked columns."), "heading", wrap=True),
             label(others, "muted", wrap=True),
             self._list,
+            label(
+                tr("To leave out a column that is in use, cancel and untick it under Features."),
+                "muted",
+                wrap=True,
+            ),
             buttons,
         ):
             layout.addWidget(widget)

@@ -19,6 +19,7 @@ from core.source import Source
 from core.support.checksum import Stamp, stamp
 from core.support.language import tr
 from core.support.progress import Progress
+from core.table import Column
 from gui.dialogs.columns import ColumnsDialog
 from gui.dialogs.file_choice import ask_to_open, ask_to_save
 from gui.dialogs.questions import ask
@@ -151,23 +152,31 @@ class Document(QObject):
             {tr("Read it again"): then},
         )
 
+    def _in_use(self) -> list[Column]:
+        project, study = self._controller.project, self._controller.work.study
+        assert project and study
+        with suppress(InputError):  # the save itself says why
+            return columns_in_use(project, study.table)
+        return list(study.table.columns)
+
     def _choose_columns(self, then: Callable[[], None], first: bool) -> None:
-        """Asks at the first save to a file, and later only about a column that has no other copy."""
+        """Asks at the first save to a file. Later it asks before a column is lost, or newly travels."""
         project, study, filing = self._controller.project, self._controller.work.study, self.filing
         assert project and study
         table = study.table
-        in_use = list(table.columns)
-        with suppress(InputError):  # the save itself says why
-            in_use = columns_in_use(project, table)
+        in_use = self._in_use()
         unused = frozenset(column.key for column in table.columns if column not in in_use)
         at_risk = frozenset() if table.source.path else unused - filing.extra_columns - filing.left_behind
+
+        carried_before = filing.carried or {column.key for column in in_use}
+        news = at_risk | {column.key for column in in_use} - carried_before
 
         def chosen(ticked: frozenset[str]) -> None:
             extras = filing.extra_columns - unused | ticked
             self.filing = replace(filing, extra_columns=extras, left_behind=unused - ticked)
             then()
 
-        if table.source.checksum or not (unused if first else at_risk):  # no cell of a large file travels
+        if table.source.checksum or not (unused if first else news):  # no cell of a large file travels
             then()
         else:
             ticked = filing.extra_columns if first else filing.extra_columns | at_risk
@@ -177,6 +186,7 @@ class Document(QObject):
         project, study, opening = self._controller.project, self._controller.work.study, self._openings
         assert project and study
         extras = self.filing.extra_columns
+        carried = extras | {column.key for column in self._in_use()}
 
         def write(progress: Progress) -> Stamp | None:
             save_project(project, path, progress, extra_columns=extras, table=study.table)
@@ -184,7 +194,10 @@ class Document(QObject):
 
         def saved(written: Stamp | None) -> None:
             if opening == self._openings:  # or something else has been opened meanwhile
-                self.filing, self._saved = replace(self.filing, path=path, stamp=written), project
+                self.filing, self._saved = (
+                    replace(self.filing, path=path, stamp=written, carried=carried),
+                    project,
+                )
             self.filed.emit(path)
             self.changed.emit()
             if then:
@@ -197,7 +210,12 @@ class Document(QObject):
         assert project
         self._openings += 1
         file, schema = None if opening.file and is_copy(opening.file) else opening.file, project.source.schema
-        self.filing = Filing(file, opening.stamp, frozenset(schema.extra_columns if schema else ()))
+        self.filing = Filing(
+            file,
+            opening.stamp,
+            frozenset(schema.extra_columns if schema else ()),
+            carried=frozenset(schema.types if schema else ()),
+        )
         self._saved = None if opening.departs_from_file else project
         if path := file or project.source.path:
             self.filed.emit(path)

@@ -22,6 +22,7 @@ class Filing:
     stamp: Stamp | None = None  # of that file, when this window last read or wrote it
     extra_columns: frozenset[str] = frozenset()  # that the user chose to carry
     left_behind: frozenset[str] = frozenset()  # and those that the user chose not to
+    carried: frozenset[str] = frozenset()  # all that the file holds
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Slot:
             filing.stamp,
             [*filing.extra_columns],
             [*filing.left_behind],
+            [*filing.carried],
         )
         self._origin.touch(0o600)
         self._origin.write_text(json.dumps(values, default=str))
@@ -70,8 +72,8 @@ class Slot:
     def read_origin(self) -> Origin:
         """A copy whose note is lost is still worth restoring."""
         with suppress(OSError, ValueError, TypeError):
-            name, data, path, stamp, extras, left = json.loads(self._origin.read_text())
-            filing = Filing(path and Path(path), stamp and tuple(stamp), frozenset(extras), frozenset(left))
+            name, data, path, stamp, *columns = json.loads(self._origin.read_text())
+            filing = Filing(path and Path(path), stamp and tuple(stamp), *map(frozenset, columns))
             return Origin(name, data and Path(data), filing)
         return Origin(self.copy.name, None, Filing())
 

@@ -36,7 +36,7 @@ class CheckPage(Card):
         self._typed, self._attempt = controller.view[_TYPED], controller.view[_ATTEMPT]
         self._diagnosis = controller.view.answer(_DIAGNOSIS)
         self._settings = label(role="muted", wrap=True)
-        self._numbers = QPlainTextEdit(placeholderText="-3.6303, 1.1664", tabChangesFocus=True)
+        self._numbers = QPlainTextEdit(placeholderText="θ₀, θ₁, …", tabChangesFocus=True)
         self._numbers.setPlainText(self._typed.value)
         self._numbers.setObjectName("my_numbers")
         self._numbers.setAccessibleName(tr("The θ that your code gave"))

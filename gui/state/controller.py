@@ -71,6 +71,15 @@ class Controller(QObject):
             self.playback.count_passes(True)
             self.compare_with(others, first)
 
+    def clear_pins(self) -> None:
+        """Removes the pinned runs and, if they were a race, its finish line."""
+        settings, problem = self.work.settings, self.work.study and self.work.study.problem
+        usual = settings.changed(tolerance=None)
+        was_a_race = problem and self.pins.settings == as_pins(racers(usual, len(problem.rows))[1:])
+        self.pins.clear()
+        if was_a_race:
+            self.work.revise(usual)
+
     def compare_with(self, runs: Sequence[Settings], current: Settings | None = None) -> None:
         """Pins these in place of the pinned runs, and plays everything from the start."""
         self.work.begin_step()

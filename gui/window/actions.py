@@ -157,7 +157,7 @@ class Actions(QObject):
             tip=tr("Release descent from a ring of starts. J is convex, so they all end at one minimum"),
         )
         self.unpin_all = make(
-            "unpin_all", tr("&Clear"), controller.pins.clear, tip=tr("Remove every pinned run")
+            "unpin_all", tr("&Clear"), controller.clear_pins, tip=tr("Remove every pinned run")
         )
 
     def _add_for_views(self, services: Services) -> None:

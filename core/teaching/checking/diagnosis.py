@@ -8,10 +8,12 @@ import numpy as np
 
 from core.settings import OPTIONS
 from core.support.messages import Joined, Message, Text
-from core.support.wording import count, quoted, sentences, theta_name, vector
+from core.support.wording import count, listing, quoted, sentences, theta_name, vector
 from core.teaching.checking.attempt import Attempt
 from core.teaching.checking.case import DOUBLE, Case, Changes, Match
 from core.teaching.checking.mistakes import EXPLANATIONS
+
+_MUCH_NEARER = 3  # times
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,31 @@ def unexplained(cases: Sequence[Case]) -> Diagnosis:
     if not plan.schedule.constant:
         said.append(Message("α decays with these settings. If yours is constant, give α."))
     said += _against_the_right_run(given, None) if attempt.counts is None else _where_it_parts(cases, None)
+    if attempt.counts is None and numbers == size:
+        said += _nearer_right_run(cases)
     return Diagnosis((), tuple(said))
+
+
+def _nearer_right_run(cases: Sequence[Case]) -> Iterator[Text]:
+    """The right θ under other settings, if the numbers are much nearer to that than to the given ones'."""
+    theirs = cases[0].orders[0].values[0]
+    ends = [
+        (case, values.thetas[0])
+        for case in cases
+        for values in case.right.readings(np.array([case.plan.steps]))
+    ]
+    with np.errstate(all="ignore"):
+        gaps = [float(np.nan_to_num(np.abs(end - theirs).max(), nan=np.inf)) for _, end in ends]
+    case, nearest = ends[int(np.argmin(gaps))]
+    given_gap = min(gap for gap, (one, _) in zip(gaps, ends, strict=True) if one is cases[0])
+    if min(gaps) < given_gap / _MUCH_NEARER:
+        settings = listing(
+            [
+                Message("{} set to {}", Message(OPTIONS[name].label), quoted(OPTIONS[name].shown(value)))
+                for name, value in case.changes.items()
+            ]
+        )
+        yield Message("With {}, the right θ is {}, which is nearer to yours.", settings, vector(nearest))
 
 
 def _how_read(changes: Changes, attempt: Attempt) -> Iterator[Text]:

@@ -22,7 +22,7 @@ EXPLANATIONS = {
     ),
     "doubled-gradient": phrase("The gradient is twice too large, as when the cost lacks its 1/2."),
     "halved-gradient": phrase(
-        "The gradient is half too small, as when the 1/2 is kept after differentiating."
+        "The gradient is half its right size, as when the 1/2 is kept after differentiating."
     ),
     "wrong-sign": phrase("The gradient was added instead of subtracted, or the error is y − h(x)."),
     "no-intercept": phrase("There is no column of ones, so θ₀ was never learnt."),

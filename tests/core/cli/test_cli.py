@@ -10,6 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from core.cli import main
+from core.settings import OPTIONS
 from tests.support import ROOT, as_csv, least_squares, random_problem
 
 X, Y = random_problem(0)
@@ -157,7 +158,14 @@ def test_the_command_never_imports_qt_and_survives_an_ascii_console(data):
 
 
 def test_a_thinned_history_is_said_to_be_so_when_it_is_written(result, tmp_path, monkeypatch):
-    monkeypatch.setattr("core.history.BUDGET_BYTES", 48 * 100)
+    monkeypatch.setattr("core.descent.history.BUDGET_BYTES", 48 * 100)
     options = "--method", "sgd", "--epochs", 50
     assert any("thinned" in note for note in result(*options, "--history", tmp_path / "h.csv")["notes"])
     assert not any("thinned" in note for note in result(*options)["notes"])
+
+
+def test_help_lists_every_option(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--help"])
+    text = capsys.readouterr().out
+    assert all(option.flag in text for option in OPTIONS.values())

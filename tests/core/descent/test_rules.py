@@ -111,7 +111,7 @@ def test_an_epoch_longer_than_a_chunk_visits_every_row_once(monkeypatch):
     x, y = random_problem(3, rows=103)
     settings = {"method": "sgd", "epochs": 3, "batch_size": 4}
     _, whole = fitted(as_csv(x, y), **settings)
-    monkeypatch.setattr("core.run._CHUNK_WORK", 500)
+    monkeypatch.setattr("core.descent.run._CHUNK_WORK", 500)
     _, pieces = fitted(as_csv(x, y), **settings)
     assert_array_equal(pieces.history.thetas, whole.history.thetas)
 
@@ -154,7 +154,7 @@ def test_a_history_past_its_budget_is_thinned_and_says_so(method, monkeypatch):
     study, whole = fitted(
         as_csv(*random_problem(7)), method=method, alpha=1e-4, iterations=20_000, epochs=500
     )
-    monkeypatch.setattr("core.history.BUDGET_BYTES", 48 * 100)
+    monkeypatch.setattr("core.descent.history.BUDGET_BYTES", 48 * 100)
     run = Run(study.plan)
     run.finish()
     kept = run.history.iterations.astype(int)

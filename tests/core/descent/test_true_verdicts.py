@@ -42,8 +42,8 @@ def labels(run):
 
 def test_over_awkward_runs_no_verdict_is_false_and_the_fixes_work(monkeypatch):
     # A run that cannot converge takes its whole budget. Schedules and fixes follow from the budget.
-    monkeypatch.setattr("core.plan._BATCH_WORK", 3e8)
-    monkeypatch.setattr("core.plan._STOCHASTIC_WORK", 2e7)
+    monkeypatch.setattr("core.descent.plan._BATCH_WORK", 3e8)
+    monkeypatch.setattr("core.descent.plan._STOCHASTIC_WORK", 2e7)
     found = survey(range(480))
     assert min(found.statuses[status] for status in ("converged", "stopped", "hovering", "diverged")) > 30
     assert not found.false_verdicts

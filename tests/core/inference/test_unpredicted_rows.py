@@ -14,7 +14,7 @@ CITIES = "size,city,price\n1,Oslo,5\n2,Rome,9\n4,Oslo,9\n5,Rome,12\n7,Oslo,13\n"
 
 def notes(other, **settings):
     study, _ = fitted(CITIES, features=("size", "city"), method="normal", **settings)
-    return list(predict_file(study.objective, source(other), Reading(), Progress())[1].notes)
+    return list(map(str, predict_file(study.objective, source(other), Reading(), Progress())[1].notes))
 
 
 def test_gaps_and_unseen_categories_are_told_apart():

@@ -232,3 +232,11 @@ def test_the_api_takes_lists_and_numpys_numbers():
     plain = {"features": ("x",), "alpha": 0.1, "iterations": 1000, "start": (1.0, 2.0), "ridge": 1.0}
     project = Project(source(TABLE))
     assert repr(project.changed(**loose).settings) == repr(project.settings.changed(**plain))
+
+
+def test_an_export_spares_an_edited_script_and_an_export_of_something_else(data, tmp_path):
+    script, residuals = tmp_path / "fit.py", tmp_path / "r.csv"
+    assert run(data, "--script", script, "--residuals", residuals) == 0
+    script.write_bytes(edited := script.read_bytes().replace(b"m = len(y)", b"m = len(y)  # rows"))
+    assert run(data, "--script", script) == run(data, "--history", residuals) == 1
+    assert script.read_bytes() == edited

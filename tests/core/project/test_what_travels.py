@@ -75,7 +75,9 @@ def test_with_its_source_beside_it_a_project_has_the_other_columns(files, fit_js
     data.write_text(PRIVATE.replace("Ada", "Eve"))
     assert len(keys(project)) == 5
     data.write_text(PRIVATE.replace("52", "53"))
-    assert keys(project) == ["hours", "score"] and fit_json(project) == first
+    assert keys(project) == ["hours", "score"]
+    later = fit_json(project)
+    assert "has changed since" in later["notes"].pop(0) and later == first
 
 
 def test_saving_over_a_project_keeps_the_only_copy_of_a_column(files, fit_json):
@@ -195,3 +197,8 @@ def test_version_1_opens_whole_with_the_columns_that_it_chose(by_path, files, fi
     first = fit_json(project, "--save", tmp_path / "q.thetascope")
     assert first["terms"] == ["intercept", "id", "hours"] and fit_json(tmp_path / "q.thetascope") == first
     assert "Secret" not in (tmp_path / "q.thetascope").read_text()
+
+
+def test_the_command_says_which_columns_it_saved(files, capsys):
+    assert main([str(files[0]), "--save", str(files[1])]) == 0
+    assert capsys.readouterr().out.endswith("carries the cells of “id”, “hours” and “score”.\n")

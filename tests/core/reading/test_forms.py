@@ -290,7 +290,7 @@ def test_rows_are_left_out_only_for_columns_in_the_model_and_the_user_is_told():
     assert len(fitted(text, features=("a",))[0].problem.rows) == 5
     study, _ = fitted(text)
     assert study.notes()[0] == "Left out 2 rows with no usable “b” (it reads “?” and “oops”): lines 2 and 5."
-    assert study.rows_text == "3 of 5 rows used, 2 left out"
+    assert str(study.rows_text) == "3 of 5 rows used, 2 left out"
 
 
 def test_extra_missing_codes_match_by_value():
@@ -319,7 +319,7 @@ def test_extra_missing_codes_match_by_value():
 )
 def test_dates_are_days_since_1970(cell, days):
     column = one_column(cell, "NA", cell)
-    assert column.label == "v (days since 1970-01-01)"
+    assert str(column.label) == "v (days since 1970-01-01)"
     assert column.values[0] == (datetime.date(2024, 3, 25) - datetime.date(1970, 1, 1)).days + days
 
 
@@ -330,7 +330,7 @@ def test_one_late_date_settles_the_whole_column():
 
 def test_times_are_hours():
     column = one_column("18.30.00", "6:15", "12:00 am")
-    assert (column.label, column.values.to_list()) == ("v (hours)", [18.5, 6.25, 0])
+    assert (str(column.label), column.values.to_list()) == ("v (hours)", [18.5, 6.25, 0])
 
 
 @pytest.mark.parametrize(
@@ -391,7 +391,7 @@ def test_long_rows_are_refused_by_line_or_skipped():
         read(text)
     table = read(text, **refusal.value.fixes[0].changes)
     assert np.array_equal(table.lines, [2, 4, 5])
-    assert "line 3" in table.notes[0]
+    assert "line 3" in str(table.notes[0])
 
 
 def test_one_decimal_comma_does_not_spoil_a_column_that_is_said_to_have_points():

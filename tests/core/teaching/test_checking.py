@@ -189,3 +189,14 @@ def test_what_cannot_be_checked_is_said():
     assert "2 numbers, but θ has 4" in diagnose(study, typed_attempt("1 2")).sentences[1]
     with pytest.raises(InputError, match="no numbers"):
         typed_attempt("import os")
+
+
+def test_a_typo_is_shown_the_right_theta_of_the_settings_that_it_is_near():
+    x, y = random_problem(0)
+    right = learners_loop(x, y, "correct", 0.01, 20, scaled=False)[1][-1]
+    study, _ = fitted(as_csv(x, y), alpha=0.01, iterations=20)
+    diagnosis = diagnose(study, typed_attempt(typed(right + np.array([0, 0.003, 0, 0]))))
+    assert (
+        diagnosis.sentences[-1]
+        == f"With Scaling set to “None”, the right θ is {vector(right)}, which is nearer to yours."
+    )

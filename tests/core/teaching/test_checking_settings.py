@@ -121,7 +121,7 @@ def test_any_point_of_a_valley_is_the_minimum():
 def test_right_numbers_for_the_given_settings_take_one_run(monkeypatch):
     study, _ = fitted(as_csv(X, Y), alpha=0.01, iterations=25)
     runs = []
-    monkeypatch.setattr("core.checking.trial.Run", lambda plan: runs.append(plan) or Run(plan))
+    monkeypatch.setattr("core.teaching.checking.trial.Run", lambda plan: runs.append(plan) or Run(plan))
     assert diagnose(study, typed_attempt(typed(descent("standard")[-1]))).is_right
     assert len(runs) == 1
 

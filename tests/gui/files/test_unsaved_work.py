@@ -129,6 +129,16 @@ def test_a_later_save_asks_before_it_drops_the_only_copy_of_a_column(app, tmp_pa
     assert carried(path) == ["x", "z", "y"]
 
 
+def test_a_later_save_shows_a_column_that_would_newly_travel(app, tmp_path):
+    app.drop(NAMED)
+    app["save"].trigger()
+    app.pick_in_dialog(path := tmp_path / "p.thetascope", lambda: app.answer("Save"))
+    app.tick("name")
+    app["save"].trigger()
+    app.answer("Cancel")
+    assert carried(path) == ["x", "y"]
+
+
 def crash(app):
     """Ends the window without closing it, once its copy has been written."""
     app.wait(lambda: not (app["recovery_rest"].isActive() or app.controller.worker.busy))

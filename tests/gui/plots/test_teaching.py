@@ -266,3 +266,11 @@ def test_points_are_added_dragged_removed_and_undone_without_touching_the_file(a
     app.settle()
     assert len(points()) == 4
     assert (app.folder / "data.csv").read_text() == THREE
+
+
+def test_clearing_a_race_takes_back_its_finish_line(app):
+    app.drop("x,y\n1,2\n2,4\n4,5\n")
+    for action, tolerance in (("race", 1e-3), ("unpin_all", None), ("undo", 1e-3)):
+        app[action].trigger()
+        app.settle()
+        assert app.controller.work.settings.solver.tolerance == tolerance
