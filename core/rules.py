@@ -81,10 +81,8 @@ def adam(
 ) -> _Result:
     u = beta * u + (1 - beta) * g
     v = beta2 * v + (1 - beta2) * g * g
-    u_bias = v_bias = 1.0
-    if t * (1 - max(beta, beta2)) < 40:  # after that both round to 1, and powers are slow
-        u_bias, v_bias = 1 - beta ** (t + 1.0), 1 - beta2 ** (t + 1.0)
-    d = u / u_bias / (np.sqrt(v / v_bias) + epsilon)
+    n = t + 1.0 if t * (1 - max(beta, beta2)) < 40 else np.inf  # by then the powers vanish, and are slow
+    d = u / (1 - beta**n) / (np.sqrt(v / (1 - beta2**n)) + epsilon)
     return d, u, v
 
 

@@ -68,12 +68,15 @@ def _shuffle_epochs(orders: Order, draws: NDArray[np.uint32]) -> int:
         while top:
             while mask >> _ONE >= top:
                 mask >>= _ONE
-            if used == np.uint64(len(draws)):
+            # No draw lowers the top by more than one, so this many can be taken without a check.
+            stretch = min(top - (mask >> _ONE), np.uint64(len(draws)) - used)
+            if not stretch:
                 return -1
-            draw = np.uint64(draws[used]) & mask
-            used += _ONE
-            # A draw past the top is rejected, and swaps the top with itself: a branch would be mispredicted.
-            other = min(draw, top)
-            order[top], order[other] = order[other], order[top]
-            top -= np.uint64(draw <= top)
+            for place in range(used, used + stretch):
+                draw = np.uint64(draws[place]) & mask
+                # A draw past the top is rejected, and swaps it with itself: a branch would be mispredicted.
+                other = min(draw, top)
+                order[top], order[other] = order[other], order[top]
+                top -= np.uint64(draw <= top)
+            used += stretch
     return int(np.int64(used))
