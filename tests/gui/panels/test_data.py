@@ -15,7 +15,7 @@ DATA = "a,b,city,y\n1,5,Oslo,3\n2,?,Rome,5\n3,1,Oslo,8\n4,7,Rome,8\n5,2,Oslo,13\
 
 
 def terms(app):
-    return app.controller.work.study.problem.design.titles[1:]
+    return app.controller.work.study.problem.design.names[1:]
 
 
 @pytest.mark.parametrize("sample", samples(), ids=lambda sample: sample.file)
