@@ -9,7 +9,7 @@ from pathlib import Path
 
 from core.schema import Schema
 from core.support.checksum import Checksum, stamp, stamp_of
-from core.support.messages import Message, Text
+from core.support.messages import Name, Text
 from core.support.progress import Progress
 
 
@@ -29,7 +29,7 @@ class Source:
     @property
     def label(self) -> Text:
         """Its name for the user. Those of the samples and of pasted cells are in the catalogue."""
-        return self.title if self.path or "{" in self.title or "}" in self.title else Message(self.title)
+        return self.title if self.path else Name(self.title)
 
     @property
     def name(self) -> str:

@@ -30,6 +30,7 @@ class Lesson:
     settings: dict[str, Any]
     pins: list[dict[str, Any]]  # each as changes to `settings`
     views: list[str]
+    options: list[str]
     tries: dict[str, dict[str, Any]]  # a button's text, and the changes that it makes
 
     @property

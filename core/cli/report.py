@@ -108,7 +108,7 @@ def as_report(
         f"{study.table.source.name}: {study.rows_text} ({study.table.how_read})\n"
         f"Target: {one_line(problem.target)}",
         "\n".join([_wrapped(verdict.text), *(f"  {fix.label}: {as_flags(fix)}" for fix in verdict.fixes)]),
-        equation(problem.design.names, theta.tolist(), problem.design.intercept),
+        equation(problem.design.names, list(map(number, theta.tolist())), problem.design.intercept),
         _aligned(theta_rows(run)),
         f"Cost = {number(run.history.costs[-1], 8)}   Minimum = {number(objective.minimum, 8)}{alpha}",
         _aligned([coefficient_headings(), *(coefficient_row(objective, statistics, j) for j in terms)]),

@@ -19,6 +19,7 @@ from core.support.wording import count, number, roughly, sentences
 Status = Literal["converged", "stopped", "hovering", "diverged"]
 
 _DWARFS = 10  # times the starting cost
+_CLOSE_COST, _CLOSE_DISTANCE = 0.005, 0.05  # of the minimum; in standardised units
 _RISEN = 1.01  # times the starting cost
 _SAMPLE = 200  # recorded steps
 _HEADLINES = {
@@ -36,6 +37,7 @@ class Verdict:
     explanation: Text
     fixes: tuple[Fix, ...] = ()  # the most promising first
     steps_left: int | None = None  # for a batch run that stopped
+    is_close: bool = False  # not converged, but too near for the difference to matter
 
     @property
     def word(self) -> str:
@@ -66,12 +68,16 @@ def judge(plan: Plan, history: History, blown_up: bool, fate: Callable[[], Fate]
         ]
         if plan.objective.exact.dependence.null_space.size:
             why.append(Message("It lies on a valley of equally good answers."))
-        return Verdict("converged", Message(_HEADLINES["converged"], span), sentences(why))
+        return Verdict(
+            "converged",
+            Message(_HEADLINES["converged"], span),
+            sentences([Message("Descent has found the best fit."), *why]),
+        )
 
     status: Status
-    left, facts = None, [_gap(plan, history), _rise(history)]
+    left, facts = None, [_gap(plan, history)]
     if blown_up or (steps and _is_diverging(plan, history, fate)):
-        status, facts, (why, offers) = "diverged", [_rise(history)], advice.for_divergence(plan)
+        status, facts, (why, offers) = "diverged", [], advice.for_divergence(plan)
     elif steps and not plan.batches and plan.at_limit and fate() != Fate.CONVERGES:
         status, (why, offers) = "hovering", advice.for_bouncing(plan)
     elif plan.batches or plan.solver.rule != "plain" or not plan.objective.quadratic:
@@ -80,7 +86,26 @@ def judge(plan: Plan, history: History, blown_up: bool, fate: Callable[[], Fate]
         left = plan.batch_steps_from(scaled_theta, plan.alpha)
         status, (why, offers) = "stopped", _with_a_count(plan, history, left, fate)
     offered = tuple(filter(None, offers)) or tuple(filter(None, [advice.last_resort(plan)]))
-    return Verdict(status, Message(_HEADLINES[status], span), sentences([*facts, *why]), offered, left)
+    objective = plan.objective
+    fits_well = history.costs[-1] <= (1 + _CLOSE_COST) * objective.minimum + plan.negligible_cost
+    is_close = (
+        status != "diverged" and bool(fits_well) and objective.distance(scaled_theta) <= _CLOSE_DISTANCE
+    )
+    said = [_in_plain_words(status, bool(fits_well), is_close), _rise(history), *why, *facts]
+    return Verdict(status, Message(_HEADLINES[status], span), sentences(said), offered, left, is_close)
+
+
+def _in_plain_words(status: Status, fits_well: bool, is_close: bool) -> Text:
+    """What happened, for someone who has not yet met the terms that the rest of the verdict uses."""
+    if status == "diverged":
+        return Message("The steps are too long, so θ is thrown further and further from the best fit.")
+    if is_close:
+        return Message("The fit is so near the best one that the difference hardly matters.")
+    if status == "hovering":
+        return Message("θ keeps jumping around the best fit, and does not settle on it.")
+    if fits_well:
+        return Message("The predictions are nearly the best, but θ still has some way to go.")
+    return Message("The run ended before it reached the best fit.")
 
 
 def judges_by_history(plan: Plan) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from core.descent.run import Run
 from core.model.terms import Term
 from core.support.messages import Text
+from core.support.notation import notated
 from core.support.wording import one_line
 
 _WHOLE_NAME = 10_000
@@ -53,7 +54,7 @@ def _equation(run: Run, size: Callable[[str], str], times: Callable[[Term], str]
         for value, factor in zip(theta, factors, strict=True)
     )
     right = " ".join(parts)
-    return f"h(x) = {right[2:] if right[0] == '+' else '-' + right[2:]}"
+    return f"{notated('h(x)')} = {right[2:] if right[0] == '+' else '-' + right[2:]}"
 
 
 def _digits_needed(run: Run) -> int:

@@ -200,12 +200,16 @@ def _spans(rows: int, width: int) -> Iterator[slice]:
     return spans(rows, max(_BLOCK_CELLS // width, 1))
 
 
+def as_spreadsheet_text(cells: pl.Expr) -> pl.Expr:
+    """The cells with any formula made harmless. A signed numeral is none."""
+    return pl.when(cells.str.contains(_NUMERAL)).then(cells).otherwise(_as_text(cells))
+
+
 def _as_cell(cells: pl.Expr, separator: str) -> pl.Expr:
     """Numerals stand bare. Other text is quoted, so that a split at the wrong separator finds no formula."""
-    is_numeral = cells.str.contains(_NUMERAL)
-    text = pl.when(is_numeral).then(cells).otherwise(_as_text(cells))
-    quoted = pl.lit('"') + text.str.replace_all('"', '""', literal=True) + pl.lit('"')
-    return pl.when(is_numeral & ~cells.str.contains(separator, literal=True)).then(cells).otherwise(quoted)
+    is_bare = cells.str.contains(_NUMERAL) & ~cells.str.contains(separator, literal=True)
+    quoted = pl.lit('"') + as_spreadsheet_text(cells).str.replace_all('"', '""', literal=True) + pl.lit('"')
+    return pl.when(is_bare).then(cells).otherwise(quoted)
 
 
 def _as_text(cells: pl.Expr) -> pl.Expr:

@@ -7,9 +7,13 @@ from core.descent.run import Run
 from core.inference.statistics import CONFIDENCE, Statistics
 from core.objective import Objective
 from core.prediction import Prediction
+from core.study import Study
 from core.support.language import tr
-from core.support.wording import MISSING, number
+from core.support.notation import notated
+from core.support.wording import MISSING, number, one_line
+from core.table import Kind
 
+_NAMED_FEATURES = 3
 _LEVEL = f"{CONFIDENCE:.0%}"
 
 
@@ -17,7 +21,7 @@ def theta_rows(run: Run) -> list[list[str]]:
     """Under their headings, θ at the end of the run beside the exact θ."""
     objective = run.plan.objective
     columns = run.theta(), objective.exact.theta, run.history.thetas[-1]
-    rows = [[tr("Term"), "θ", tr("Exact θ"), tr("Scaled θ")]] + [
+    rows = [[tr("Term"), notated("θ"), tr("Exact θ"), tr("Scaled θ")]] + [
         [name, *(number(column[j], 8) for column in columns)]
         for j, name in enumerate(objective.problem.design.names)
     ]
@@ -110,3 +114,16 @@ def share_text(value: float) -> str:
     if math.isnan(value):
         return MISSING
     return number(value, next((digits for digits in range(4, 16) if number(value, digits) != "1"), 4))
+
+
+def row_text(study: Study, row: int) -> str:
+    """A row of the table by its line and its first text, with its cells in the model's first columns."""
+    assert study.selection
+    table, selection = study.table, study.selection
+    texts = (column.cell(row) for column in table.columns if column.kind is Kind.TEXT)
+    line = tr("Line {:,}", table.lines[row]) if table.lines[row] else tr("An added point")
+    cells = (
+        f"{one_line(column.title, 24)} = {one_line(column.cell(row), 24)}"
+        for column in (*selection.features[:_NAMED_FEATURES], selection.target)
+    )
+    return "\n".join([" · ".join(filter(None, [line, one_line(next(texts, ""), 36)])), *cells])

@@ -13,6 +13,7 @@ from core.settings import Model
 from core.support import limits
 from core.support.arrays import Floats, Ints, Mask, frozen, spans
 from core.support.messages import Message, Text
+from core.support.notation import notated
 from core.support.wording import quoted, subscript
 from core.table import Column
 
@@ -65,7 +66,7 @@ class Design:
 
     def symbol(self, j: int) -> str:
         """θ₀ is always the intercept."""
-        return f"θ{subscript(j + (not self.intercept))}"
+        return notated(f"θ{subscript(j + (not self.intercept))}")
 
     def columns(self, rows: Rows) -> Floats:
         """[1, terms, y], one to a row of the result. The ones are there even without an intercept."""

@@ -4,9 +4,10 @@ import numpy as np
 
 from core.descent.plan import Plan
 from core.plot_data.landscape import Plane
-from core.support.arrays import Floats
+from core.support.arrays import Floats, Mask
 
 _RING_STARTS = 8
+_LONG_STEPS, _PIECES = 24, 10
 
 
 def vantage(plan: Plan) -> Floats:
@@ -32,3 +33,29 @@ def ring_of_starts(plane: Plane | None, plan: Plan) -> list[tuple[float, ...]]:
 def as_start(scaled_theta: Floats) -> tuple[float, ...]:
     """θ as a setting, without the noise in its last digits, as the start is shown as text."""
     return tuple(float(f"{value:.12g}") for value in scaled_theta)
+
+
+def close_up(recent: Floats, centre: Floats, reach: Floats) -> Floats:
+    """The reach, halved as often as still holds a path's recent points. Steps of two keep the view steady."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        share = float(np.nan_to_num(np.abs((recent - centre) / reach).max(), nan=1))
+    closest = 1e-11 * max(float(np.abs(centre / reach).max()), 1)  # past this, the axes run out of digits
+    closer: Floats = reach * 2.0 ** np.ceil(np.log2(min(max(1.15 * share, closest), 1)))
+    return closer
+
+
+def subdivided(path: Floats) -> Floats:
+    """The path with its first steps, which are the long ones, in pieces that can lie on a curved surface."""
+    long = min(len(path) - 1, _LONG_STEPS)
+    shares = np.arange(_PIECES)[:, None] / _PIECES
+    pieces = path[:long, None] + shares * (path[1 : long + 1] - path[:long])[:, None]
+    return np.vstack([pieces.reshape(-1, 2), path[long:]])
+
+
+def within_rim(points: Floats, mesh: Floats) -> Mask:
+    """Which points lie on a `Plane.mesh` whose spokes are a multiple of four."""
+    centre, rim = mesh[0, 0], mesh[-1]
+    axes = rim[[0, len(rim) // 4]] - centre
+    sizes = np.abs(axes).max(axis=0)  # the two coordinates may be in very different units
+    within: Mask = np.hypot(*((points - centre) / sizes @ np.linalg.pinv(axes / sizes)).T) <= 1.001
+    return within

@@ -1,5 +1,7 @@
 """The cost over a plane through its minimum."""
 
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +11,18 @@ from core.objective import Objective
 from core.objective.scaling import make_scaling
 from core.support.arrays import Floats
 from core.support.messages import Joined, Message, Text
-from core.support.wording import theta_name
+from core.support.wording import number, theta_name
 
 _RINGS = 11
+_SURE = 1e-11  # of a cost
 _ARC_POINTS = 49
 _FURTHEST = 2.5  # times the start's distance; a valley would otherwise stretch the view without end
+
+
+@dataclass(frozen=True, eq=False)
+class Contour:
+    cost: str  # empty where rounding leaves it unknown
+    arcs: Floats  # its two halves, as points
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,13 +147,14 @@ class Plane:
         radii = np.array([max(sizes[1] / sizes[0], 1 / _FURTHEST) if sizes[0] else 1.0, 1.0])
         held = (holding - self.centre) / reach @ axes.T
         radii[0] = min(max(radii[0], 1.15 * np.abs(held[:, 0]).max()), 1.0)
+        radii *= max(1.02 * np.hypot(*(held / radii).T).max(), 1)
         angles = np.linspace(0, 2 * np.pi, spokes + 1)
         rim = np.column_stack([np.cos(angles), np.sin(angles)]) * radii @ axes * reach
         mesh: Floats = self.centre + np.linspace(0, 1, rings + 1)[:, None, None] * rim
         return mesh
 
-    def contours(self, low: Floats, high: Floats) -> list[Floats]:
-        """The evenly spaced ellipses of a quadratic form that cross a view, each as points."""
+    def contours(self, low: Floats, high: Floats, minimum: float) -> list[Contour]:
+        """The ellipses of a quadratic form that cross a view, at round and about evenly spaced costs."""
         size = high - low
         corners = np.array([[x, y] for x in (low[0], high[0]) for y in (low[1], high[1])])
         _, (steep, flat), axes = np.linalg.svd(self.slopes * size)
@@ -153,13 +163,40 @@ class Plane:
         in_axes = (corners - self.centre) / size @ axes.T
         holds_centre = bool(((low <= self.centre) & (self.centre <= high)).all())
         heights = self.height(corners)
-        arcs = []
-        for height in np.linspace(0 if holds_centre else heights.min(), heights.max(), _RINGS + 2)[1:-1]:
+        contours = []
+        even = np.linspace(0 if holds_centre else heights.min(), heights.max(), _RINGS + 2)
+        for text, height in _round_levels(even, minimum):
             reach = height / max(flat, 1e-12 * steep)
             first, last = max(in_axes[:, 1].min(), -reach), min(in_axes[:, 1].max(), reach)
             if first < last:
                 angles = np.linspace(np.arcsin(first / reach), np.arcsin(last / reach), _ARC_POINTS)
-                for side in (-1, 1):
-                    points = np.column_stack([side * height / steep * np.cos(angles), reach * np.sin(angles)])
-                    arcs.append(self.centre + points @ axes * size)
-        return arcs
+                half = np.column_stack([height / steep * np.cos(angles), reach * np.sin(angles)])
+                arcs = np.array([half * (-1, 1), half])
+                contours.append(Contour(text, self.centre + arcs @ axes * size))
+        return contours
+
+
+def _round_levels(heights: Floats, minimum: float) -> Iterator[tuple[str, float]]:
+    """For each height but the ends, a cost near it with few digits, as text, and that cost's own height."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        costs = (minimum + heights**2 / 2).tolist()
+    for below, cost, height in zip(costs, costs[1:-1], heights[1:-1].tolist(), strict=False):
+        if not (math.isfinite(cost) and cost - below > _SURE * cost):
+            yield "", height
+            continue
+        place = math.floor(math.log10((cost - below) / 2))
+        rounded = round(cost, -place)
+        yield number(rounded, math.floor(math.log10(rounded)) + 1 - place), math.sqrt(2 * (rounded - minimum))
+
+
+def label_points(contours: Sequence[Contour], low: Floats, high: Floats, bearing: Floats) -> Floats:
+    """A point of each contour that is well inside the view, as near as may be to a bearing from its middle."""
+    spots = np.full((len(contours), 2), np.nan)
+    for spot, contour in zip(spots, contours, strict=True):
+        points = contour.arcs.reshape(-1, 2)
+        offsets = (points - (low + high) / 2) / (high - low)
+        inside = np.flatnonzero((np.abs(offsets) < 0.46).all(axis=1))
+        if len(inside):
+            lengths = np.maximum(np.hypot(*offsets[inside].T), 1e-9)
+            spot[:] = points[inside[(offsets[inside] @ bearing / lengths).argmax()]]
+    return spots

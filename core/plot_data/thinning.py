@@ -64,3 +64,10 @@ def _extremes(stretches: Floats) -> Ints:
 
 def up_to(rows: Ints, last: int) -> Ints:
     return np.append(rows[: np.searchsorted(rows, last)], last)
+
+
+def until_lost(points: Floats, window: Floats) -> int:
+    """How many of a path's points to draw so that it leaves the window once, and does not swing back."""
+    inside = ((window[:, 0] <= points) & (points <= window[:, 1])).all(axis=1)
+    leaves = np.flatnonzero(inside[:-1] & ~inside[1:])
+    return int(leaves[0]) + 2 if len(leaves) else len(points) if inside.any() else 1

@@ -2,6 +2,8 @@
 
 from gettext import NullTranslations
 
+from core.support.notation import notated
+
 _translations = NullTranslations()
 
 
@@ -13,7 +15,7 @@ def use_translations(translations: NullTranslations) -> None:
 
 def tr(template: str, *values: object) -> str:
     """The translation, with the values in its {} fields. For what is shown at once."""
-    return translated(template).format(*values)
+    return notated(translated(template)).format(*values)
 
 
 def translated(text: str) -> str:
@@ -21,4 +23,4 @@ def translated(text: str) -> str:
 
 
 def translated_for(amount: int, singular: str, plural: str) -> str:
-    return _translations.ngettext(singular, plural, amount)
+    return notated(_translations.ngettext(singular, plural, amount))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from core.support.language import translated, translated_for
+from core.support.language import tr, translated, translated_for
 
 
 class Wording:
@@ -27,7 +27,7 @@ class Message(Wording):
         vars(self).update(template=template, values=values)
 
     def __str__(self) -> str:
-        return translated(self.template).format(*self.values)
+        return tr(self.template, *self.values)
 
 
 @dataclass(frozen=True, init=False)
@@ -63,6 +63,16 @@ class Joined(Wording):
 
     def __bool__(self) -> bool:
         return bool(self.parts)
+
+
+@dataclass(frozen=True)
+class Name(Wording):
+    """A name that the catalogue may have, such as a sample's. It is no template, and no notation changes it."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return translated(self.text)
 
 
 def phrase(template: str) -> str:

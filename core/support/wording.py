@@ -9,6 +9,7 @@ from functools import reduce
 
 from core.support.arrays import Ints
 from core.support.messages import Joined, Message, Plural, Text, Wording, phrase
+from core.support.notation import notated
 
 MISSING = "–"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -104,23 +105,23 @@ def subscript(index: int) -> str:
 
 
 def theta_name(scaled: bool, symbol: str = "θ") -> Text:
-    return Message("scaled {}", symbol) if scaled else symbol
+    return Message("scaled {}", notated(symbol)) if scaled else notated(symbol)
 
 
 def equation(
     terms: Sequence[Text],
-    theta: Sequence[float],
+    values: Sequence[str],
     intercept: bool,
     most: int = 12,
     longest: int = 60,
-    gap: str = " ",
+    space: str = " ",
 ) -> str:
-    """Up to `most` terms, with names of up to `longest` characters, and `gap` before each sign."""
+    """h(x) with up to `most` terms, whose names have up to `longest` characters. `space` stands within a term."""
     first, *others = (
-        number(value) if intercept and j == 0 else f"{number(value)} × {one_line(term, longest)}"
-        for j, (term, value) in enumerate(zip(terms[:most], theta, strict=False))
+        value if intercept and j == 0 else f"{value}{space}×{space}{one_line(term, longest)}"
+        for j, (term, value) in enumerate(zip(terms[:most], values, strict=False))
     )
-    signed = [f"− {part[1:]}" if part.startswith("−") else f"+ {part}" for part in others]
+    signed = [f"−{space}{part[1:]}" if part.startswith("−") else f"+{space}{part}" for part in others]
     if len(terms) > most:
-        signed.append("+ …")
-    return gap.join([f"h(x) = {first}", *signed])
+        signed.append(f"+{space}…")
+    return " ".join([f"{notated('h(x)')} = {first}", *signed])

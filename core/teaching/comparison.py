@@ -20,13 +20,23 @@ def racers(settings: Settings, rows: int) -> list[Settings]:
     """Batch, stochastic, mini-batch and the normal equation, from one start to one finish line."""
     automatic = settings.changed(alpha=None, iterations=None, epochs=None, schedule=None, batch_size=1)
     automatic = automatic.changed(tolerance=settings.solver.tolerance or STOCHASTIC_TOLERANCE)
-    mini_batch = min(max(rows // 8, 2), 32)
     return [
         automatic.changed(method="batch"),
         automatic.changed(method="sgd"),
-        automatic.changed(method="sgd", batch_size=mini_batch),
+        automatic.changed(method="sgd", batch_size=mini_batch_size(rows)),
         automatic.changed(method="normal"),
     ]
+
+
+def mini_batch_size(rows: int) -> int:
+    """A size that gives several steps to an epoch."""
+    return min(max(rows // 8, 2), 32)
+
+
+def departures(settings: Settings, names: Sequence[str]) -> str:
+    """Those of the named settings that apply and are not at their defaults, in a few words."""
+    changed = [name for name in names if settings.applies(name) and settings.departs_from_defaults(name)]
+    return str(clauses(_describe(name, settings.get(name)) for name in changed))
 
 
 def pinned_runs(
@@ -93,6 +103,8 @@ def _describe(name: str, value: object) -> Text:
         )
     if name == "start":
         return Message("from {}", vector(value, 3) if isinstance(value, tuple) else option.shown(value))
+    if isinstance(value, bool):
+        return Message(option.label)
     if name == "scale" and value == "none":
         return Message("unscaled")
     return (

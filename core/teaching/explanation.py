@@ -11,8 +11,10 @@ import numpy as np
 
 from core.descent.plan import Plan
 from core.descent.run import Run
+from core.objective import Objective
 from core.support.arrays import Floats, Ints
 from core.support.language import tr
+from core.support.notation import notated
 from core.support.wording import count, number, sentences
 
 _MOST_PARAMETERS = 6
@@ -24,7 +26,7 @@ _SURE_COST_DIGITS = 14  # a sum of squares has gathered more rounding
 
 
 @dataclass(frozen=True)
-class Notation:
+class Symbols:
     weights: bool = False  # w and b in place of θ
 
     @property
@@ -40,7 +42,15 @@ class Notation:
         return "<i>b</i>" if self.weights and not index else f"<i>{self.vector}</i><sub>{index}</sub>"
 
 
-def explain(run: Run, index: int, notation: Notation, lines: Ints) -> str:
+def cost_formula(objective: Objective) -> str:
+    """J as one line of plain text."""
+    share = "m" if objective.options.cost == "mean" else ""
+    errors = "Σ (h(x) − y)²" if objective.quadratic else "Σ 2·loss"
+    total = f"[{errors} + λ Σ θj²]" if objective.options.ridge else errors
+    return notated(f"J = (1/2{share}) {total}")
+
+
+def explain(run: Run, index: int, notation: Symbols, lines: Ints) -> str:
     """The step that led to a row of the history. `lines` gives the file's line for each row of the table."""
     plan, history = run.plan, run.history
     if plan.solver.method == "normal":
@@ -70,7 +80,7 @@ def explain(run: Run, index: int, notation: Notation, lines: Ints) -> str:
     return "".join(parts)
 
 
-def _rule(plan: Plan, notation: Notation) -> list[str]:
+def _rule(plan: Plan, notation: Symbols) -> list[str]:
     theta, batches, options = f"<i>{notation.vector}<sub>j</sub></i>", plan.batches, plan.objective.options
     error = plan.objective.loss.derivative_text.format(
         h=f"<i>{notation.model}</i>(<i>x</i>{_OF_ROW})", y=f"<i>y</i>{_OF_ROW}"
@@ -99,7 +109,7 @@ def _rule(plan: Plan, notation: Notation) -> list[str]:
     return equations
 
 
-def _step(run: Run, index: int, notation: Notation, lines: Ints) -> list[str]:
+def _step(run: Run, index: int, notation: Symbols, lines: Ints) -> list[str]:
     plan, problem = run.plan, run.plan.objective.problem
     iteration, (before, after) = int(run.history.iterations[index]), run.history.thetas[index - 1 : index + 1]
     alpha = plan.alpha * plan.schedule.factor_at(iteration - 1)
@@ -199,7 +209,7 @@ def _place(value: float) -> int:
     return Decimal(repr(float(value))).adjusted() if value else 0
 
 
-def _normal_equation(plan: Plan, notation: Notation) -> str:
+def _normal_equation(plan: Plan, notation: Symbols) -> str:
     objective, v = plan.objective, f"<i>{notation.vector}</i>"
     x, y, t = "<i>X</i>", "<i>y</i>", "<sup>T</sup>"
     ridge = objective.options.ridge

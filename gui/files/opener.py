@@ -57,7 +57,7 @@ class Opener(QObject):
     def open_lesson(self, lesson: Lesson) -> None:
         settings = Settings().changed(**lesson.settings)
         pins = as_pins(settings.changed(**changes) for changes in lesson.pins)
-        project = Project(Source(*lesson.data), settings, pins, by_passes="passes" in lesson.views)
+        project = Project(Source(*lesson.data), settings, pins, by_passes="passes" in lesson.options)
         self._wanted = lesson, project.source
         self._controller.work.begin(Opening(project))
 

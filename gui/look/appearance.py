@@ -1,4 +1,4 @@
-"""The theme, the language and the size of type. The first two follow the system until one is chosen."""
+"""The theme, the language, the notation and the size of type. The first two follow the system until one is chosen."""
 
 from dataclasses import replace
 
@@ -7,12 +7,13 @@ from PySide6.QtGui import QFontDatabase, QFontInfo
 from PySide6.QtWidgets import QApplication
 
 from core.support.language import use_translations
+from core.support.notation import Notation, use_notation
 from gui.look import preferences, theme
 from gui.look.style import apply_palette
 from resources import LANGUAGES, translations
 
 THEMES = {"light": theme.LIGHT, "dark": theme.DARK}
-_PRESENTATION_SCALE = 1.35
+_PRESENTATION_SCALE = 1.3
 _CHINESE_FONTS = "Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC"
 
 
@@ -21,7 +22,9 @@ class Appearance(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.choices = {key: preferences.text(key) for key in ("theme", "language")}  # "" follows the system
+        self.choices = {
+            key: preferences.text(key) for key in ("theme", "language", "notation")
+        }  # "" follows the system
         self.presenting = False
         self._qt_translator = QTranslator(self)  # for the standard dialogs and buttons
         QApplication.setStyle("Fusion")
@@ -38,6 +41,10 @@ class Appearance(QObject):
     def language(self) -> str:
         chosen = self.choices["language"]
         return chosen if chosen in LANGUAGES else first_offered(QLocale.system().uiLanguages())
+
+    @property
+    def notation(self) -> Notation:
+        return "weights" if self.choices["notation"] == "weights" else "theta"
 
     def choose(self, key: str, choice: str) -> None:
         self.choices[key] = choice
@@ -59,6 +66,7 @@ class Appearance(QObject):
         application.setFont(font)
         apply_palette(application, look)
         use_translations(translations(language))
+        use_notation(self.notation)
         application.removeTranslator(self._qt_translator)
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         if self._qt_translator.load(f"qtbase_{language}", folder):

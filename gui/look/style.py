@@ -27,7 +27,7 @@ def apply_palette(application: QApplication, look: Theme) -> None:
 def style_sheet(look: Theme) -> str:
     arrow, tick = (icon_path(name).replace("\\", "/") for name in ("down", "tick"))
     box = round(12 * look.scale)
-    tones = {"neutral": (look.muted, look.surface), "info": (look.accent, look.hover)}
+    tones = {"neutral": (look.handle, look.header), "info": (look.accent, look.hover)}
     tones |= {tone: (strong, look.tint[tone]) for tone, strong in look.strong.items()}
     banners = "".join(
         f'Banner[tone="{tone}"] {{ background: {tint}; border-left: 4px solid {strong}; }}'
@@ -35,15 +35,17 @@ def style_sheet(look: Theme) -> str:
     )
     return f"""
     QMenuBar, QToolBar {{ background: {look.surface}; border: none; }}
-    QToolBar {{ border-bottom: 1px solid {look.border}; padding: 2px 6px; spacing: 4px; }}
+    QToolBar {{ border-bottom: 1px solid {look.border}; padding: 0 6px; spacing: 4px; }}
     QToolBar::separator {{ background: {look.border}; width: 1px; margin: 5px 6px; }}
     QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QLineEdit:disabled, QComboBox:disabled {{ background: {look.window}; }}
-    QStatusBar::item {{ border: none; }}
-    QSplitter::handle {{ background: transparent; }}
+    QSplitter::handle, PlotGrid, QStackedWidget#page_stack {{ background: {look.border}; }}
     QScrollArea, QScrollArea > QWidget > QWidget#contents {{ border: none; background: transparent; }}
-    Card {{ background: {look.surface}; border: 1px solid {look.border}; border-radius: 6px; }}
-    Banner {{ border: 1px solid {look.border}; border-radius: 4px; }}
+    Card, RunKey, QScrollArea#side {{ background: {look.surface}; }}
+    Section {{ border-bottom: 1px solid {look.border}; }}
+    Transport {{ background: {look.surface}; border-top: 1px solid {look.border}; }}
+    Banner {{ border: none; }}
+    QFrame[role="controls"] {{ background: {look.surface}; border: 1px solid {look.border}; border-radius: 5px; }}
     {banners}
     QLabel[role="heading"] {{ font-weight: 600; }}
     QLabel[role="muted"] {{ color: {look.muted}; }}
@@ -52,14 +54,12 @@ def style_sheet(look: Theme) -> str:
     QLabel[role="figure"] {{ font-size: {12 * look.scale:.0f}pt; font-weight: 600; }}
     QToolButton {{ border: none; border-radius: 4px; padding: 3px 6px; }}
     QToolButton:hover, QToolButton[role="choice"]:checked {{ background: {look.hover}; }}
-    QToolButton[role="choice"] {{ color: {look.muted}; padding: 1px 2px; }}
+    QToolButton[role="choice"] {{ color: {look.muted}; padding: 1px 1px; }}
     QToolButton[role="choice"]:checked, QToolButton[role="link"] {{ color: {look.accent}; }}
     QToolButton[role="choice"]:disabled, QToolButton[role="link"]:disabled {{ color: {look.disabled}; }}
     QToolButton[role="link"] {{ padding: 1px 0; }}
-    QToolButton[role="tab"] {{ color: {look.muted}; padding: 1px 0; }}
-    QToolButton[role="tab"]:checked {{
-        color: {look.text}; border-radius: 0; border-bottom: 2px solid {look.accent};
-    }}
+    QToolButton[role="title"] {{ font-weight: 600; padding: 1px 0 1px 2px; }}
+    QToolButton[opens="true"] {{ padding-right: 12px; }}
     QToolButton[role="icon"] {{ padding: 1px 0; }}
     QToolButton:focus, QToolButton[role="choice"]:focus:checked, QCheckBox:focus {{
         background: {look.handle};
@@ -75,6 +75,9 @@ def style_sheet(look: Theme) -> str:
     QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{ image: url("{tick}"); }}
     QListView::item, QTreeView::item {{ padding: 1px 0; }}
     QToolButton::menu-indicator {{ image: none; }}
+    QToolButton[opens="true"]::menu-indicator {{
+        image: url("{arrow}"); width: 15px; height: 15px; subcontrol-position: right center;
+    }}
     QLabel[role="readout"] {{
         background: {look.surface}; border: 1px solid {look.border}; padding: 2px 4px;
     }}
@@ -109,15 +112,16 @@ def style_sheet(look: Theme) -> str:
         selection-background-color: {look.hover}; selection-color: {look.text};
     }}
     QTableView:focus, QListView:focus, QPlainTextEdit:focus {{ border-color: {look.accent}; }}
+    QTableView[role="flat"] {{ border-color: {look.surface}; }}
+    QTableView[role="flat"] QHeaderView::section {{ padding: 2px 3px; }}
     QHeaderView {{ background: {look.surface}; }}
     QHeaderView::section, QTableCornerButton::section {{
         background: {look.header}; color: {look.muted}; border: none; padding: 2px 4px;
     }}
     QTabBar {{ outline: none; }}
     QTabBar::tab:selected:focus {{ background: {look.hover}; }}
-    QTabWidget::pane {{ border: none; }}
     QTabBar::tab {{
-        color: {look.muted}; padding: 3px 12px; margin-bottom: 5px; border-bottom: 2px solid transparent;
+        color: {look.muted}; padding: 4px 14px; border-bottom: 2px solid transparent;
     }}
     QTabBar::tab:selected {{ color: {look.accent}; border-bottom-color: {look.accent}; }}
     QTabBar::tab:disabled {{ color: {look.disabled}; }}

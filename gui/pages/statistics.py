@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout
 
@@ -37,18 +37,18 @@ class StatisticsPage(Tiles):
         figures.setSpacing(14)
         for caption, value in self._figures:
             figures.addWidget(stack(caption, value, spacing=0))
-        self._coefficients = TextTable("coefficients", tr("Coefficients"), stretch=True)
+        self._coefficients = TextTable("coefficients", tr("Coefficients"))
         exact.body.addLayout(figures)
         exact.body.addWidget(self._coefficients, 1)
         rows = Card(tr("Most influential rows"))
-        self._rows = TextTable("influential_rows", tr("Most influential rows"), stretch=True)
+        self._rows = TextTable("influential_rows", tr("Most influential rows"))
         self._remark = label(role="muted", wrap=True)
         rows.body.addWidget(self._rows, 1)
         rows.body.addWidget(self._remark)
         self._quantiles = QuantilePlot(controller.view)
         super().__init__(exact, Tiles(self._quantiles, rows, across=True), across=False)
         self._influence.changed.connect(self._show_influence)
-        self._rows.selectionModel().currentRowChanged.connect(self._choose_row)
+        self._rows.activated.connect(self._choose_row)
         controller.work.study_changed.connect(self._show)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -102,11 +102,11 @@ class StatisticsPage(Tiles):
         )
         self._quantiles.show_influence(influence)
         self._remark.setText(
-            tr("Choose a row to see it in the data.")
+            tr("Double-click a row to see it in the data.")
             if len(lines)
             else tr("Influence does not apply to a ridge or a perfect fit.")
         )
 
-    def _choose_row(self, index: QModelIndex) -> None:
-        if self._influence.result and index.isValid():
-            self.row_chosen.emit(int(self._influence.result.rows[index.row()]))
+    def _choose_row(self) -> None:
+        if self._influence.result and (row := self._rows.chosen_row) is not None:
+            self.row_chosen.emit(int(self._influence.result.rows[row]))

@@ -2,32 +2,45 @@
 
 import math
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
+from core.descent.plan import Plan
 from core.descent.schedule import AlphaGuide
 from core.support.language import tr
+from core.support.wording import number
 from gui.look import theme
+from gui.state.open_work import OpenWork
 from gui.widgets.controls import Slider
 
 _NOTCHES = 200
-_TRACK_Y = 10
+_TRACK_Y = 8
 
 
 class AlphaSlider(Slider):
-    chosen = Signal(float)
-
-    def __init__(self) -> None:
-        super().__init__("alpha_slider", tr("Learning rate α, on a logarithmic scale"))
+    def __init__(self, name: str, work: OpenWork) -> None:
+        super().__init__(name, tr("Learning rate α, on a logarithmic scale"))
         self.setRange(0, _NOTCHES)
         self.setSingleStep(2)
-        self.setPageStep(20)
-        self.setFixedHeight(2 * _TRACK_Y + self.fontMetrics().height() - 2)
+        self.setFixedHeight(_TRACK_Y + self.fontMetrics().height() + 7)
+        self._work = work
         self._guide: AlphaGuide | None = None
         self._decades = (-5.0, 1.0)
-        self.valueChanged.connect(self._announce)
+        self.valueChanged.connect(self._drag)
+        self.sliderPressed.connect(work.end_gesture)
+        work.settings_changed.connect(self._show)
+        work.study_changed.connect(self._show)
 
-    def show_alpha(self, alpha: float | None, guide: AlphaGuide | None) -> None:
+    @property
+    def alpha(self) -> float | None:
+        """The one in effect, chosen or automatic."""
+        study = self._work.study
+        return self._work.settings.solver.alpha or (study.plan.alpha if study and study.plan else None)
+
+    def _show(self) -> None:
+        plan, alpha = self._work.study.plan if self._work.study else None, self.alpha
+        guide = plan.schedule.guide if plan else None
+        self.setToolTip(_guidance(plan) if plan else "")
         self._guide = guide
         if guide:
             self._decades = (
@@ -62,11 +75,11 @@ class AlphaSlider(Slider):
             return
         slow, limit = self._share(guide.slow_below), self._share(guide.limit)
         self._paint_range(painter, 0, slow, tr("slow"), theme.now().muted)
-        self._paint_range(painter, slow, limit, tr("good"), theme.now().strong["good"])
+        self._paint_range(painter, slow, limit, "", theme.now().strong["good"])
         past = (
-            (tr("risky"), theme.now().strong["caution"])
+            (tr("risky past {}", number(guide.limit, 2)), theme.now().strong["caution"])
             if guide.is_bound
-            else (tr("diverges"), theme.now().strong["bad"])
+            else (tr("diverges past {}", number(guide.limit, 3)), theme.now().strong["bad"])
         )
         self._paint_range(painter, limit, 1, *past)
 
@@ -75,6 +88,8 @@ class AlphaSlider(Slider):
         painter.fillRect(QRectF(left, _TRACK_Y - 3, width - 1, 6), theme.translucent(colour, 0.45))
         painter.setPen(QColor(colour))
         below = QRectF(left - self.MARGIN, _TRACK_Y + 7, width + 2 * self.MARGIN, self.fontMetrics().height())
+        needed = self.fontMetrics().horizontalAdvance(text)
+        below.setLeft(min(below.left(), below.right() - needed))
         painter.drawText(below, Qt.AlignmentFlag.AlignHCenter, text)
 
     def _x(self, share: float) -> float:
@@ -88,5 +103,19 @@ class AlphaSlider(Slider):
         low, high = self._decades
         return float(f"{10 ** (low + (high - low) * self.value() / _NOTCHES):.2g}")
 
-    def _announce(self) -> None:
-        self.chosen.emit(self._alpha())
+    def _drag(self) -> None:
+        self._work.drag(whole_run=True, alpha=self._alpha())
+
+
+def _guidance(plan: Plan) -> str:
+    guide = plan.schedule.guide
+    best, limit = number(guide.best, 4), number(guide.limit, 4)
+    if plan.rule.adaptive:
+        return tr("Suggested {}", best)
+    if guide.is_bound:
+        return tr("Suggested {} · safe bound {}", best, limit)
+    return (
+        tr("Fastest {} · limit {}", best, limit)
+        if plan.solver.rule == "plain"
+        else tr("Suggested {} · limit {}", best, limit)
+    )

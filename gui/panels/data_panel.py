@@ -1,49 +1,39 @@
-"""The open file, and the choice of target, features and model."""
+"""The open file, and the choice of target and features."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QTableView
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy
 
 from core.model.problem import Problem
 from core.study import Study
 from core.support.language import tr
 from core.support.wording import one_line
 from core.table import Kind, Table
+from core.teaching.comparison import departures
 from gui.state.controller import Controller
-from gui.state.view_state import Key
-from gui.widgets.containers import Card, Fold, stack
+from gui.widgets.containers import Section, stack
 from gui.widgets.controls import combo_box, label, tool_button, tooltip
 from gui.widgets.fields import Form
-from gui.widgets.preview import preview_contents
-from gui.widgets.text_table import TextTable
 
-_FOLDED = ("degree", "no_intercept", "ridge", "holdout", "exact_labels")
-_UNFOLDED = Key("model_fold", False)
+MODEL_SETTINGS = "degree", "no_intercept", "ridge", "holdout", "exact_labels"  # edited on the Data page
 _NAME = Qt.ItemDataRole.UserRole
 
 
-class DataPanel(Card):
-    def __init__(self, controller: Controller, import_options: QAction) -> None:
-        super().__init__(tr("Data"))
+class DataPanel(Section):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("")
         self._controller = controller
         self._outline: object = None  # what the lists were filled from
         self._problem: Problem | None = None
-        options = tool_button(tr("Import options…"), "link")
-        options.setDefaultAction(import_options)
-        self.header.addWidget(options)
-        self._file = label(tr("No file is open."), wrap=True)
-        self._file.setObjectName("file")
-        self._how_read = label(role="muted", wrap=True)
-        self._how_read.setObjectName("how_read")
-        self._rows = label(role="muted", wrap=True)
+        self.title.setObjectName("file")
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.header.setStretch(0, 1)
+        self._rows, self._model = label(role="muted", wrap=True), label(role="muted", wrap=True)
         self._rows.setObjectName("rows")
-        self._preview = TextTable("preview", tr("The file's rows"))
-        self._preview.setMinimumHeight(3 * self._preview.row_height)
-        self._preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._target = combo_box("target", tr("Target"))
         self._target.setToolTip(tooltip(tr("y, the column to predict.")))
         self._features = QListWidget()
         self._features.setUniformItemSizes(True)
+        self._features.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that after a click, Space still plays
         self._features.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._features.setObjectName("features")
         self._features.setAccessibleName(tr("Features"))
@@ -58,33 +48,19 @@ class DataPanel(Card):
         self._columns.rows.insertRow(
             1, stack(label(tr("Features"), "muted"), self._all_or_none, spacing=0), self._features
         )
-        self._model = Form(*_FOLDED)
-        self._fold = Fold("model_fold", tr("Model"), self._model, controller.view[_UNFOLDED])
-        for widget in (
-            stack(self._file, self._how_read, self._rows, spacing=1),
-            self._preview,
-            self._columns,
-            self._fold,
-        ):
-            self.body.addWidget(widget, int(widget is self._preview))
+        for widget in (self._rows, self._columns, self._model):
+            self.body.addWidget(widget)
 
         self._target.currentIndexChanged.connect(self._choose_target)
         self._features.itemChanged.connect(self._choose_features)
-        self._model.edited.connect(lambda name, value: controller.work.change(**{name: value}))
         controller.work.settings_changed.connect(self._show_settings)
         controller.work.study_changed.connect(self._show_study)
-        controller.work.begun.connect(self._unfold)
-        self._fit_feature_list()
-        self._show_settings()
-
-    def reveal(self, row: int) -> None:
-        self._preview.selectRow(row)
-        self._preview.scrollTo(self._preview.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
 
     def _show_settings(self) -> None:
-        settings = self._controller.work.settings
-        self._model.show_settings(settings)
-        self._columns.setEnabled(bool(self._controller.work.study) and not self._controller.work.loading)
+        work = self._controller.work
+        self._model.setText(departures(work.settings, MODEL_SETTINGS))
+        self._model.setVisible(bool(self._model.text()))
+        self._columns.setEnabled(bool(work.study) and not work.loading)
 
     def _show_study(self) -> None:
         self._show_settings()
@@ -99,11 +75,8 @@ class DataPanel(Card):
                 self._outline = outline
                 self._show_table(study.table)
             self._show_selection(study)
-        self._file.setText(study.table.source.name)
-        self._how_read.setText(str(study.table.how_read))
+        self.title.setText(one_line(study.table.source.name, 38))
         self._rows.setText(str(study.rows_text))
-        complete = study.problem.complete if study.problem else None
-        self._preview.fill(preview_contents(study.table, study.selection, complete))
 
     def _show_table(self, table: Table) -> None:
         self._target.clear()
@@ -117,11 +90,8 @@ class DataPanel(Card):
             item.setToolTip(tooltip(str(column.label)))
         self._fit_feature_list()
 
-    def _unfold(self) -> None:
-        self._fold.button.setChecked(self._controller.work.settings.departs_from_defaults(*_FOLDED))
-
     def _fit_feature_list(self) -> None:
-        self._all_or_none.setVisible(self._features.count() > 3)
+        self._all_or_none.setVisible(self._features.count() > 5)
         rows = min(max(self._features.count() - 1, 1), 4.5)  # half a row shows that there are more
         self._features.setFixedHeight(round(rows * max(self._features.sizeHintForRow(0), 18)) + 4)
 

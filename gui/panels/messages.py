@@ -1,17 +1,17 @@
-"""What the window says: the verdict, refusals, and the worker's progress."""
+"""What the window says: the verdict, refusals, and the offer of recovered work."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
+from PySide6.QtWidgets import QPushButton
 
 from core.project.data import DataNotFound
 from core.support.language import tr
 from core.support.wording import one_line
 from gui.files.document import Document
 from gui.files.recovery import Recovery
+from gui.look import theme
 from gui.state.controller import Controller
 from gui.widgets.banner import Banner
-from gui.widgets.controls import icon_button, label, tool_button
+from gui.widgets.controls import icon_button
 
 _TONES = {"converged": "good", "stopped": "caution", "hovering": "caution", "diverged": "bad"}
 
@@ -21,7 +21,8 @@ class VerdictBanner(Banner):
         super().__init__("verdict", controller.apply_fix)
         self._controller = controller
         # Room for the longest usual verdict, so that the plots do not jump when it arrives.
-        self.setMinimumHeight(3 * self.fontMetrics().lineSpacing() + 12)
+        lines = 2 if theme.now().scale > 1 else 3
+        self.setMinimumHeight(lines * self.fontMetrics().lineSpacing() + 6)
         controller.playback.changed.connect(self._show)
         self._show()
 
@@ -29,7 +30,7 @@ class VerdictBanner(Banner):
         playback = self._controller.playback
         verdict = playback.frame.run.verdict if playback.frame else None
         if verdict and playback.ended:
-            self.say(verdict.text, _TONES[verdict.status], verdict.fixes)
+            self.say(verdict.text, "good" if verdict.is_close else _TONES[verdict.status], verdict.fixes)
         elif not playback.frame:
             self.say(tr("Nothing to run yet."), "neutral")
         elif playback.frame.run.plan.solver.method == "normal" and not self._controller.runs.started:
@@ -37,7 +38,7 @@ class VerdictBanner(Banner):
                 tr("The normal equation needs no iterations, so this is already the exact answer."), "neutral"
             )
         elif not self._controller.runs.started:
-            self.say(tr("Ready. Press Run to fit, or Step to go one iteration at a time."), "neutral")
+            self.say(tr("Press Run, or the space bar, to fit. Step goes one iteration at a time."), "neutral")
         else:
             self.say(tr("Running…") if playback.playing else tr("Paused."), "neutral")
 
@@ -91,54 +92,3 @@ class RecoveryBanner(Banner):
             self.say(tr("Thetascope ended before your work on {} was saved, and kept a copy.", name), "info")
         if self.parent() or not slot:  # or it would be shown as a window of its own
             self.setVisible(slot is not None)
-
-
-class StatusBar(QStatusBar):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(sizeGripEnabled=False)
-        self._controller = controller
-        self._stage = label(role="muted")
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setObjectName("progress")
-        self._bar.setFixedWidth(160)
-        self._cancel = tool_button(tr("Cancel"), "link")
-        self._cancel.setObjectName("cancel")
-        self._cancel.clicked.connect(controller.cancel)
-        self.setContentsMargins(8, 0, 8, 0)
-        self.setFixedHeight(self.fontMetrics().height() + 10)
-        for widget in (self._bar, self._cancel, self._stage):
-            self.addWidget(widget)
-        # Polled, so that work which ends within a moment never flashes a progress bar.
-        self._timer = QTimer(self, interval=100)
-        self._timer.timeout.connect(self._show_progress)
-        self.success = label(role="muted")
-        self.success.setObjectName("success")
-        self.addPermanentWidget(self.success)
-        self._fading = QTimer(self, interval=8_000, singleShot=True)
-        self._fading.timeout.connect(self.success.clear)
-        controller.jobs.succeeded.connect(self._show_success)
-        controller.jobs.failed.connect(self.success.clear)
-        controller.activity_changed.connect(self._watch)
-        self._show_progress()
-
-    def _show_success(self, text: str) -> None:
-        self.success.setText(one_line(text, 80))
-        self._fading.start()
-
-    def _watch(self) -> None:
-        if not self._controller.progress:
-            self._show_progress()
-        elif not self._timer.isActive():
-            self._timer.start()
-
-    def _show_progress(self) -> None:
-        progress = self._controller.progress
-        for widget in (self._bar, self._cancel, self._stage):
-            widget.setVisible(progress is not None)
-        if not progress:
-            self._timer.stop()
-            return
-        fraction = progress.fraction
-        self._stage.setText(f"{progress.stage or tr('Getting ready')}…")
-        self._bar.setMaximum(0 if fraction is None else 100)
-        self._bar.setValue(round(100 * (fraction or 0)))

@@ -1,90 +1,92 @@
-"""The pinned runs beside the current one."""
+"""The pinned runs beside the current one. Choosing one brings it forward in every plot."""
 
-from collections.abc import Sequence
-
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QSizePolicy, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
 
 from core.support.language import tr
-from gui.look import theme
+from core.support.wording import number
 from gui.state.controller import Controller
-from gui.widgets.containers import Card, stack
-from gui.widgets.controls import Choice, tool_button, tooltip
+from gui.state.playback import CursorPosition
+from gui.widgets.containers import Section
+from gui.widgets.controls import Choice, tool_button
+from gui.widgets.text_table import Contents, TextTable
 
-_MOST_ROWS = 9.5  # half a row shows that there are more
-_COLOUR = Qt.ItemDataRole.UserRole
 
-
-class RunsPanel(Card):
-    def __init__(self, controller: Controller, actions: Sequence[QAction], clear: QAction) -> None:
+class RunsPanel(Section):
+    def __init__(self, controller: Controller, clear: QAction) -> None:
         super().__init__(tr("Runs"))
         self._controller = controller
-        self._shown: list[tuple[str, str]] = []
-        for action in actions:
-            button = tool_button("", "link")
-            button.setDefaultAction(action)
-            self.header.addWidget(button)
-        self._list = QListWidget()
-        self._list.setObjectName("runs")
-        self._list.setIconSize(QSize(12, 12))
-        self._list.setAccessibleName(tr("The current and the pinned runs"))
-        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._positions: tuple[CursorPosition, ...] = ()
+        self._table = TextTable("runs", tr("The current and the pinned runs"), elastic=0)
+        self._table.setProperty("role", "flat")
+        self._table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._axis = Choice("", tr("Iterations"), tr("Passes"))
         self._axis.setToolTip(tr("A pass over the data is one batch step, or one stochastic epoch."))
-        self._unpin, clear_button = (
-            tool_button(tr("Unpin"), "link", tr("Remove the chosen run")),
-            tool_button("", "link"),
-        )
-        clear_button.setDefaultAction(clear)
-        self._pin_buttons = self._unpin, clear_button
-        footer = QWidget()
-        row = QHBoxLayout(footer)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(2)
-        row.addWidget(self._axis)
-        row.addStretch()
-        for button in self._pin_buttons:
-            row.addWidget(button)
-        self._contents = stack(self._list, footer, spacing=3)
-        self.body.addWidget(self._contents)
+        self._unpin = tool_button(tr("Unpin"), "link", tr("Remove the chosen run"))
+        self._show_all = tool_button(tr("Show all"), "link")
+        self._clear = tool_button("", "link")
+        self._clear.setDefaultAction(clear)
+        self.header.addWidget(self._axis)
+        self.header.addWidget(self._clear)
+        chosen = QHBoxLayout()
+        chosen.addWidget(self._show_all)
+        chosen.addStretch()
+        chosen.addWidget(self._unpin)
+        self.body.addWidget(self._table)
+        self.body.addLayout(chosen)
 
         self._axis.chosen.connect(lambda index: controller.playback.count_passes(bool(index)))
-        self._unpin.clicked.connect(lambda: controller.pins.remove(self._list.currentItem().data(_COLOUR)))
-        self._list.currentRowChanged.connect(lambda row: self._unpin.setEnabled(row > 0))
+        self._unpin.clicked.connect(self._remove)
+        self._show_all.clicked.connect(self._bring_none_forward)
+        self._table.selectionModel().selectionChanged.connect(self._bring_forward)
         controller.playback.changed.connect(self._show)
-        self._show()
+
+    def _bring_forward(self) -> None:
+        if (row := self._table.chosen_row) is not None:
+            self._controller.playback.bring_forward(self._positions[row].track.number)
+
+    def _bring_none_forward(self) -> None:
+        self._controller.playback.bring_forward(None)
+
+    def _remove(self) -> None:
+        if (frame := self._controller.playback.frame) and frame.forward:
+            self._controller.pins.remove(frame.forward)
 
     def _show(self) -> None:
         playback = self._controller.playback
-        positions = playback.frame.positions if playback.frame else ()
+        frame = playback.frame
+        positions = frame.positions[-1:] + frame.positions[:-1] if frame else ()
+        compares, forward = len(positions) > 1, frame.forward if frame else None
+        self.setVisible(compares or playback.by_passes or any(one.run.plan.batches for one in positions))
         self._axis.show_picked(int(playback.by_passes))
-        self._contents.setVisible(
-            len(positions) > 1
-            or playback.by_passes
-            or any(position.run.plan.batches for position in positions)
-        )
-        rows = []
-        for position in positions[-1:] + positions[:-1] if len(positions) > 1 else ():
-            over = position.run.verdict and position.index == position.run.history.count - 1
-            outcome = f" · {position.run.verdict.word}" if position.run.verdict and over else ""
-            name, colour = position.track.name, position.track.colour
-            rows.append(((tr("Now: {}", name) if colour == theme.RUN else name) + outcome, colour))
-        for widget in (self._list, *self._pin_buttons):
-            widget.setVisible(bool(rows))
-        if rows != self._shown:
-            self._fill(rows)
+        for widget, shown in (
+            (self._table, compares),
+            (self._clear, compares),
+            (self._show_all, forward is not None),
+            (self._unpin, bool(forward)),
+        ):
+            widget.setVisible(shown)
+        if forward is None:
+            self._table.clearSelection()
+        self._positions = positions
+        if not (frame and compares):
+            self._table.fill(Contents())
+            return
 
-    def _fill(self, rows: list[tuple[str, str]]) -> None:
-        if len(rows) != len(self._shown):
-            self._list.clear()
-            self._unpin.setEnabled(False)
-        self._shown = rows
-        for index, (text, colour) in enumerate(rows):
-            item = self._list.item(index) if index < self._list.count() else QListWidgetItem(self._list)
-            item.setText(text)
-            item.setToolTip(tooltip(text))
-            item.setData(Qt.ItemDataRole.DecorationRole, QColor(colour))
-            item.setData(_COLOUR, colour)
-        self._list.setFixedHeight(round(min(len(rows), _MOST_ROWS) * self._list.sizeHintForRow(0)) + 4)
+        def cell(row: int, column: int) -> str:
+            position = positions[row]
+            track, verdict = position.track, position.run.verdict
+            if column == 0:
+                return f"{track.mark or '●'} {track.name}"
+            if column == 1:
+                return number(position.iteration / position.steps_per_unit, 3)
+            if column == 2:
+                return number(float(track.costs(position.index, frame.objective)), 4)
+            return verdict.word if verdict and position.index == position.run.history.count - 1 else ""
+
+        headings = [tr("Run"), tr("Passes") if playback.by_passes else tr("Steps"), tr("Cost"), tr("Verdict")]
+        contents = Contents(
+            headings, len(positions), cell, {0, 3}, colour=lambda row: positions[row].track.colour
+        )
+        self._table.fill(contents, ["", "88888", "8.888e8", tr("converged")])
+        self._table.fit_rows(4.5, 11)

@@ -1,70 +1,88 @@
 """How the minimum is sought."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit
 
-from core.settings import OPTIONS
+from core.descent.plan import Plan
+from core.settings import OPTIONS, Settings
 from core.support.language import tr
 from core.support.wording import number
+from core.teaching.comparison import departures, mini_batch_size
 from gui.panels.alpha_slider import AlphaSlider
 from gui.state.controller import Controller
 from gui.state.view_state import Key
-from gui.widgets.containers import Card, Fold, stack
-from gui.widgets.controls import label
+from gui.widgets.containers import Fold, Section
+from gui.widgets.controls import combo_box, tooltip
 from gui.widgets.fields import Form
 
-_FOLDED = ("rule", "batch_size", "order", "schedule", "tolerance", "start", "cost", "seed")
+_FOLDED = "rule", "order", "schedule", "tolerance", "start", "cost", "seed"
+_UNFOLDED = Key("solver_fold", False)
+_MINI_BATCH = "mini-batch"  # stochastic descent with more than one row to a step
 
 
-class SolverPanel(Card):
+class SolverPanel(Section):
     def __init__(self, controller: Controller) -> None:
         super().__init__(tr("Solver"))
-        self._controller = controller
-        self._forms = main, more = Form("method", "scale", "iterations", "epochs", "alpha"), Form(*_FOLDED)
-        self._slider = AlphaSlider()
-        self._guidance = label(role="muted", wrap=True)
-        self._guidance.setObjectName("alpha_guidance")
-        self._alpha_help = stack(self._slider, self._guidance, spacing=0)
-        unfolded = Key("solver_fold", controller.work.settings.departs_from_defaults(*_FOLDED))
-        self._fold = Fold("solver_fold", tr("More"), more, controller.view[unfolded])
-        for widget in (main, self._alpha_help, self._fold):
+        self._work = controller.work
+        self._main, self._more = Form("batch_size", "scale", "iterations", "epochs", "alpha"), Form(*_FOLDED)
+        option = OPTIONS["method"]
+        self._method = combo_box("method", tr(option.label))
+        self._method.setToolTip(tooltip(tr(option.help)))
+        for value, text in (option.choices or {}).items():
+            self._method.addItem(tr(text), value)
+        self._method.insertItem(self._method.findData("sgd") + 1, tr("Mini-batch descent"), _MINI_BATCH)
+        self._main.add_row(tr(option.label), self._method, 0)
+        self._slider = AlphaSlider("alpha_slider", controller.work)
+        self._fold = Fold("solver_fold", tr("More"), self._more, controller.view[_UNFOLDED])
+        for widget in (self._main, self._slider, self._fold):
             self.body.addWidget(widget)
 
-        for form in self._forms:
+        for form in (self._main, self._more):
             form.edited.connect(lambda name, value: controller.work.change(**{name: value}))
-        self._slider.chosen.connect(lambda alpha: controller.work.drag(whole_run=True, alpha=alpha))
-        self._slider.sliderPressed.connect(controller.work.end_gesture)
-        controller.work.begun.connect(self._unfold)
+        self._method.currentIndexChanged.connect(self._choose_method)
         controller.work.settings_changed.connect(self._show)
         controller.work.study_changed.connect(self._show)
-        self._show()
 
-    def _unfold(self) -> None:
-        if self._controller.work.settings.departs_from_defaults(*_FOLDED):
-            self._fold.button.setChecked(True)
+    def _choose_method(self) -> None:
+        method, study, size = (
+            self._method.currentData(),
+            self._work.study,
+            self._work.settings.solver.batch_size,
+        )
+        if method == _MINI_BATCH:
+            rows = study.table.rows if study else 0
+            self._work.change(method="sgd", batch_size=size if size > 1 else mini_batch_size(rows))
+        else:
+            self._work.change(method=method, batch_size=1 if method == "sgd" else size)
 
     def _show(self) -> None:
-        settings, study = self._controller.work.settings, self._controller.work.study
-        plan = study.plan if study else None
-        for form in self._forms:
-            form.show_settings(settings)
-        self._alpha_help.setVisible(settings.applies("alpha"))
-        self._slider.show_alpha(
-            settings.solver.alpha or (plan.alpha if plan else None), plan.schedule.guide if plan else None
-        )
-        field = self._forms[0].editors["alpha"]
+        settings, study = self._work.settings, self._work.study
+        solver, idle = settings.solver, _without_effect(settings)
+        for form in (self._main, self._more):
+            form.show_settings(settings, idle)
+        with QSignalBlocker(self._method):
+            is_mini = solver.method == "sgd" and solver.batch_size > 1
+            self._method.setCurrentIndex(self._method.findData(_MINI_BATCH if is_mini else solver.method))
+        self._slider.setVisible(settings.applies("alpha"))
+        self._fold.summarise(departures(settings, [name for name in _FOLDED if name not in idle]))
+        field = self._main.editors["alpha"]
         assert isinstance(field, QLineEdit)
-        if not plan:
-            field.setPlaceholderText(tr(OPTIONS["alpha"].automatic))
-            self._guidance.clear()
-            return
-        field.setPlaceholderText(
-            tr("{} (automatic)", number(plan.alpha)) if plan.solver.alpha is None else ""
-        )
-        best, limit = number(plan.schedule.guide.best, 4), number(plan.schedule.guide.limit, 4)
-        kind = tr("safe bound") if plan.schedule.guide.is_bound else tr("limit")
-        is_fastest = plan.solver.rule == "plain" and not plan.batches
-        has_limit = not plan.rule.adaptive
-        self._guidance.setText(
-            (tr("Fastest {}", best) if is_fastest else tr("Suggested {}", best))
-            + f" · {kind} {limit}" * has_limit
-        )
+        field.setPlaceholderText(_automatic_alpha(study.plan if study else None))
+
+
+def _without_effect(settings: Settings) -> set[str]:
+    solver = settings.solver
+    is_random = solver.method != "normal" and solver.start == "random"
+    is_shuffled = solver.method == "sgd" and solver.order == "shuffled"
+    matters = {
+        "batch_size": solver.batch_size > 1,
+        "seed": is_random or is_shuffled or settings.model.holdout,
+        "scale": solver.method != "normal" or settings.cost.ridge,
+    }
+    return {name for name, does in matters.items() if not does}
+
+
+def _automatic_alpha(plan: Plan | None) -> str:
+    if not plan:
+        return tr(OPTIONS["alpha"].automatic)
+    return tr("{} (automatic)", number(plan.alpha)) if plan.solver.alpha is None else ""

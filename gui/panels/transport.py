@@ -1,75 +1,96 @@
-"""The slider that scrubs through a run, and the speed control."""
+"""The bar under the plots: run, step and scrub, with α too where the side column is out of sight."""
 
-import math
-
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QToolButton
 
 from core.support.language import tr
 from core.support.wording import number
+from gui.look import theme
+from gui.panels.alpha_slider import AlphaSlider
 from gui.state.controller import Controller
-from gui.state.playback import Playback
-from gui.widgets.controls import Slider, label
+from gui.widgets.controls import Slider, label, menu_button
 
 _NOTCHES = 1000
 
 
-class Transport(QWidget):
-    def __init__(self, controller: Controller, to_start: QAction, to_end: QAction) -> None:
+class Transport(QFrame):
+    def __init__(
+        self,
+        controller: Controller,
+        run: QAction,
+        pause: QAction,
+        others: list[QAction],
+        compare: list[QAction],
+    ) -> None:
         super().__init__()
-        self._controller = controller
+        self._controller, self._run, self._pause, self._wants_alpha = controller, run, pause, False
+        self._play, *buttons = (_button(action) for action in (pause, *others))
+        self._play.setObjectName("play")
+        self._play.setProperty("role", "primary")
+        self._play.setMinimumWidth(self.fontMetrics().horizontalAdvance(pause.iconText()) + 48)
         self._slider = Slider("scrub", tr("Position in the run"))
         self._slider.setRange(0, _NOTCHES)
         self._slider.setSingleStep(10)
-        self._slider.setPageStep(100)
-        self._position = label()
+        self._position = label(role="muted")
         self._position.setObjectName("position")
-        self._position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._position.setFixedWidth(
-            self.fontMetrics().horizontalAdvance(
-                tr("Iteration {:,}{}   cost {}", 88_888_888, " / 88,888,888", "8.8888e888")
-            )
-        )
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 4, 0)
-        first, last = QToolButton(), QToolButton()
-        first.setDefaultAction(to_start)
-        last.setDefaultAction(to_end)
-        for widget in (first, self._slider, last, self._position):
-            layout.addWidget(widget)
+        widest = tr("Iteration {:,} / {:,}", 8_888_888, 8_888_888)
+        self._position.setFixedWidth(self.fontMetrics().horizontalAdvance(widest))
+        self._alpha, self._alpha_slider = label(), AlphaSlider("alpha_slider_in_bar", controller.work)
+        self._alpha.setFixedWidth(self.fontMetrics().horizontalAdvance("α = 8.88e−88"))
+        self._alpha.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._alpha_slider.setFixedWidth(round(260 * theme.now().scale))
+        menu = QMenu(self, toolTipsVisible=True)
+        menu.addActions(compare)
+        comparing = menu_button(tr("Compare"), "link", menu, tr("Pin this run, or race several"))
+        self.row = QHBoxLayout(self)
+        self.row.setContentsMargins(8, 2, 8, 2)
+        for widget in (
+            self._play,
+            *buttons,
+            self._slider,
+            self._position,
+            self._alpha,
+            self._alpha_slider,
+            comparing,
+        ):
+            self.row.addWidget(widget)
         self._slider.valueChanged.connect(lambda notch: controller.playback.seek(notch / _NOTCHES))
         controller.playback.changed.connect(self._show)
+        controller.work.settings_changed.connect(self._show_alpha)
+        controller.work.study_changed.connect(self._show_alpha)
+
+    def want_alpha(self, wanted: bool) -> None:
+        self._wants_alpha = wanted
+        self._show_alpha()
+
+    def _show_alpha(self) -> None:
+        work = self._controller.work
+        for widget in (self._alpha, self._alpha_slider):
+            widget.setVisible(self._wants_alpha and work.settings.applies("alpha"))
+        self._alpha.setText(f"α = {number(self._alpha_slider.alpha, 3)}")
 
     def _show(self) -> None:
         playback, started = self._controller.playback, self._controller.runs.started
+        action = self._pause if playback.playing else self._run
+        if self._play.defaultAction() is not action:
+            self._play.removeAction(self._play.defaultAction())
+            self._play.setDefaultAction(action)
         self._slider.setEnabled(started)
         with QSignalBlocker(self._slider):
             self._slider.setValue(round(_NOTCHES * playback.share))
         if not (frame := playback.frame):
             self._position.clear()
-            return
-        total = f" / {frame.run.history.last_iteration:,}" if started else ""
-        self._position.setText(tr("Iteration {:,}{}   cost {}", frame.iteration, total, number(frame.cost)))
+        elif started:
+            self._position.setText(
+                tr("Iteration {:,} / {:,}", frame.iteration, frame.run.history.last_iteration)
+            )
+        else:
+            self._position.setText(tr("Iteration {:,}", frame.iteration))
 
 
-class SpeedControl(QWidget):
-    def __init__(self, playback: Playback) -> None:
-        super().__init__()
-        self._playback = playback
-        self._factor = label("1×", "muted")
-        slider = Slider("speed", tr("Playback speed"))
-        slider.setRange(-3, 3)
-        slider.setPageStep(1)
-        slider.setFixedWidth(110)
-        slider.valueChanged.connect(self._set_speed)
-        slider.setValue(round(math.log2(playback.speed)))
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(4, 0, 0, 0)
-        for widget in (label(tr("Speed"), "muted"), slider, self._factor):
-            layout.addWidget(widget)
-        layout.addStretch()
-
-    def _set_speed(self, doublings: int) -> None:
-        self._playback.speed = 2.0**doublings
-        self._factor.setText(f"{2**doublings}×" if doublings >= 0 else f"1/{2**-doublings}×")
+def _button(action: QAction) -> QToolButton:
+    button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    button.setIconSize(QSize(16, 16) * theme.now().scale)
+    button.setDefaultAction(action)
+    return button

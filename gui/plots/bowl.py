@@ -1,8 +1,5 @@
 """The cost as a bowl, with the paths on it. It is projected here, so it needs no OpenGL."""
 
-import html
-from functools import partial
-
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -10,15 +7,19 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from core.descent.plan import Plan
-from core.plot_data.framing import bowl_reach
+from core.plot_data.framing import bowl_reach, subdivided, within_rim
 from core.plot_data.landscape import Plane
+from core.plot_data.ticks import round_ticks, tick_texts
 from core.support.arrays import Floats
 from core.support.language import tr
+from core.support.notation import notated
 from core.support.wording import one_line
 from gui.look import theme
-from gui.plots.base.items import Item, Pool
+from gui.plots.base.items import Item
+from gui.plots.base.labels import Labels
 from gui.plots.base.paths import Paths
 from gui.plots.base.plane_choice import PLANE, PlaneMenu
+from gui.plots.base.run_paths import RunPaths
 from gui.plots.base.run_plot import RunPlot
 from gui.plots.base.view import CROSS, DOT
 from gui.state.controller import Controller
@@ -54,18 +55,17 @@ class BowlPlot(RunPlot):
         for axis in (self.x_axis, self.y_axis):
             axis.put_away()
         self.view.setAspectLocked(True)
-        self.set_home((-1.5, 1.5), (-1.35, 1.2))
+        self.set_home((-1.8, 1.8), (-1.5, 1.1))
+        self.view.sigResized.connect(self.keep_view)  # a locked aspect only ever widens the view
         self._floor = self.add_curve(theme.now().disabled, 1)
         self._surface = _Surface(self.view)
         self._minimum = self.add_points(theme.EXACT, 15, 1, "+")
-        self.paths = Pool(partial(self.add_curve, width=2))
-        self._cursors = Pool(partial(self.add_points, size=10, opacity=1))
-        self._labels = [pg.TextItem(color=theme.now().muted, anchor=(0.5, 0.5)) for _ in range(2)]
-        for text in self._labels:
-            self.view.addItem(text, ignoreBounds=True)
+        self._ticks = self.add_curve(theme.now().disabled, 1)
+        self.paths = RunPaths(self, 2)
+        self.tick_labels, self.axis_names = Labels(self.view), Labels(self.view, backed=True)
         self.add_control(self._menu.button())
         self._angles = state[_ANGLES]
-        self._held_at = np.zeros(2)
+        self._held_at, self._minimum_cost = np.zeros(2), 0.0
         self._plane: Plane | None = None
         self._paths: Paths | None = None
         self._reach, self._top, self._mesh = np.ones(2), 1.0, np.zeros(0)
@@ -81,18 +81,19 @@ class BowlPlot(RunPlot):
         if not self._plane:
             self.set_legend([], tr("A bowl needs two parameters."))
             return
+        self._minimum_cost = plan.objective.minimum
         self._reach = self._plane.evened(bowl_reach(self._plane, plan))
         if new_objective:
             self._mesh = np.zeros(0)
         self.set_legend(
-            [(DOT, theme.RUN, "θ"), (CROSS, theme.EXACT, tr("minimum")), ("↑", theme.now().text, "J")],
+            [(DOT, theme.RUN, notated("θ")), (CROSS, theme.EXACT, tr("minimum"))],
             self._choice.value.remark(plan.objective),
             tr("drag to turn"),
         )
 
     def forget(self) -> None:
         super().forget()
-        self._paths = None
+        self._plane = self._paths = None
 
     def draw(self, frame: Frame) -> None:
         if not (self._plane and self._paths):
@@ -104,15 +105,13 @@ class BowlPlot(RunPlot):
         if not np.array_equal(mesh, self._mesh):
             self._mesh, self._top = mesh, float(self._plane.height(mesh).max()) or 1.0
             self._draw_surface()
-        colours = [position.track.colour for position in frame.positions]
-        for position, path, cursor in zip(
-            frame.positions, self.paths.take(colours), self._cursors.take(colours), strict=True
-        ):
+        paths, on_the_bowl = [], []
+        for position in frame.layers:
             with np.errstate(over="ignore", invalid="ignore"):
-                points = self._paths.up_to(position.track, position.index)
-                on_screen = self._project(np.clip(np.nan_to_num(self._lift(points)), -30, 30))
-            path.setData(*on_screen[:, :2].T)
-            cursor.setData(pos=on_screen[-1:, :2])
+                points = subdivided(self._paths.up_to(position.track, position.index))
+                on_the_bowl.append(within_rim(points, self._mesh))
+                paths.append(self._project(np.clip(np.nan_to_num(self._lift(points)), -30, 30))[:, :2])
+        self.paths.draw(frame, paths, on_the_bowl)
 
     def paint_surface(self, painter: QPainter, target: QRectF) -> None:
         self._surface.setCacheMode(QGraphicsItem.CacheMode.NoCache)  # or it would be a coarse bitmap
@@ -163,13 +162,37 @@ class BowlPlot(RunPlot):
         facets = self._project(corners)
         order = np.argsort(-facets[:, :, 2].mean(axis=1))
         heights = corners[order, :, 2].mean(axis=1) / _DEPTH
-        self._surface.colours = [theme.translucent(theme.DATA, 0.04 + 0.16 * height) for height in heights]
+        self._surface.colours = [
+            theme.translucent(theme.now().contour, 0.08 + 0.3 * height) for height in heights
+        ]
         self._surface.setData(pos=facets[order, :, :2])
         self._floor.setData(*self._project(_FLOOR)[:, :2].T)
         self._minimum.setData(pos=self._project(np.zeros((1, 3)))[:, :2])
-        for text, name, edge in zip(
-            self._labels, self._plane.names, ([0, 1.25, 0], [1.25, 0, 0]), strict=True
-        ):
-            sides = self._project(np.array([edge, np.negative(edge)]))
-            text.setHtml(f'<span style="color:{theme.now().muted}">{html.escape(one_line(name, 24))}</span>')
-            text.setPos(*sides[sides[:, 2].argmin(), :2])
+        self._draw_axes(self._plane)
+
+    def _draw_axes(self, plane: Plane) -> None:
+        """Along the two nearer edges of the floor, and up from the corner that is furthest left."""
+        marks, spots, texts, name_spots = [], [], [], []
+        for axis in (0, 1):
+            along, out = np.eye(3)[[axis, 1 - axis]]
+            out = out * (-1 if self._project(out)[2] > self._project(-out)[2] else 1)
+            centre, reach = plane.centre[axis], self._reach[axis]
+            values = round_ticks(centre - 0.9 * reach, centre + 0.9 * reach, 3)
+            ends = [out + along * (value - centre) / reach for value in values]
+            marks += [point for end in ends for point in (end, end + 0.05 * out)]
+            spots += [end + 0.22 * out for end in ends]
+            texts += tick_texts(values)
+            name_spots.append(1.62 * out)
+        corner, up = _FLOOR[self._project(_FLOOR)[:, 0].argmin()], np.array([0, 0, _DEPTH])
+        excess = self._top * self._top / 2
+        costs = round_ticks(self._minimum_cost, self._minimum_cost + excess, 3)
+        ends = [corner + up * (cost - self._minimum_cost) / excess for cost in costs]
+        marks += [corner, corner + up, *(point for end in ends for point in (end, end + 0.04 * corner))]
+        spots += [end + 0.17 * corner for end in ends]
+        self._ticks.joins = np.arange(len(marks)) % 2 == 0
+        self._ticks.setData(pos=self._project(np.array(marks))[:, :2])
+        spots_on_screen = self._project(np.reshape(spots, (-1, 3)))[:, :2]
+        self.tick_labels.show_texts(spots_on_screen, texts + tick_texts(costs), theme.now().muted)
+        names = [*(one_line(name, 24) for name in plane.names), "J"]
+        name_spots.append(corner + 1.14 * up)
+        self.axis_names.show_texts(self._project(np.array(name_spots))[:, :2], names, theme.now().text)

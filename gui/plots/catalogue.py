@@ -19,17 +19,16 @@ from gui.state.view_state import ViewState
 @dataclass(frozen=True)
 class Entry:
     make: Callable[[Controller, ViewState], RunPlot | StepView]
-    corner: int  # of the grid, in reading order. The first of a corner's views starts in front.
     in_report: bool
 
 
 VIEWS = (
-    Entry(FitPlot, corner=0, in_report=True),
-    Entry(LandscapePlot, corner=1, in_report=True),
-    Entry(BowlPlot, corner=1, in_report=False),
-    Entry(CostPlot, corner=2, in_report=True),
-    Entry(SweepPlot, corner=2, in_report=False),
-    Entry(ParameterPlot, corner=3, in_report=True),
-    Entry(ResidualPlot, corner=3, in_report=True),
-    Entry(StepView, corner=3, in_report=False),
+    Entry(FitPlot, in_report=True),
+    Entry(LandscapePlot, in_report=True),
+    Entry(BowlPlot, in_report=False),
+    Entry(CostPlot, in_report=True),
+    Entry(SweepPlot, in_report=False),
+    Entry(ParameterPlot, in_report=True),
+    Entry(ResidualPlot, in_report=True),
+    Entry(StepView, in_report=False),
 )

@@ -6,20 +6,23 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from core.descent.plan import Plan
+from core.exports.tabulation import row_text
 from core.model.design import Rows
 from core.objective import Objective
 from core.prediction import predict
 from core.support.arrays import Floats
 from core.support.language import tr
+from core.support.notation import notated
 from core.support.wording import number, one_line
 from core.table import Kind
 from gui.look import theme
+from gui.plots.arrangement import ARRANGEMENT
 from gui.plots.base.chart import padded
-from gui.plots.base.items import Area, Pool
+from gui.plots.base.items import Area, Pool, Squares
 from gui.plots.base.row_scatter import RowScatter
 from gui.plots.base.run_plot import RunPlot
 from gui.plots.base.shown_rows import ShownRows
-from gui.plots.base.view import DASHED, DOT, IN_FRONT, SOLID, Entry
+from gui.plots.base.view import DASHED, DOT, SOLID, Entry
 from gui.state.controller import Controller
 from gui.state.playback import Frame
 from gui.state.point_editor import DRAGGING_A_POINT, PointEditor
@@ -28,6 +31,7 @@ from gui.widgets.controls import toggle
 
 _CURVE_POINTS = 160
 _MOST_MARKED = 200
+_SQUARES = Key("fit_squares", False)
 _EDITING, _ERRORS, _BAND = Key("fit_edit", False), Key("fit_errors", False), Key("fit_band", False)
 
 
@@ -37,12 +41,13 @@ class FitPlot(RunPlot):
     def __init__(self, controller: Controller, state: ViewState) -> None:
         super().__init__("fit_plot", tr("Fit"), state)
         self._editor = PointEditor(controller)
-        self._in_front, self._dragging = state[IN_FRONT], state[DRAGGING_A_POINT]
+        self._arrangement, self._dragging = state[ARRANGEMENT], state[DRAGGING_A_POINT]
         self._band = Area(self.view, theme.translucent(theme.EXACT, 0.18))
         self._bars = self.add_curve(theme.now().disabled, 1)
+        self.squares = Squares(self.view, theme.RUN)
         self.marked = self.add_points(theme.MARK, 18, 0.8)
-        self._held = self.add_points(theme.HELD_OUT, 7, 0.8, "t1")
-        self.scatter = RowScatter(self, controller.worker, self.redraw)
+        self._held = self.add_points(theme.now().text, 8, 0.75, "t1")
+        self.scatter = RowScatter(self, controller, self.redraw)
         self._exact = self.add_curve(theme.EXACT, dashed=True)
         self.lines = Pool(partial(self.add_curve, width=2.5))
         editing = tr("Click to add a point, drag to move it, right-click to remove it")
@@ -50,19 +55,27 @@ class FitPlot(RunPlot):
         self._show_bars = toggle(
             "fit_errors", tr("Errors"), "choice", state[_ERRORS], tr("Draw each row's residual")
         )
+        self._show_squares = toggle(
+            "fit_squares",
+            tr("Squares"),
+            "choice",
+            state[_SQUARES],
+            tr("Draw each error squared, which is what J adds up"),
+        )
         self._show_band = toggle(
             "fit_band", tr("95% band"), "choice", state[_BAND], tr("The exact fit's confidence band")
         )
-        for button in (self._edits, self._show_bars, self._show_band):
+        for button in (self._edits, self._show_bars, self._show_squares, self._show_band):
             self.add_control(button)
             button.toggled.connect(self.start_over)
         self.pressed.connect(controller.work.end_gesture)
         controller.work.begun.connect(self._stop_editing)
-        self._in_front.changed.connect(self.redraw)
+        self._arrangement.changed.connect(self.redraw)
         self._shown: ShownRows | None = None
         self._grid: ShownRows | None = None
         self._entries: list[Entry] = []
         self._dragged_row: int | None = None
+        self._work, self._held_rows = controller.work, np.zeros(0, np.int64)
 
     def forget(self) -> None:
         super().forget()
@@ -79,44 +92,58 @@ class FitPlot(RunPlot):
         self._held.setVisible(as_curve)
         self._bars.setVisible(self._show_bars.isChecked())
         self._band.hide()
-        self._show_band.setEnabled(False)
-        self._edits.setEnabled(self._editor.available)
+        self.squares.setVisible(self._show_squares.isChecked())
+        self._show_band.hide()
+        self._edits.setVisible(self._editor.available)
         self.canvas.setCursor(Qt.CursorShape.CrossCursor if self._editing else Qt.CursorShape.ArrowCursor)
         if as_curve:
             self._prepare_curve(objective, self._shown)
         else:
             self._prepare_comparison(objective, self._shown)
+        self.place_controls()
 
     def draw(self, frame: Frame) -> None:
         assert self._shown
         rows, predicted = self._shown.rows, self.near_view(self._shown.at(frame.positions[-1]))
         x = self._across(rows)
         self.scatter.draw(frame)
-        lines = self.lines.take([position.track.colour for position in frame.positions] if self._grid else [])
-        for position, line in zip(frame.positions, lines, strict=False):
+        lines = self.lines.take([position.track.colour for position in frame.layers] if self._grid else [])
+        for position, line in zip(frame.layers, lines, strict=False):
             assert self._grid
             line.setData(self._grid.rows.inputs[0], self.near_view(self._grid.at(position)))
-        remark = self.scatter.remark
-        if self._show_bars.isChecked() and self._shown.is_sample:
+            line.setOpacity(frame.opacity_of(position))
+        remark, shows_errors = (
+            self.scatter.remark,
+            self._show_bars.isChecked() or self._show_squares.isChecked(),
+        )
+        if shows_errors and self._shown.is_sample:
             remark = tr("errors: {:,} random rows of {:,}", len(rows), len(frame.objective.problem.rows))
-        self.set_legend(self._entries, remark)
         low, high = self.view.viewRange()[1]
-        lost = frame.iteration > 0 and not ((low < predicted) & (predicted < high)).any()
-        self.title.setText(tr("Fit (off the chart)") if lost else tr("Fit"))
-        if self._show_bars.isChecked():
+        if frame.iteration > 0 and not ((low < predicted) & (predicted < high)).any():
+            remark = tr("off the chart")
+        self.set_legend(self._entries, remark)
+        if shows_errors:
             self._bars.joins = np.arange(2 * len(x)) % 2 == 0
-            self._bars.setData(np.repeat(x, 2), np.column_stack([rows.y, predicted]).ravel())
+            for item in (self._bars, self.squares):
+                item.setData(np.repeat(x, 2), np.column_stack([rows.y, predicted]).ravel())
         self._mark_rows(frame)
 
     def describe(self, point: Floats) -> str:
-        if not (self._grid and self.frame) or self._editing:
-            return ""
+        if (row := self._describe_row(point)) or not (self._grid and self.frame) or self._editing:
+            return row
         here = ShownRows.of(self._grid.objective, Rows.without_target([point[:1]]))
         values = (
-            f"{one_line(position.track.name, 36) or 'h(x)'}: {number(here.at(position)[0])}"
+            f"{one_line(position.track.name, 36) or notated('h(x)')}: {number(here.at(position)[0])}"
             for position in self.frame.positions
         )
         return "\n".join([f"x = {number(point[0], 4)}", *values, tr("exact: {}", number(here.exact[0]))])
+
+    def _describe_row(self, point: Floats) -> str:
+        study, held = self._work.study, self._held_rows
+        near = self.nearest(np.column_stack(self._held.getData()), point) if self._grid else None
+        if study and near is not None and self._shown and study.objective is self._shown.objective:
+            return row_text(study, int(held[near]))
+        return self.scatter.describe(point)
 
     def grab_at(self, point: Floats, button: Qt.MouseButton) -> bool:
         editor = self._editor
@@ -145,7 +172,7 @@ class FitPlot(RunPlot):
 
     @property
     def _editing(self) -> bool:
-        return self._edits.isChecked() and self._edits.isEnabled()
+        return self._edits.isChecked() and self._editor.available
 
     def _stop_editing(self) -> None:
         self._edits.setChecked(False)
@@ -155,7 +182,7 @@ class FitPlot(RunPlot):
 
     def _mark_rows(self, frame: Frame) -> None:
         """Those of the stochastic step at the cursor, while that is being explained."""
-        explaining = "explain" in self._in_front.value
+        explaining = "explain" in self._arrangement.value.shown
         shown = bool(explaining and frame.run.plan.batches and frame.iteration and frame.can_recall_rows)
         self.marked.setVisible(shown)
         if shown:
@@ -175,10 +202,12 @@ class FitPlot(RunPlot):
         self.set_home(x_span, padded(low, high, held.y, *zero))
         self.scatter.prepare(shown, lambda x, y, _: (x, y), moving=False)
         self._held.setData(held.inputs[0], held.y)
+        self._held_rows = held.index
         self._exact.setData(x, self.near_view(self._grid.exact))
         band = predict(objective, [x])
-        self._show_band.setEnabled(bool(np.isfinite(band.mean_margin).all()))
-        if self._show_band.isEnabled() and self._show_band.isChecked():
+        has_band = bool(np.isfinite(band.mean_margin).all())
+        self._show_band.setVisible(has_band)
+        if has_band and self._show_band.isChecked():
             edges = np.append(band.value - band.mean_margin, (band.value + band.mean_margin)[::-1])
             self._band.setData(np.append(x, x[::-1]), self.near_view(edges))
             self._band.show()
@@ -190,10 +219,10 @@ class FitPlot(RunPlot):
         ]
         if len(held) < len(problem.held_rows):
             entries.append(
-                ("▲", theme.HELD_OUT, tr("held out ({:,} / {:,})", len(held), len(problem.held_rows)))
+                ("▲", theme.now().text, tr("held out ({:,} / {:,})", len(held), len(problem.held_rows)))
             )
         elif len(held):
-            entries.append(("▲", theme.HELD_OUT, tr("held out")))
+            entries.append(("▲", theme.now().text, tr("held out")))
         self._entries = entries
 
     def _prepare_comparison(self, objective: Objective, shown: ShownRows) -> None:

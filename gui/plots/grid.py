@@ -1,76 +1,87 @@
-"""The four linked plots, some of which have other views behind them."""
+"""One, two or four linked plots. Each one's title is a menu of the others that could take its place."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QToolButton
 
 from core.objective import Objective
-from gui.plots.base.plane_choice import PLANE
-from gui.plots.base.run_plot import RunPlot
-from gui.plots.base.view import IN_FRONT, View
+from core.support.language import tr
+from gui.plots.arrangement import ARRANGEMENT, Arrangement
+from gui.plots.base.view import View
 from gui.plots.catalogue import VIEWS
-from gui.plots.cost import LOG_COST
-from gui.plots.step_view import StepView
 from gui.state.controller import Controller
-from gui.state.view_state import ViewState
-from gui.widgets.containers import Tiles
-from gui.widgets.controls import Choice
+from gui.widgets.controls import menu_button
 
 _MANY_TERMS = 200
 
 
-class _Corner(QStackedWidget):
-    """Several views in one place. Their titles become the buttons that switch between them."""
-
-    def __init__(self, views: Sequence[View], state: ViewState) -> None:
+class PlotGrid(QFrame):
+    def __init__(self, controller: Controller, count_actions: list[QAction]) -> None:
         super().__init__()
-        self._views, self._in_front = views, state[IN_FRONT]
-        self._names = [view.objectName() for view in views]
-        self.switch = Choice("", *(view.title.text() for view in views), role="tab")
-        for view in views:
-            view.title.hide()
-            self.addWidget(view)
-        self.switch.chosen.connect(self._choose)
-        self._in_front.changed.connect(self._show)
-        self._show()
-
-    def _choose(self, index: int) -> None:
-        self._in_front.set(self._in_front.value - set(self._names) | {self._names[index]})
-
-    def _show(self) -> None:
-        index = next((j for j, name in enumerate(self._names) if name in self._in_front.value), 0)
-        had_focus = any(button.hasFocus() for button in self.switch.group.buttons())
-        if self.switch.parent() is not self._views[index]:
-            self._views[index].header.insertWidget(0, self.switch)
-        self.switch.show_picked(index)
-        self.setCurrentIndex(index)
-        if had_focus:
-            self.switch.group.button(index).setFocus()
-
-
-class PlotGrid(Tiles):
-    def __init__(self, controller: Controller) -> None:
-        groups: list[list[RunPlot | StepView]] = [[], [], [], []]
-        for entry in VIEWS:
-            groups[entry.corner].append(entry.make(controller, controller.view))
-        corners = [_Corner(group, controller.view) if len(group) > 1 else group[0] for group in groups]
-        super().__init__(Tiles(*corners[:2], across=True), Tiles(*corners[2:], across=True), across=False)
-        self._playback, self._corners = controller.playback, corners
-        self._views = [view for group in groups for view in group]
+        views = (entry.make(controller, controller.view) for entry in VIEWS)
+        self._views = {view.objectName(): view for view in views}
+        self._playback, self._arrangement = controller.playback, controller.view[ARRANGEMENT]
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(1)
+        self._switches = {name: self._add_switch(view, count_actions) for name, view in self._views.items()}
         self._objective: Objective | None = None
-        self._held_back: list[QWidget | None] = []
+        self._held_back: list[str] = []
         self._releasing = QTimer(self, interval=2, singleShot=True)
         self._releasing.setObjectName("releasing")
         self._releasing.timeout.connect(self._let_one_draw)
+        if not self._views.keys() >= set(self._arrangement.value.places):  # as remembered by another release
+            self._arrangement.set(Arrangement())
+        self._arrangement.changed.connect(self._arrange)
         controller.playback.changed.connect(self._present)
+        self._arrange()
 
     def on_display(self) -> list[View]:
         self._releasing.stop()
         self._held_back = []
         self._present()
-        return [view for view in self._views if view.isVisible()]
+        return [self._views[name] for name in self._arrangement.value.shown]
+
+    def _add_switch(self, view: View, count_actions: list[QAction]) -> QToolButton:
+        menu = QMenu(view)
+        for name, other in self._views.items():
+            action = menu.addAction(other.title.text(), partial(self._choose, view.objectName(), name))
+            action.setCheckable(True)
+            action.setChecked(other is view)
+            menu.aboutToShow.connect(partial(action.setChecked, other is view))
+        menu.addSeparator()
+        menu.addActions(count_actions)
+        switch = menu_button(view.title.text(), "title", menu, tr("Choose what this place shows"))
+        switch.setObjectName(f"{view.objectName()}_switch")
+        view.setParent(self)
+        view.title.hide()
+        view.header.insertWidget(0, switch)
+        return switch
+
+    def _choose(self, old: str, new: str) -> None:
+        had_focus = self._switches[old].hasFocus()
+        self._arrangement.set(self._arrangement.value.replacing(old, new))
+        if had_focus:
+            self._switches[new].setFocus()
+
+    def _arrange(self) -> None:
+        shown = self._arrangement.value.shown
+        for name, view in self._views.items():
+            self._grid.removeWidget(view)
+            if name not in shown:
+                view.hide()
+        for place, name in enumerate(shown):
+            self._grid.addWidget(self._views[name], *divmod(place, 2))
+            self._views[name].show()
+        for line in (0, 1):
+            self._grid.setColumnStretch(line, int(line < len(shown)))
+            self._grid.setRowStretch(line, int(2 * line < len(shown)))
+        stops = [stop for name in shown for stop in (self._switches[name], *self._views[name].tab_stops())]
+        for first, second in pairwise(stops):
+            self.setTabOrder(first, second)
 
     def _present(self) -> None:
         """A first picture, or one of very many terms, is slow, so the plots then draw in turn."""
@@ -82,22 +93,13 @@ class PlotGrid(Tiles):
             and objective is not before
             and (not before or objective.problem.parameter_count > _MANY_TERMS)
         ):
-            self._held_back = [
-                one.currentWidget() if isinstance(one, _Corner) else one for one in self._corners
-            ]
+            self._held_back = list(self._arrangement.value.shown)
             self._releasing.start()
-        for view in self._views:
-            view.present(None if view in self._held_back else frame)
+        for name, view in self._views.items():
+            view.present(None if name in self._held_back else frame)
 
     def _let_one_draw(self) -> None:
         del self._held_back[0]
         self._present()
         if self._held_back:
             self._releasing.start()
-
-
-def arrange(state: ViewState, names: Sequence[str]) -> None:
-    """Brings these views forward, and otherwise the first of each corner. See resources/lessons.toml."""
-    state[IN_FRONT].set(frozenset(names))
-    state[LOG_COST].set("log" in names)
-    state[PLANE].set(replace(state[PLANE].value, extremes="slowest" in names, scaled=None))

@@ -9,26 +9,33 @@ from PySide6.QtGui import QColor
 from core.descent.plan import Plan
 from core.descent.run import Run
 from core.objective import Objective
-from core.plot_data.framing import as_start, bowl_reach, vantage
-from core.plot_data.landscape import Plane
+from core.plot_data.framing import as_start, bowl_reach, close_up, vantage
+from core.plot_data.landscape import Plane, label_points
 from core.support.arrays import Floats
 from core.support.language import tr
+from core.support.notation import notated
 from core.support.wording import number
 from gui.look import theme
 from gui.plots.base.chart import OFF_SCREEN, padded
-from gui.plots.base.items import Picture, Pool
+from gui.plots.base.items import Picture
+from gui.plots.base.labels import Labels
 from gui.plots.base.paths import Paths
 from gui.plots.base.plane_choice import PLANE, PlaneMenu
+from gui.plots.base.run_paths import RunPaths
 from gui.plots.base.run_plot import RunPlot
 from gui.plots.base.view import CROSS, DOT
 from gui.state.controller import Controller
 from gui.state.playback import Frame
 from gui.state.point_editor import DRAGGING_A_POINT
-from gui.state.view_state import ViewState
+from gui.state.view_state import Key, ViewState
+from gui.widgets.controls import toggle
 
+FOLLOWING = Key("landscape_follow", False)
+_RECENT_STEPS = 150
 _SHADING_PIXELS = 64
 _DOTTED_STEPS = 60
 _ARROW_PIXELS = 34
+_LABEL_BEARING = np.array([0.8, -0.6])  # away from most paths, which come up from θ = 0
 
 
 class LandscapePlot(RunPlot):
@@ -39,17 +46,26 @@ class LandscapePlot(RunPlot):
         self._shading, self._shade = Picture(self.view, smooth=True), QColor(theme.now().bowl)
         self._contours = self.add_curve(theme.now().contour, 1)
         self._minimum = self.add_points(theme.EXACT, 17, 1, "+")
-        self.paths = Pool(partial(self.add_curve, width=1.5))
+        self.costs = Labels(self.view, backed=True)
+        self.costs.setZValue(0.1)
+        self.tangent = self.add_curve(theme.now().text, 1.2)
+        self.paths = RunPaths(self, 1.5)
         self._steps = self.add_points(theme.RUN, 4, 1)
-        self._cursors = Pool(partial(self.add_points, size=10, opacity=1))
         self.arrow = self.add_curve(theme.now().text, 1.5)
         self.arrow.setZValue(1)
-        self.add_control(self._menu.button())
+        self._axes_button = self._menu.button()
+        self._following = state[FOLLOWING]
+        closer = tr("Move in as θ nears the minimum, to see it settle or hover")
+        self._follow_button = toggle("landscape_follow", tr("Follow θ"), "choice", self._following, closer)
+        self.add_control(self._follow_button)
+        self.add_control(self._axes_button)
+        self._following.changed.connect(self.start_over)
         self._objective: Objective | None = None
         self._plane: Plane | None = None
         self._framed: list[Run] = []
         self._paths: Paths | None = None
         self._dragged: Floats | None = None
+        self._close_reach = np.zeros(2)  # while following θ
         self.canvas.setCursor(Qt.CursorShape.CrossCursor)
         self.view.sigRangeChanged.connect(self._draw_bowl)
         self.view.sigResized.connect(self.keep_view)  # a locked aspect only ever widens the view
@@ -68,13 +84,21 @@ class LandscapePlot(RunPlot):
             self._menu.offer(objective)
             plane = self._plane = self._choice.value.plane(objective)
             self._framed, self._paths = [], Paths(objective, self._points)
-            self._shading.setVisible(plane is not None)
+            for item in (self._shading, self.costs, self._axes_button, self._follow_button):
+                item.setVisible(plane is not None)
+            self.tangent.setVisible(plane is None)
             # Where the axes are comparable, a round bowl should look round.
             self.view.setAspectLocked(bool(plane and plane.same_units))
             self._minimum.setData(pos=self._points(objective.minimiser[None]))
-            self.name_axes(*(plane.names if plane else (f"θ₁: {objective.problem.design.titles[0]}", "J(θ)")))
+            self.name_axes(
+                *(
+                    plane.names
+                    if plane
+                    else (f"{notated('θ₁')}: {objective.problem.design.titles[0]}", notated("J(θ)"))
+                )
+            )
             entries = [
-                (DOT, theme.RUN, "θ"),
+                (DOT, theme.RUN, notated("θ")),
                 ("→", theme.now().text, "−∇J"),
                 (CROSS, theme.EXACT, tr("minimum")),
             ]
@@ -85,21 +109,45 @@ class LandscapePlot(RunPlot):
 
     def forget(self) -> None:
         super().forget()
-        self._objective, self._paths, self._framed = None, None, []
+        self._objective, self._plane, self._paths, self._framed = None, None, None, []
 
     def draw(self, frame: Frame) -> None:
         assert self._paths
-        self._hold_finished_runs(frame, self._paths)
-        colours = [position.track.colour for position in frame.positions]
-        for position, path, cursor in zip(
-            frame.positions, self.paths.take(colours), self._cursors.take(colours), strict=True
-        ):
-            points = self._toward_view(self._paths.up_to(position.track, position.index))
-            path.setData(*points.T)
-            path.setOpacity(frame.opacity_of(position))
-            cursor.setData(pos=points[-1:])
-        self._steps.setData(pos=points[:_DOTTED_STEPS])
+        if self._following.value and self._plane:
+            paths = self._follow(frame, self._plane)
+        else:
+            self._hold_finished_runs(frame, self._paths)
+            paths = [self._paths.up_to(position.track, position.index) for position in frame.layers]
+        paths = list(map(self._toward_view, paths))
+        self.paths.draw(frame, paths)
+        current = frame.positions[-1]
+        points = next(path for path, one in zip(paths, frame.layers, strict=True) if one is current)
+        self._steps.setData(pos=points[: 0 if frame.is_in_the_way(current) else _DOTTED_STEPS])
+        self._steps.setOpacity(frame.opacity_of(current))
         self._draw_arrow(frame, points[-1])
+        if not self._plane:
+            self._draw_tangent(frame, points[-1])
+
+    def _follow(self, frame: Frame, plane: Plane) -> list[Floats]:
+        """Each run's recent points, with the view closed in on those of the run in front."""
+        paths = []
+        for position in frame.layers:
+            rows = np.arange(position.index - min(position.index // 3, _RECENT_STEPS), position.index + 1)
+            with np.errstate(over="ignore", invalid="ignore"):
+                points = plane.points(position.track.scaled_thetas(rows, frame.objective))
+            paths.append(np.nan_to_num(points, posinf=1e300, neginf=-1e300))
+        reach = close_up(paths[-1], plane.centre, bowl_reach(plane, frame.run.plan))
+        if not np.array_equal(reach, self._close_reach):
+            self._close_reach = reach
+            self.set_home(*map(padded, plane.centre - reach, plane.centre + reach))
+        return paths
+
+    def _draw_tangent(self, frame: Frame, point: Floats) -> None:
+        """Its slope is the gradient."""
+        offsets = 0.18 * np.ptp(self.view.viewRange()[0]) * np.array([-1, 1])
+        with np.errstate(over="ignore", invalid="ignore"):
+            heights = point[1] + offsets * frame.objective.gradient(frame.scaled_theta)[0]
+        self.tangent.setData(point[0] + offsets, self.near_view(heights))
 
     def describe(self, point: Floats) -> str:
         if not (self._objective and self._plane):
@@ -138,7 +186,7 @@ class LandscapePlot(RunPlot):
         return np.column_stack([scaled_thetas, self._objective.costs(scaled_thetas)])
 
     def _frame_bowl(self, plan: Plan) -> None:
-        before = self.view.viewRange()
+        before, self._close_reach = self.view.viewRange(), np.zeros(2)
         point, centre = self._points(np.array([vantage(plan), plan.objective.minimiser]))
         if self._plane:
             reach = bowl_reach(self._plane, plan)
@@ -170,7 +218,11 @@ class LandscapePlot(RunPlot):
             return
         heights = self._plane.height(np.stack(np.meshgrid(x, y), axis=-1))
         self._shading.show_opacity(heights / (heights.max() or 1), self._shade, np.column_stack([low, high]))
-        arcs = self._plane.contours(low, high) or [np.zeros((0, 2))]
+        contours = self._plane.contours(low, high, self._objective.minimum)
+        named = [contour for contour in contours if contour.cost]
+        spots = label_points(named, low, high, _LABEL_BEARING)
+        self.costs.show_texts(spots, [contour.cost for contour in named], theme.now().muted)
+        arcs = [arc for contour in contours for arc in contour.arcs] or [np.zeros((0, 2))]
         self._contours.joins = np.concatenate([np.arange(len(arc), 0, -1) > 1 for arc in arcs])
         self._contours.setData(*self._toward_view(np.concatenate(arcs)).T)
 

@@ -15,11 +15,11 @@ from gui.state.controller import Controller
 from gui.state.playback import CursorPosition, Frame
 from gui.state.view_state import ViewState
 
-_COMPARED_PARAMETERS = 3
+_MOST_SHOWN, _MOST_COMPARED, _MOST_NAMED = 12, 3, 6
 
 
 class ParameterPlot(TracePlot):
-    """A colour for each θj or, when runs are compared, for each run."""
+    """A colour means a run here as everywhere, so each curve carries its name."""
 
     def __init__(self, controller: Controller, state: ViewState) -> None:
         super().__init__("parameter_plot", tr("Parameters"), state)
@@ -31,45 +31,30 @@ class ParameterPlot(TracePlot):
             self._by_size = np.argsort(-np.abs(plan.objective.minimiser), kind="stable").tolist()
 
     def traces(self, frame: Frame) -> list[Trace]:
-        design, traces = frame.objective.problem.design, []
-        for position in frame.positions:
-            for j, colour in self._shown(frame):
+        design, shown, traces = frame.objective.problem.design, self._shown(frame), []
+        for position in frame.layers:
+            for j in shown:
                 name = f"{design.symbol(j)} {position.track.name or design.titles[j]}"
-                own = colour if len(frame.positions) == 1 else position.track.colour
-                traces.append(Trace(position, name, own, partial(_parameter, frame, position, j), 2 + j))
+                traces.append(Trace(position, name, partial(_parameter, frame, position, j), 2 + j))
         return traces
 
-    def exact_values(self, frame: Frame) -> list[tuple[float, str]]:
-        return [(frame.objective.minimiser[j], colour) for j, colour in self._shown(frame)]
+    def exact_values(self, frame: Frame) -> list[float]:
+        return [frame.objective.minimiser[j] for j in self._shown(frame)]
+
+    def exact_names(self, frame: Frame) -> list[str]:
+        design, shown = frame.objective.problem.design, self._shown(frame)
+        if len(shown) > _MOST_NAMED:
+            return list(map(design.symbol, shown))
+        return [f"{design.symbol(j)} {one_line(design.titles[j], 16)}" for j in shown]
 
     def label(self, frame: Frame, x: str) -> None:
-        design, shown, size = (
-            frame.objective.problem.design,
-            self._shown(frame),
-            frame.objective.problem.parameter_count,
-        )
-        name = theta_name(frame.objective.is_scaled)
-        self.name_axes(x, tr("{} ({} of {:,})", name, len(shown), size) if len(shown) < size else name)
-        exact = DASHED, theme.now().muted, tr("exact")
-        if len(frame.positions) > 1:
-            self.set_legend([exact], tr("{} of each run", ", ".join(design.symbol(j) for j, _ in shown)))
-            return
-        mark = SOLID if len(shown) <= 6 else ""
-        entries = [
-            (
-                mark,
-                colour,
-                f"{design.symbol(j)} {one_line(design.titles[j], 14)}"
-                if len(shown) <= 3
-                else design.symbol(j),
-            )
-            for j, colour in shown
-        ]
-        self.set_legend([*entries, exact] if len(shown) < 10 else entries)
+        shown, size = len(self._shown(frame)), frame.objective.problem.parameter_count
+        self.name_axes(x, theta_name(frame.objective.is_scaled))
+        entries = [(SOLID, theme.RUN, tr("now")), (DASHED, theme.EXACT, tr("exact"))]
+        self.set_legend(entries, tr("the largest {} of {:,}", shown, size) if shown < size else "")
 
-    def _shown(self, frame: Frame) -> list[tuple[int, str]]:
-        colours = theme.SERIES if len(frame.positions) == 1 else [theme.now().muted] * _COMPARED_PARAMETERS
-        return list(zip(sorted(self._by_size[: len(colours)]), colours, strict=False))
+    def _shown(self, frame: Frame) -> list[int]:
+        return self._by_size[: _MOST_SHOWN if len(frame.positions) == 1 else _MOST_COMPARED]
 
 
 def _parameter(frame: Frame, position: CursorPosition, j: int, rows: Ints) -> Floats:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.descent.plan import Plan
+from core.support.arrays import Floats
 from core.support.language import tr
 from gui.look import theme
 from gui.plots.base.chart import padded
@@ -19,7 +20,7 @@ class ResidualPlot(RunPlot):
     def __init__(self, controller: Controller, state: ViewState) -> None:
         super().__init__("residual_plot", tr("Residuals"), state)
         self._zero = self.add_curve(theme.now().muted, 1, dashed=True)
-        self.scatter = RowScatter(self, controller.worker, self.redraw)
+        self.scatter = RowScatter(self, controller, self.redraw)
 
     def forget(self) -> None:
         super().forget()
@@ -35,6 +36,9 @@ class ResidualPlot(RunPlot):
         self.set_home(x_span, padded(-reach, reach, share=0.2))
         self.scatter.prepare(shown, lambda _, y, fitted: (fitted, y - fitted), moving=True)
         self.name_axes(tr("fitted {}", problem.target), tr("actual − fitted"))
+
+    def describe(self, point: Floats) -> str:
+        return self.scatter.describe(point)
 
     def draw(self, frame: Frame) -> None:
         self.scatter.draw(frame)

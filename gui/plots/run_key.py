@@ -11,6 +11,7 @@ class RunKey(QLabel):
     def __init__(self, playback: Playback) -> None:
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.setObjectName("run_key")
+        self.setContentsMargins(10, 1, 10, 1)
         self._playback, self._wanted = playback, False
         playback.changed.connect(self._show)
 
@@ -27,6 +28,6 @@ def run_key(frame: Frame | None) -> str:
     if not frame or len(frame.positions) == 1:
         return ""
     return legend_html(
-        (DOT, position.track.colour, position.track.name)
+        (position.track.mark or DOT, position.track.colour, position.track.name)
         for position in frame.positions[-1:] + frame.positions[:-1]
     )

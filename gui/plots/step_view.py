@@ -5,15 +5,15 @@ from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from core.support.language import tr
-from core.teaching.explanation import Notation, explain
+from core.support.notation import uses_weights
+from core.teaching.explanation import Symbols, explain
 from gui.look import theme
 from gui.plots.base.view import View
-from gui.state.controller import Controller
+from gui.state.controller import NOTATION, Controller
 from gui.state.playback import Frame
-from gui.state.view_state import Key, ViewState
+from gui.state.view_state import ViewState
 from gui.widgets.controls import Choice
 
-NOTATION = Key("notation", Notation())
 _STYLE = """
     p {{ margin-top: 2px; margin-bottom: 2px; }}
     .formula {{ font-family: serif; font-size: large; }}
@@ -25,9 +25,9 @@ _STYLE = """
 class StepView(View):
     def __init__(self, controller: Controller, state: ViewState) -> None:
         super().__init__("explain", tr("Explain"))
-        self.legend.hide()
         self._controller = controller
         self._notation = state[NOTATION]
+        self.body.setContentsMargins(4, 2, 6, 2)
         self._shown: Frame | None = None
         self.surface = self._text = QTextBrowser(openLinks=False)
         self._text.setObjectName("explanation")
@@ -36,9 +36,9 @@ class StepView(View):
         self._text.document().setDefaultStyleSheet(
             _STYLE.format(muted=theme.now().muted, window=theme.now().window)
         )
-        self._text.document().setDocumentMargin(0)
+        self._text.document().setDocumentMargin(6)
         notation = Choice("notation", "θ", "w, b")
-        notation.show_picked(int(self._notation.value.weights))
+        notation.show_picked(int(uses_weights()))
         notation.chosen.connect(self._choose_notation)
         self.add_control(notation)
         self.body.addWidget(self._text, 1)
@@ -51,7 +51,7 @@ class StepView(View):
         elif frame != self._shown:
             self._shown, scrolled = frame, self._text.verticalScrollBar().value()
             self._text.setHtml(
-                explain(frame.run, frame.index, self._notation.value, study.table.lines)
+                explain(frame.run, frame.index, Symbols(uses_weights()), study.table.lines)
                 if frame.can_recall_rows
                 else tr("Pause to see this step's rows.")
             )
@@ -69,6 +69,4 @@ class StepView(View):
         self.present(self._controller.playback.frame)
 
     def _choose_notation(self, weights: int) -> None:
-        self._notation.set(Notation(bool(weights)))
-        self._shown = None
-        self.present(self._controller.playback.frame)
+        self._notation.set("weights" if weights else "theta")

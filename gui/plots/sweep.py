@@ -26,7 +26,7 @@ class SweepPlot(RunPlot):
     def __init__(self, controller: Controller, state: ViewState) -> None:
         super().__init__("sweep_plot", tr("α sweep"), state)
         self.x_axis.logarithmic = self.y_axis.logarithmic = True
-        self.curve = self.add_curve(theme.DATA)
+        self.curve = self.add_curve(theme.now().text)
         self._limit = self.add_curve(theme.now().strong["bad"], 1.5, dashed=True)
         self._now = self.add_points(theme.RUN, 10, 1)
         self.name_axes(tr("learning rate α"), tr("steps to converge"))
@@ -103,7 +103,7 @@ class SweepPlot(RunPlot):
         self.curve.setData(x, y)
         self._limit.setData([edge, edge], [-1, 20])
         entries = [
-            (SOLID, theme.DATA, tr("steps")),
+            (SOLID, theme.now().text, tr("steps")),
             (DOT, theme.RUN, tr("now")),
             (DASHED, theme.now().strong["bad"], tr("limit")),
         ]

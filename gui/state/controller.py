@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
@@ -9,15 +10,20 @@ from core.errors import Fix
 from core.project import Project, as_pins
 from core.settings import Settings
 from core.support.language import tr
+from core.support.notation import Notation
 from core.support.progress import Progress
 from core.teaching.comparison import racers
 from gui.state.open_work import OpenWork
 from gui.state.pins import Pins
 from gui.state.playback import Playback
 from gui.state.run_driver import RunDriver, RunState
-from gui.state.view_state import ViewState
+from gui.state.view_state import Key, ViewState
 from gui.tasks.jobs import Jobs
 from gui.tasks.worker import Worker
+
+NOTATION = Key[Notation]("notation", "theta")
+CostScale = Literal["linear", "log", "excess"]
+COST_SCALE = Key[CostScale]("cost_scale", "linear")
 
 
 class Controller(QObject):
@@ -69,6 +75,7 @@ class Controller(QObject):
         if (study := self.work.study) and study.problem:
             first, *others = racers(self.work.settings, len(study.problem.rows))
             self.playback.count_passes(True)
+            self.view[COST_SCALE].set("excess")  # or all four would lie on the floor
             self.compare_with(others, first)
 
     def clear_pins(self) -> None:

@@ -13,7 +13,6 @@ from core.study import Study
 from core.support import limits
 from core.support.messages import Message
 from core.teaching.comparison import pinned_runs, run_names
-from gui.look import theme
 from gui.state.playback import Track
 from gui.tasks.worker import Task, Worker
 
@@ -21,7 +20,7 @@ from gui.tasks.worker import Task, Worker
 @dataclass(eq=False)
 class _Pin:
     settings: Settings
-    colour: str
+    number: int
     run: Run | None = None
     solving: Task | None = None
 
@@ -62,7 +61,7 @@ class Pins(QObject):
             return [], ""
         *names, current = run_names([*(pin.settings for pin in self._pins), self._study.settings])
         return [
-            Track(pin.run, name, pin.colour) for pin, name in zip(self._pins, names, strict=True) if pin.run
+            Track(pin.run, name, pin.number) for pin, name in zip(self._pins, names, strict=True) if pin.run
         ], current
 
     def follow(self, study: Study, pins: tuple[Settings, ...] | None) -> None:
@@ -79,7 +78,7 @@ class Pins(QObject):
         assert self._study and self.has_room
         self.about_to_change.emit()
         self._pins.append(
-            _Pin(as_pins([self._study.settings])[0], self._free_colour(), run if run.verdict else None)
+            _Pin(as_pins([self._study.settings])[0], self._free_number(), run if run.verdict else None)
         )
         self._prepare()
         self.changed.emit()
@@ -93,9 +92,9 @@ class Pins(QObject):
         self.about_to_change.emit()
         self.restore(())
 
-    def remove(self, colour: str) -> None:
+    def remove(self, number: int) -> None:
         self.about_to_change.emit()
-        for pin in [pin for pin in self._pins if pin.colour == colour]:
+        for pin in [pin for pin in self._pins if pin.number == number]:
             pin.let_go()
             self._pins.remove(pin)
         self.changed.emit()
@@ -107,11 +106,13 @@ class Pins(QObject):
             if pin.run:
                 pin.run.stop()
 
-    def _free_colour(self) -> str:
-        return next(colour for colour in theme.PINS if all(pin.colour != colour for pin in self._pins))
+    def _free_number(self) -> int:
+        return next(
+            number for number in range(1, limits.PINS + 1) if all(pin.number != number for pin in self._pins)
+        )
 
     def _keep_only(self, pins: tuple[Settings, ...]) -> None:
-        """Runs that are already pinned, from the first on, keep their colours and their results."""
+        """Runs that are already pinned, from the first on, keep their numbers and their results."""
         same = 0
         while same < min(len(pins), len(self._pins)) and pins[same] == self._pins[same].settings:
             same += 1
@@ -119,7 +120,7 @@ class Pins(QObject):
             pin.let_go()
         del self._pins[same:]
         for settings in pins[same:]:
-            self._pins.append(_Pin(settings, self._free_colour()))
+            self._pins.append(_Pin(settings, self._free_number()))
 
     def _prepare(self) -> None:
         if self._preparing:

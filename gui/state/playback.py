@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
@@ -20,7 +21,16 @@ _LINGER = 8  # iterations; time runs evenly in log(1 + iteration / _LINGER)
 class Track:
     run: Run
     name: str = ""
-    colour: str = theme.RUN
+    number: int = 0  # of a pinned run, from 1
+
+    @property
+    def colour(self) -> str:
+        return theme.now().pins[self.number - 1] if self.number else theme.RUN
+
+    @property
+    def mark(self) -> str:
+        """What labels it in a plot."""
+        return str(self.number or "")
 
     def scaled_thetas(self, rows: Ints | int, seen_as: Objective) -> Floats:
         """Rows of the history, in the units of another run's objective."""
@@ -28,7 +38,7 @@ class Track:
         scaled_thetas: Floats = self.run.history.thetas[rows]
         return scaled_thetas if own is seen_as else own.scaling.convert(scaled_thetas, seen_as.scaling)
 
-    def costs(self, rows: Ints, seen_as: Objective) -> Floats:
+    def costs(self, rows: Ints | int, seen_as: Objective) -> Floats:
         if self.run.plan.objective is seen_as:
             own: Floats = self.run.history.costs[rows]
             return own
@@ -62,6 +72,7 @@ class Frame:
     positions: tuple[CursorPosition, ...]  # the pinned runs, then the current one
     by_passes: bool
     playing: bool
+    forward: int | None = None  # the number of the run that the user has chosen to see
 
     @property
     def run(self) -> Run:
@@ -79,9 +90,19 @@ class Frame:
     def iteration(self) -> int:
         return self.positions[-1].iteration
 
+    @cached_property
+    def layers(self) -> list[CursorPosition]:
+        """The positions in the order of drawing: diverged runs at the back, and the chosen one in front."""
+        return sorted(self.positions, key=lambda one: (one.track.number == self.forward, not one.diverged))
+
+    def is_in_the_way(self, position: CursorPosition) -> bool:
+        """Whether a run's swings would hide others, so that it is drawn faintly and only until it is lost."""
+        return position.diverged and len(self.positions) > 1 and position.track.number != self.forward
+
     def opacity_of(self, position: CursorPosition) -> float:
-        """A pinned run that swings out of control would hide the others."""
-        return 0.3 if position.diverged and position is not self.positions[-1] else 1.0
+        if self.forward is not None:
+            return 1.0 if position.track.number == self.forward else 0.25
+        return 0.5 if self.is_in_the_way(position) else 1.0
 
     @property
     def can_recall_rows(self) -> bool:
@@ -114,6 +135,7 @@ class Playback(QObject):
         self._pinned: list[Track] = []
         self._position: float | None = None  # None until the run starts; infinite to stay at the end
         self._steps_owed = 0
+        self._forward: int | None = None
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -136,8 +158,14 @@ class Playback(QObject):
     def compare(self, pinned: list[Track], name: str, redraw: bool = True) -> None:
         """`name` is the current run's."""
         self._pinned, self._name = pinned, name
+        if not pinned or self._forward not in (0, *(track.number for track in pinned)):
+            self._forward = None
         if redraw:
             self._watch()
+
+    def bring_forward(self, number: int | None) -> None:
+        self._forward = number
+        self._watch()
 
     def count_passes(self, by_passes: bool) -> None:
         if self._run and self._position and by_passes != self.by_passes:
@@ -210,7 +238,7 @@ class Playback(QObject):
             if complete and self._position >= length:
                 self.playing, self.ended = False, True
         positions = tuple(map(self._position_on, self._tracks))
-        self.frame = Frame(positions, self.by_passes, self.playing) if positions else None
+        self.frame = Frame(positions, self.by_passes, self.playing, self._forward) if positions else None
         if self._position is None or (complete and not self.playing):
             self._timer.stop()
         self.changed.emit()
@@ -241,6 +269,6 @@ class Playback(QObject):
     def _position_on(self, track: Track) -> CursorPosition:
         """Until the current run starts, it waits at its start while the pinned runs are shown whole."""
         run, finished = track.run, track.run.verdict is not None
-        waiting = 0.0 if track.colour == theme.RUN else math.inf
+        waiting = math.inf if track.number else 0.0
         index = self._index(run, waiting if self._position is None else self._position)
         return CursorPosition(track, index, self._steps_per_unit(run), finished)

@@ -25,7 +25,7 @@ class Banner(QFrame):
         self.message = label(wrap=True)
         self.message.setObjectName(name)
         self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(12, 4, 8, 4)
+        self.row.setContentsMargins(12, 2, 8, 2)
         self.row.addWidget(self.message, 1)
 
     def say(self, text: str, tone: str, fixes: Sequence[Fix] = ()) -> None:
@@ -44,6 +44,7 @@ class Banner(QFrame):
 
     def _add_button(self, index: int) -> None:
         button = QPushButton(self)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that after a click, Space still plays
         button.setProperty("role", "" if index else "primary")
         button.clicked.connect(lambda: self._apply_fix(self._fixes[index]))
         self.row.insertWidget(1 + index, button)

@@ -6,15 +6,18 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QScrollArea,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
 
+from core.support.wording import one_line
 from gui.look import theme
 from gui.state.view_state import Observable
 from gui.widgets.controls import (
     label,
     toggle,
+    tooltip,
 )
 
 
@@ -37,7 +40,7 @@ class Tiles(QWidget):
         self.tiles = tiles
         layout = QHBoxLayout(self) if across else QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(6)
+        layout.setSpacing(1)
         for tile in tiles:
             layout.addWidget(tile, 1)
 
@@ -82,6 +85,15 @@ class Card(QFrame):
         self.body.addLayout(self.header)
 
 
+class Section(Card):
+    """A part of the side column."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__(title)
+        self.body.setContentsMargins(12, 6, 10, 7)
+        self.body.setSpacing(3)
+
+
 class Fold(QWidget):
     """Controls that stay out of sight until asked for."""
 
@@ -90,13 +102,22 @@ class Fold(QWidget):
         self.button = toggle(name, title, "link", unfolded)
         self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.button.toggled.connect(self._show)
-        self._contents = contents
+        self._contents, self._summary = contents, label(role="muted")
+        self._summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        row = QHBoxLayout()
+        row.addWidget(self.button)
+        row.addWidget(self._summary, 1)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
-        layout.addWidget(self.button)
+        layout.addLayout(row)
         layout.addWidget(contents)
         self._show(unfolded.value)
+
+    def summarise(self, text: str) -> None:
+        """Says beside the button what is set among the controls."""
+        self._summary.setText(one_line(text, 36))
+        self._summary.setToolTip(tooltip(text) if text else "")
 
     def _show(self, unfolded: bool) -> None:
         self.button.setIcon(theme.icon("down" if unfolded else "right"))

@@ -4,12 +4,13 @@ import html
 import re
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
     QHBoxLayout,
     QLabel,
+    QMenu,
     QSizePolicy,
     QSlider,
     QToolButton,
@@ -68,6 +69,15 @@ class _Toggle(QToolButton):
         self.setChecked(self._is_on.value)
 
 
+def menu_button(text: str, role: str, menu: QMenu, tip: str = "") -> QToolButton:
+    """A button that opens a menu, with an arrow that says so."""
+    button = tool_button(text, role, tip)
+    button.setMenu(menu)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setProperty("opens", True)
+    return button
+
+
 def icon_button(icon: str, meaning: str) -> QToolButton:
     button = tool_button("", "icon", meaning)
     button.setAccessibleName(meaning)
@@ -81,7 +91,23 @@ def without_mnemonic(text: str) -> str:
     return re.sub(r"\(&\w\)|&", "", text)
 
 
+_Key = Qt.Key
+_JUMPS = _Key.Key_PageUp, _Key.Key_PageDown, _Key.Key_Home, _Key.Key_End
+
+
 class _ComboBox(QComboBox):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """No key for getting about changes the choice. Up and Down open the list."""
+        if event.key() in (_Key.Key_Up, _Key.Key_Down):
+            self.showPopup()
+        elif event.key() in (
+            *_JUMPS[:2],
+            *([] if self.isEditable() else [*_JUMPS, _Key.Key_Left, _Key.Key_Right]),
+        ):
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a panel must not change the settings that pass under the pointer
 
@@ -95,6 +121,15 @@ class Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self.setObjectName(name)
         self.setAccessibleName(accessible_name)
+        self.setFocusPolicy(
+            Qt.FocusPolicy.TabFocus
+        )  # so that after a drag, a clicker's arrows do not move it
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _JUMPS:
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.sliderPressed.emit()

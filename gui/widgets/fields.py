@@ -1,7 +1,7 @@
 """Editors for settings, made from their declarations."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -32,7 +32,7 @@ class TextField(QLineEdit):
             for_window = (
                 event.key() in _WINDOW_KEYS and event.modifiers() & Qt.KeyboardModifier.ControlModifier
             )
-            if for_window and self.text().strip() == self._shown:
+            if (for_window or event.key() == Qt.Key.Key_Space) and self.text().strip() == self._shown:
                 return False
         return super().event(event)
 
@@ -83,7 +83,7 @@ class Form(QWidget):
         super().__init__()
         self.rows = QFormLayout(self)
         self.rows.setContentsMargins(0, 0, 0, 0)
-        self.rows.setVerticalSpacing(4)
+        self.rows.setVerticalSpacing(3)
         self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.editors: dict[str, QWidget] = {}
         self._show_value: dict[str, Callable[[object], None]] = {}
@@ -106,11 +106,12 @@ class Form(QWidget):
         caption.setMinimumWidth(self.fontMetrics().horizontalAdvance(tr(_WIDEST_LABEL)) + 2)
         self.rows.insertRow(position, caption, editor)
 
-    def show_settings(self, settings: Settings) -> None:
+    def show_settings(self, settings: Settings, idle: Collection[str] = ()) -> None:
+        """Shows the values, and hides the settings that do not apply or are `idle`."""
         for name, editor in self.editors.items():
             self._show_value[name](settings.get(name))
-            if editor.isHidden() == settings.applies(name):
-                self.rows.setRowVisible(editor, settings.applies(name))
+            if editor.isHidden() == (applies := settings.applies(name) and name not in idle):
+                self.rows.setRowVisible(editor, applies)
                 field = editor.lineEdit() if isinstance(editor, QComboBox) else editor
                 if isinstance(field, TextField):
                     field.discard_typing()
@@ -133,6 +134,7 @@ class Form(QWidget):
             return self._choice_box(name, option)
         if not option.parse:
             switch = QCheckBox()
+            switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             switch.toggled.connect(lambda on: self.edited.emit(name, on))
             self._show_value[name] = lambda value: _quietly(switch, lambda: switch.setChecked(bool(value)))
             return switch

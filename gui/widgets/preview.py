@@ -26,4 +26,5 @@ def preview_contents(
         text_columns={index for index, column in enumerate(table.columns) if column.kind is Kind.TEXT},
         row_heading=table.line_text,
         tone=tone,
+        whole_column=lambda index: (table.columns[index].values, table.columns[index].text),
     )

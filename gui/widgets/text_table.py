@@ -1,36 +1,33 @@
-"""A table that asks for a cell's text only when the cell is on screen."""
+"""A table that sorts and copies, and asks for a cell's text only when the cell is on screen."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QAction, QColor, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QApplication, QTableView, QToolTip
 
+from core.support.arrays import Ints
+from core.support.language import tr
 from core.support.wording import one_line
 from gui.look import theme
 from gui.widgets.controls import tooltip
 from gui.widgets.painting import reporting
 
+if TYPE_CHECKING:
+    import polars as pl
+
 _Role = Qt.ItemDataRole
 _Index = QModelIndex | QPersistentModelIndex
 # As plain integers, because Qt asks for several roles of every cell in every repaint.
-_TEXT, _TIP, _ALIGNMENT, _BACKGROUND, _FOREGROUND = (
-    role.value
-    for role in (
-        _Role.DisplayRole,
-        _Role.ToolTipRole,
-        _Role.TextAlignmentRole,
-        _Role.BackgroundRole,
-        _Role.ForegroundRole,
-    )
-)
+_TEXT, _TIP, _ALIGNMENT = _Role.DisplayRole.value, _Role.ToolTipRole.value, _Role.TextAlignmentRole.value
+_BACKGROUND, _FOREGROUND = _Role.BackgroundRole.value, _Role.ForegroundRole.value
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
-_MEASURED_ROWS = 12
-_MEASURED_COLUMNS = 20
+_MEASURED_ROWS, _MEASURED_COLUMNS = 12, 100
+_MOST_COPIED_CELLS = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -40,14 +37,27 @@ class Contents:
     cell: Callable[[int, int], str] = lambda row, column: ""
     text_columns: set[int] = field(default_factory=set)  # the others are aligned as numbers
     row_heading: Callable[[int], str] | None = None
-    subheadings: range = range(0)  # rows whose first cell is a title across all the columns
     tone: Callable[[int, int], str | None] = lambda row, column: None
+    colour: Callable[[int], str] | None = None  # of each row's first cell
+    # A whole column, as values to sort by and as cells to copy. Long tables give it, as `cell` is slow.
+    whole_column: "Callable[[int], tuple[pl.Series, pl.Series]] | None" = None
+
+    def column(self, index: int) -> "tuple[pl.Series, pl.Series]":
+        from core.exports.clipboard import from_texts  # polars is slow to import
+
+        if self.whole_column:
+            return self.whole_column(index)
+        return from_texts([self.cell(row, index) for row in range(self.rows)], index in self.text_columns)
 
 
 class _Model(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.contents = Contents()
+        self.order: Ints | None = None  # the contents' row at each place, once sorted
+
+    def row_at(self, place: int) -> int:
+        return place if self.order is None else int(self.order[place])
 
     def rowCount(self, parent: _Index | None = None) -> int:
         return self.contents.rows
@@ -57,13 +67,14 @@ class _Model(QAbstractTableModel):
 
     @reporting
     def data(self, index: _Index, role: int = _TEXT) -> Any:
+        contents = self.contents
         if role == _TEXT:
-            return one_line(self.contents.cell(index.row(), index.column()), 200)
+            return one_line(contents.cell(self.row_at(index.row()), index.column()), 200)
         if role == _ALIGNMENT:
-            return _LEFT if index.row() in self.contents.subheadings else self._alignment(index.column())
-        if role == _FOREGROUND and index.row() in self.contents.subheadings:
-            return QColor(theme.now().muted)
-        if role == _BACKGROUND and (tone := self.contents.tone(index.row(), index.column())):
+            return self._alignment(index.column())
+        if role == _FOREGROUND and contents.colour and not index.column():
+            return QColor(contents.colour(self.row_at(index.row())))
+        if role == _BACKGROUND and (tone := contents.tone(self.row_at(index.row()), index.column())):
             return QColor(theme.now().tint[tone])
         if role == _TIP:
             return tooltip(self.data(index))
@@ -75,7 +86,11 @@ class _Model(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Vertical:
             heading = self.contents.row_heading
-            return heading(section) if heading and role == _TEXT and section < self.contents.rows else None
+            return (
+                heading(self.row_at(section))
+                if heading and role == _TEXT and section < self.contents.rows
+                else None
+            )
         if role == _ALIGNMENT:
             return self._alignment(section)
         text = one_line(self.contents.headings[section]) if section < len(self.contents.headings) else ""
@@ -84,61 +99,134 @@ class _Model(QAbstractTableModel):
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         if column not in self.contents.text_columns:
             return _RIGHT
-        return _CENTRE if column else _LEFT  # or it would touch the numbers to its left
+        follows_numbers = column and column - 1 not in self.contents.text_columns
+        return _CENTRE if follows_numbers else _LEFT
 
 
 class TextTable(QTableView):
-    def __init__(self, name: str, accessible_name: str, stretch: bool = False) -> None:
+    """A click on a heading sorts up, then down, then not at all. `elastic` is a column that takes up any slack."""
+
+    def __init__(self, name: str, accessible_name: str, elastic: int | None = None) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self.setObjectName(name)
         self.setAccessibleName(accessible_name)
-        self._model, self._stretch = _Model(self), stretch
+        self._model, self._elastic = _Model(self), elastic
+        self._widths: list[int] = []
         self.setModel(self._model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setTextElideMode(
+            Qt.TextElideMode.ElideRight if elastic is not None else Qt.TextElideMode.ElideMiddle
+        )
         self.row_height = self.fontMetrics().height() + 5
-        self.verticalHeader().setMinimumSectionSize(self.row_height)
-        self.verticalHeader().setDefaultSectionSize(self.row_height)
-        self.horizontalHeader().setFixedHeight(self.row_height)
-        self.verticalHeader().hide()
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            # To highlight a heading, Qt asks whether each of ten million rows is selected.
+        across, down = self.horizontalHeader(), self.verticalHeader()
+        down.setMinimumSectionSize(self.row_height)
+        down.setDefaultSectionSize(self.row_height)
+        down.setSectionsClickable(False)
+        down.hide()
+        across.setFixedHeight(self.row_height)
+        across.setMinimumSectionSize(16)
+        across.setTextElideMode(Qt.TextElideMode.ElideRight)
+        across.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        across.setSortIndicatorClearable(True)
+        across.sortIndicatorChanged.connect(self._sort_again)
+        across.sectionPressed.disconnect()  # which would select each of ten million rows
+        across.sectionEntered.disconnect()
+        for header in (across, down):  # to highlight a heading, Qt would ask about each of them too
             header.setHighlightSections(False)
-            header.setSectionsClickable(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names and numbers differ at their ends
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        if stretch:
-            self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        copy = QAction(tr("Copy the table"), self, shortcut=QKeySequence(QKeySequence.StandardKey.Copy))
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        copy.triggered.connect(self.copy)
+        self.addAction(copy)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
-    def fill(self, contents: Contents) -> None:
+    @property
+    def chosen_row(self) -> int | None:
+        """The selected row, as the contents count it."""
+        index = self.currentIndex()
+        return (
+            self._model.row_at(index.row())
+            if index.isValid() and self.selectionModel().hasSelection()
+            else None
+        )
+
+    def choose_row(self, row: int) -> None:
+        order = self._model.order
+        self.selectRow(row if order is None else int((order == row).argmax()))
+        self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
+
+    def fill(self, contents: Contents, widths: Sequence[str] = ()) -> None:
+        """`widths` are texts as wide as the columns, for cells that change while they are shown."""
         old = self._model.contents
         if (contents.headings, contents.rows) == (old.headings, old.rows):  # keeps the scroll position
             self._model.contents = contents
-            self.viewport().update()
-            self.verticalHeader().viewport().update()
+            self._sort()
             return
         self._model.beginResetModel()
-        self._model.contents = contents
+        self._model.contents, self._model.order = contents, None
         self._model.endResetModel()
-        self.clearSpans()
-        for row in contents.subheadings:
-            self.setSpan(row, 0, 1, len(contents.headings))
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.verticalHeader().setVisible(contents.row_heading is not None)
-        if not self._stretch:
-            self._fit_columns(contents)
-        elif 0 in contents.text_columns:
-            self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
-            self._fit_columns(replace(contents, headings=contents.headings[:1]))
+        self._widths = [
+            self._measure(column, widths) for column in range(len(contents.headings[:_MEASURED_COLUMNS]))
+        ]
+        self._share_width()
 
-    def _fit_columns(self, contents: Contents) -> None:
-        metrics = self.fontMetrics()
-        for column, heading in enumerate(contents.headings[:_MEASURED_COLUMNS]):
-            texts = [
-                heading,
-                *(contents.cell(row, column) for row in range(min(contents.rows, _MEASURED_ROWS))),
-            ]
-            self.setColumnWidth(
-                column, max(metrics.horizontalAdvance(one_line(text, 22)) for text in texts) + 18
-            )
+    def fit_rows(self, least: float, most: float) -> None:
+        """Makes it as tall as its rows, but lets it shrink to `least` of them and grow to only `most`."""
+        rows = self._model.contents.rows
+        self.setMinimumHeight(round((min(rows, least) + 1) * self.row_height) + 2)
+        self.setMaximumHeight(round((min(rows, most) + 1) * self.row_height) + 2)
+
+    def copy(self) -> None:
+        from core.exports.clipboard import as_cells  # polars is slow to import
+
+        contents = self._model.contents
+        if contents.rows * len(contents.headings) > _MOST_COPIED_CELLS:
+            said = tr("The clipboard takes up to {:,} cells.", _MOST_COPIED_CELLS)
+        else:
+            columns = [contents.column(index)[1] for index in range(len(contents.headings))]
+            QApplication.clipboard().setText(as_cells(contents.headings, columns, self._model.order))
+            said = tr("Copied the table.")
+        QToolTip.showText(self.mapToGlobal(self.rect().center()), said, self)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent) and hasattr(self, "_widths"):
+            self._share_width()
+        return super().viewportEvent(event)
+
+    def _measure(self, column: int, widths: Sequence[str]) -> int:
+        contents = self._model.contents
+        cells = (contents.cell(row, column) for row in range(min(contents.rows, _MEASURED_ROWS)))
+        texts = [contents.headings[column], *([widths[column]] if widths else cells)]
+        return max(self.fontMetrics().horizontalAdvance(one_line(text, 28)) for text in texts) + (
+            8 if widths else 18
+        )
+
+    def _share_width(self) -> None:
+        """Spare room goes to the elastic column, which also gives way, or else to all alike."""
+        widths, room = list(self._widths), self.viewport().width()
+        if self._elastic is not None and widths:
+            widths[self._elastic] = max(widths[self._elastic] + room - sum(widths), 40)
+        elif widths and sum(widths) < room:
+            widths = [width + (room - sum(widths)) // len(widths) for width in widths]
+            widths[0] += room - sum(widths)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width)
+
+    def _sort_again(self) -> None:
+        self.clearSelection()
+        self.horizontalHeader().setSortIndicatorShown(self.horizontalHeader().sortIndicatorSection() >= 0)
+        self._sort()
+
+    def _sort(self) -> None:
+        header, contents = self.horizontalHeader(), self._model.contents
+        column, order = header.sortIndicatorSection(), None
+        if 0 <= column < len(contents.headings):
+            falling = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            order = contents.column(column)[0].arg_sort(descending=falling, nulls_last=True).to_numpy()
+        self._model.order = order
+        self.viewport().update()
+        self.verticalHeader().viewport().update()

@@ -4,16 +4,21 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from core.support.language import tr
 from gui.dialogs.import_options import ImportDialog
 from gui.look import theme
+from gui.plots.arrangement import COUNTS
+from gui.state.view_state import Key
 from gui.widgets.controls import without_mnemonic
 from gui.widgets.fields import commit_typing
 from gui.window.services import Services
 from resources import lessons, samples
+
+PAGE = Key("page", "descent")
+_SPEEDS = 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8
 
 
 class Actions(QObject):
@@ -26,6 +31,7 @@ class Actions(QObject):
         self._add_for_exports(services)
         self._add_for_runs()
         self._add_for_views(services)
+        window.addActions(self.findChildren(QAction))  # so that the keys work while the menus are hidden
         controller = self._controller
         for signal in (
             controller.activity_changed,
@@ -101,27 +107,28 @@ class Actions(QObject):
 
     def _add_for_runs(self) -> None:
         make, controller, typed = self._make, self._controller, self._after_typing
-        run_icon = "run" if theme.now().surface == theme.LIGHT.surface else "run-dark"
+        shade = "" if theme.now().surface == theme.LIGHT.surface else "-dark"
         self.run = make(
             "run",
             tr("&Run"),
             typed(controller.runs.run),
             "F5",
             "Ctrl+R",
-            icon=run_icon,
+            icon=f"run{shade}",
             tip=tr("Fit, and play the descent back"),
         )
-        self.run.setIconVisibleInMenu(False)  # it is drawn for the button's colour
-        self.pause = make("pause", tr("&Pause"), controller.runs.pause, "F6", icon="pause")
+        self.pause = make("pause", tr("&Pause"), controller.runs.pause, "F6", icon=f"pause{shade}")
+        self.play_or_pause = make("play_or_pause", tr("Pla&y or pause"), self._play_or_pause, "Space")
         self.step = make(
             "step",
             tr("&Step"),
             typed(controller.runs.step),
             "F8",
+            "PgDown",
             icon="step",
             tip=tr("Update θ once. The Explain view shows the arithmetic"),
         )
-        self.step_back = make("step_back", tr("Step &back"), partial(controller.runs.step, -1), "F7")
+        self.step_back = make("step_back", tr("Step &back"), partial(controller.runs.step, -1), "F7", "PgUp")
         self.reset = make(
             "reset",
             tr("Rese&t"),
@@ -131,22 +138,31 @@ class Actions(QObject):
             tip=tr("Put θ back at its start"),
         )
         self.to_start = make(
-            "to_start", tr("To the st&art"), partial(controller.playback.seek, 0), "Ctrl+Home", icon="rewind"
+            "to_start", tr("To the st&art"), partial(controller.playback.seek, 0), "Ctrl+Home"
         )
-        self.to_end = make(
-            "to_end", tr("To the &end"), partial(controller.playback.seek, 1), "Ctrl+End", icon="end"
-        )
+        self.to_end = make("to_end", tr("To the &end"), partial(controller.playback.seek, 1), "Ctrl+End")
+        for action in (self.run, self.pause):
+            action.setIconVisibleInMenu(False)  # it is drawn for the button's colour
+        playback, speeds = controller.playback, QActionGroup(self)
+        for speed in _SPEEDS:
+            text = f"{speed:g}×" if speed >= 1 else f"1/{1 / speed:g}×"
+            action = speeds.addAction(
+                make(f"speed:{speed:g}", text, partial(setattr, playback, "speed", speed))
+            )
+            action.setCheckable(True)
+            action.setChecked(speed == playback.speed)
+        self.speeds = speeds.actions()
         self.cancel = make("cancel_work", tr("&Cancel the computation"), controller.cancel, "Ctrl+.")
         self.pin = make(
             "pin",
-            tr("&Pin"),
+            tr("&Pin this run"),
             typed(controller.runs.pin),
             "Ctrl+D",
             tip=tr("Keep this run, to play it beside the next one"),
         )
         self.race = make(
             "race",
-            tr("&Race"),
+            tr("&Race the methods"),
             typed(controller.race),
             tip=tr("Batch, stochastic, mini-batch and the normal equation, from the same start"),
         )
@@ -162,12 +178,22 @@ class Actions(QObject):
 
     def _add_for_views(self, services: Services) -> None:
         make, appearance = self._make, services.appearance
-        self.pages = [
-            make(f"page:{index}", text, None, f"Ctrl+{index}")
-            for index, text in enumerate(
-                [tr("&Descent"), tr("&Statistics"), tr("&Predict"), tr("&Check my numbers")], start=1
-            )
-        ]
+        titles = {
+            "data": tr("D&ata"),
+            "descent": tr("&Descent"),
+            "statistics": tr("&Statistics"),
+            "predict": tr("&Predict"),
+            "check": tr("&Check my numbers"),
+        }
+        page = self._controller.view[PAGE]
+        self.pages = {
+            name: make(f"page:{name}", text, partial(page.set, name), f"Ctrl+{key}")
+            for key, (name, text) in enumerate(titles.items(), start=1)
+        }
+        counts = QActionGroup(self)
+        for count, text in zip(COUNTS, (tr("&One plot"), tr("T&wo plots"), tr("&Four plots")), strict=True):
+            counts.addAction(make(f"plots:{count}", text, None)).setCheckable(True)
+        self.plot_counts = counts.actions()
         self.maximise = make("maximise", tr("&Maximise or restore the plot"), None, "Ctrl+Shift+M")
         self.present = make(
             "present", tr("Pr&esentation mode"), lambda: appearance.present(not appearance.presenting), "F11"
@@ -175,7 +201,6 @@ class Actions(QObject):
         self.present.setCheckable(True)
         self.present.setChecked(appearance.presenting)
         self.back = make("back", "", None, "Esc")
-        self._window.addAction(self.back)
         self.reset_layout = make("reset_layout", tr("&Reset the layout"), None)
 
     def _make(
@@ -206,10 +231,10 @@ class Actions(QObject):
         pictures = self.copy_plots, self.export_png, self.export_svg, self.export_gif
         results = *self.copy_equations, *self.export_tables, self.export_script, self.export_report
         for actions, enabled in (
-            ((self.run, self.step, self.race, *pictures, *results), controller.can_run),
+            ((self.run, self.play_or_pause, self.step, self.race, *pictures, *results), controller.can_run),
             ((self.step_back, self.reset, self.to_start, self.to_end), controller.runs.started),
             ((self.save, self.save_as), study and not controller.work.loading),
-            ((self.maximise, *self.pages), study),
+            ((self.maximise, *self.pages.values(), *self.plot_counts), study),
             ((self.pin,), controller.can_run and controller.pins.has_room),
             ((self.ring,), controller.can_run and controller.work.settings.applies("start")),
             ((self.unpin_all,), frame and len(frame.positions) > 1),
@@ -222,6 +247,9 @@ class Actions(QObject):
         ):
             for action in actions:
                 action.setEnabled(bool(enabled))
+
+    def _play_or_pause(self) -> None:
+        (self.pause if self._controller.playback.playing else self.run).trigger()
 
     def _after_typing(self, command: Callable[[], None]) -> Callable[[], None]:
         return lambda: command() if commit_typing(self._window) else None

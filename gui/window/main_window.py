@@ -1,20 +1,28 @@
 """The main window: its title, its size, its closing, and the widgets that fill it."""
 
 import shiboken6
-from PySide6.QtCore import QEventLoop, QObject, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QSessionManager
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QSessionManager
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QListWidget,
+    QMainWindow,
+    QTableView,
+    QWidget,
+)
 
 from core.settings import Settings
 from gui.files.opener import dropped_path
 from gui.look import preferences, theme
 from gui.look.style import style_sheet
-from gui.panels.messages import StatusBar
-from gui.plots.base.view import IN_FRONT
+from gui.plots.arrangement import ARRANGEMENT, Arrangement
 from gui.widgets.fields import commit_typing
-from gui.window.actions import Actions
-from gui.window.menus import Menus, Toolbar
+from gui.window.actions import PAGE, Actions
+from gui.window.menus import Menus
 from gui.window.services import Services
+from gui.window.toolbar import Toolbar
 from gui.window.workspace import Workspace
 
 _FRAME_ALLOWANCE = QSize(16, 48)  # the title bar and borders, whose size is not known before showing
@@ -28,7 +36,7 @@ class MainWindow(QMainWindow):
         self.services = Services(settings or Settings(), self)
         self.controller = self.services.controller
         self._parts: list[QObject] = []
-        self._language = ""
+        self._words: object = None  # the language and the notation of the widgets
         self._may_close = self._closes_after_jobs = False
         # Later, and not from within the menu that asks for it.
         self._restyling = QTimer(self, interval=30, singleShot=True)
@@ -43,8 +51,19 @@ class MainWindow(QMainWindow):
         application.commitDataRequest.connect(self.prepare_for_logoff)
         if not self.restoreGeometry(preferences.data("layout/window")):
             self._take_first_size()
-        self.controller.view[IN_FRONT].set(frozenset(preferences.texts("layout/views")))
+        self.controller.view[ARRANGEMENT].set(Arrangement.of(preferences.texts("layout/plots")))
         self._fill()
+
+    def event(self, event: QEvent) -> bool:
+        """Leaves Space to a control that Tab has reached, and the paging keys to a page that has a table."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            focus = QApplication.focusWidget()
+            presses = event.key() == Qt.Key.Key_Space and isinstance(focus, QAbstractButton | QListWidget)
+            pages = event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown) and isinstance(focus, QTableView)
+            if presses or (pages and self.controller.view[PAGE].value != "descent"):
+                event.accept()
+                return True
+        return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         _accept_as_a_copy(event)
@@ -104,19 +123,19 @@ class MainWindow(QMainWindow):
         self.setFont(QApplication.font())
         actions = Actions(services, self)
         actions.reset_layout.triggered.connect(self._reset_layout)
-        menus, toolbar, status = (
-            Menus(services, actions),
-            Toolbar(actions, controller.playback),
-            StatusBar(controller),
-        )
+        menus, toolbar = Menus(services, actions), Toolbar(actions, controller)
         self.setMenuBar(menus)
         self.addToolBar(toolbar)
         self.setCentralWidget(Workspace(services, actions))
-        self.setStatusBar(status)
         self.setStyleSheet(style_sheet(theme.now()))
-        self._parts, self._language = [toolbar, menus, status, actions], services.appearance.language
+        self._parts, self._words = (
+            [toolbar, menus, actions],
+            (services.appearance.language, services.appearance.notation),
+        )
+        for bar in (menus, toolbar):
+            bar.setVisible(not services.appearance.presenting)
         if not services.appearance.presenting:
-            self._workspace.columns.restoreState(preferences.data("layout/columns"))
+            self._workspace.columns.restoreState(preferences.data("layout/side"))
         if self.isVisible():  # or it would be hidden until the next turn of the event loop
             self._workspace.show()
         for child in self.findChildren(QWidget):  # Qt's text fields would take a dropped file as a move
@@ -126,12 +145,12 @@ class MainWindow(QMainWindow):
 
     def _restyle(self) -> None:
         """Colours, sizes and words are built into the widgets, so they are made again."""
-        appearance, language = self.services.appearance, self._language
+        appearance = self.services.appearance
         # A dialog that has just closed may not yet have returned to the widget that opened it.
         if self.findChild(QDialog) or QApplication.activePopupWidget() or QApplication.mouseButtons():
             self._restyling.start()
             return
-        if (appearance.look, appearance.language) == (theme.now(), language):
+        if (appearance.look, (appearance.language, appearance.notation)) == (theme.now(), self._words):
             return
         commit_typing(self)
         was_presenting = theme.now().scale > 1
@@ -147,11 +166,12 @@ class MainWindow(QMainWindow):
 
     def _remember_layout(self) -> None:
         workspace = self._workspace
-        preferences.remember("layout/views", sorted(self.controller.view[IN_FRONT].value))
+        arrangement = self.controller.view[ARRANGEMENT].value
+        preferences.remember("layout/plots", list(arrangement.places[: arrangement.count]))
         if theme.now().scale == 1:  # a presentation has a layout of its own
             preferences.remember("layout/window", self.saveGeometry())
             if workspace.shows_all_columns:
-                preferences.remember("layout/columns", workspace.columns.saveState())
+                preferences.remember("layout/side", workspace.columns.saveState())
 
     def _reset_layout(self) -> None:
         preferences.forget("layout", "folder")

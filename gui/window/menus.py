@@ -1,18 +1,19 @@
-"""The menus and the toolbar."""
+"""The menus."""
 
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from typing import get_args
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox, QToolBar
+from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from core.support.language import tr
+from core.support.notation import Notation
 from gui.dialogs.keys import KeysDialog
-from gui.look import preferences, theme
-from gui.panels.transport import SpeedControl
-from gui.state.playback import Playback
+from gui.look import preferences
+from gui.state.controller import NOTATION
 from gui.window.actions import Actions
 from gui.window.services import Services
 from resources import LANGUAGES
@@ -37,6 +38,7 @@ class Menus(QMenuBar):
         )
         themes = self._choices(tr("&Theme"), "theme", {"light": tr("&Light"), "dark": tr("&Dark")})
         languages = self._choices(tr("&Language"), "language", LANGUAGES)
+        speeds = self._menu(tr("Spee&d"), a.speeds)
         keys, about = (
             QAction(tr("&Keyboard shortcuts"), self, shortcut=QKeySequence("F1")),
             QAction(tr("&About Thetascope"), self),
@@ -49,11 +51,36 @@ class Menus(QMenuBar):
             self._menu(tr("&Edit"), [a.undo, a.redo, None, a.copy_plots, *a.copy_equations, a.paste]),
             self._menu(
                 tr("&Run"),
-                [a.run, a.pause, a.step, a.step_back, a.reset, None, a.to_start, a.to_end, None, a.cancel],
+                [
+                    a.run,
+                    a.pause,
+                    a.play_or_pause,
+                    a.step,
+                    a.step_back,
+                    a.reset,
+                    None,
+                    a.to_start,
+                    a.to_end,
+                    speeds,
+                    None,
+                    a.cancel,
+                ],
             ),
             self._menu(tr("&Compare"), [a.pin, a.race, a.ring, a.unpin_all]),
             self._menu(
-                tr("&View"), [*a.pages, None, a.maximise, a.present, None, themes, languages, a.reset_layout]
+                tr("&View"),
+                [
+                    *a.pages.values(),
+                    None,
+                    *a.plot_counts,
+                    a.maximise,
+                    a.present,
+                    None,
+                    themes,
+                    languages,
+                    self._notations(),
+                    a.reset_layout,
+                ],
             ),
             self._menu(tr("&Help"), [self._menu(tr("&Lessons"), a.lessons), keys, about]),
         ):
@@ -82,6 +109,14 @@ class Menus(QMenuBar):
             action.triggered.connect(lambda _=False, choice=choice: appearance.choose(key, choice))
         return self._menu(title, group.actions())
 
+    def _notations(self) -> QMenu:
+        chosen, group = self._services.controller.view[NOTATION], QActionGroup(self)
+        for notation, text in zip(get_args(Notation), ("h, θ", "f, w, b"), strict=True):
+            action = QAction(text, group, checkable=True, checked=notation == chosen.value)
+            action.setObjectName(f"notation:{notation}")
+            action.triggered.connect(lambda _=False, notation=notation: chosen.set(notation))
+        return self._menu(tr("&Notation"), group.actions())
+
     def _list_recent(self) -> None:
         files, paths = self._services.files, preferences.texts("recent")
         self._recent.clear()
@@ -101,19 +136,3 @@ class Menus(QMenuBar):
             tr("About Thetascope"),
             f"Thetascope {version('thetascope')}\n\n{summary}\n\n{credit}",
         )
-
-
-class Toolbar(QToolBar):
-    def __init__(self, actions: Actions, playback: Playback) -> None:
-        super().__init__(movable=False)
-        self.toggleViewAction().setVisible(False)
-        self.setIconSize(QSize(16, 16) * theme.now().scale)
-        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.addActions([actions.open, actions.save])
-        self.addSeparator()
-        self.addActions([actions.run, actions.pause, actions.step, actions.reset])
-        self.addSeparator()
-        self.addWidget(SpeedControl(playback))
-        run_button = self.widgetForAction(actions.run)
-        run_button.setProperty("role", "primary")
-        run_button.style().polish(run_button)

@@ -8,7 +8,7 @@ from gui.files.document import Document
 from gui.files.opener import Opener
 from gui.files.recovery import Recovery
 from gui.look.appearance import Appearance
-from gui.state.controller import Controller
+from gui.state.controller import NOTATION, Controller
 from gui.state.undo import Undo
 
 
@@ -16,6 +16,9 @@ class Services:
     def __init__(self, settings: Settings, window: QWidget) -> None:
         self.appearance = Appearance(window)
         self.controller = Controller(settings, window)
+        notation = self.controller.view[NOTATION]
+        notation.set(self.appearance.notation)
+        notation.changed.connect(lambda: self.appearance.choose("notation", notation.value))
         self.undo = Undo(self.controller, window)
         self.document = Document(self.controller, window)
         self.recovery = Recovery(self.controller, self.document, window)

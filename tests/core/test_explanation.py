@@ -7,14 +7,14 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core.teaching.explanation import Notation, explain
+from core.teaching.explanation import Symbols, explain
 from tests.support import as_csv, fitted, random_problem, reference
 
 NUMBER = r"\(?(-?[\d.]+(?:e-?\d+)?)\)?"
 
 
 def shown(study, run, index):
-    markup = explain(run, index, Notation(), study.table.lines)
+    markup = explain(run, index, Symbols(), study.table.lines)
     return " ".join(re.sub("<[^>]*>", " ", markup).replace("−", "-").split())
 
 

@@ -6,11 +6,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
-from core.support.wording import number
+from core.plot_data.ticks import log_ticks, round_ticks, tick_texts
 from gui.look import theme
 from gui.widgets.painting import reporting
 
-_TICK, _GAP = 4, 3  # pixels
+_TICK, _GAP = 3, 3  # pixels
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
@@ -33,7 +33,7 @@ class Axis(pg.GraphicsWidget):
         low, high = self._view.viewRange()[self._vertical]
         length, line = self._view.height() if self._vertical else self._view.width(), self._metrics.height()
         values = self._values(low, high, max(length / (line * (2.2 if self._vertical else 4.5)), 2))
-        texts = self._texts(values)
+        texts = tick_texts([10 ** min(value, 308) for value in values] if self.logarithmic else values)
         widest = max(map(self._metrics.horizontalAdvance, texts), default=0)
         stride = (
             1
@@ -43,7 +43,7 @@ class Axis(pg.GraphicsWidget):
         self.ticks = [
             ((value - low) / (high - low), text) for value, text in zip(values, texts, strict=True)
         ][::stride]
-        thickness = _TICK + 3 * _GAP + line + (widest if self._vertical else line)
+        thickness = _TICK + line + (2 * _GAP + widest if self._vertical else line + 1)
         # It grows at once but shrinks only by a good deal, or the plot would tremble as the labels change.
         if not thickness <= self._thickness <= thickness + 2 * line:
             self._thickness = thickness
@@ -97,31 +97,6 @@ class Axis(pg.GraphicsWidget):
             painter.drawText(QRectF(0, height - line - 1, width, line), _CENTRED, name)
 
     def _values(self, low: float, high: float, most: float) -> list[float]:
-        least_step = (high - low) / most
-        if not 1e-305 < least_step < 1e305:
-            return []
-        decade = 10.0 ** math.floor(math.log10(least_step))
-        steps = [step * decade for step in (0.5, 1, 2, 5, 10) if step * decade >= 0.4 * least_step]
-        if self.whole or (self.logarithmic and high - low > 2):
-            steps = [max(step, 1) for step in steps]
-        choices = [
-            [step * k for k in range(math.ceil(low / step), math.floor(high / step) + 1)] for step in steps
-        ]
-        enough = [values for values in choices if len(values) >= 2] or choices[:1]
-        return next((values for values in enough if len(values) <= most + 1), enough[-1])
-
-    def _texts(self, values: list[float]) -> list[str]:
-        if self.logarithmic:
-            values = [10 ** min(value, 308) for value in values]
-        for digits in range(3, 16):
-            texts = [_tick_text(value, digits) for value in values]
-            if len(set(texts)) == len(texts):
-                break
-        return texts
-
-
-def _tick_text(value: float, digits: int) -> str:
-    if abs(value) < 1e6:
-        return number(value, digits + 1)
-    mantissa, exponent = f"{value:.{digits}e}".split("e")
-    return f"{number(float(mantissa), digits + 1)}e{int(exponent)}"
+        return (
+            log_ticks(low, high, most) if self.logarithmic else round_ticks(low, high, most, int(self.whole))
+        )

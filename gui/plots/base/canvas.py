@@ -31,7 +31,7 @@ class Canvas(pg.GraphicsView):
         self.view, self.contents = pg.ViewBox(enableMenu=False), pg.GraphicsWidget()
         self.x_axis, self.y_axis = Axis(self.view, vertical=False), Axis(self.view, vertical=True)
         grid = QGraphicsGridLayout(self.contents)
-        grid.setContentsMargins(0, 6, 14, 4)
+        grid.setContentsMargins(0, 4, 10, 2)
         grid.setSpacing(0)
         for item, row, column in ((self.y_axis, 0, 0), (self.view, 0, 1), (self.x_axis, 1, 1)):
             grid.addItem(item, row, column)

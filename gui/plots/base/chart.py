@@ -55,9 +55,7 @@ class Chart(View):
         self.go_home.setParent(self.canvas)
         self.go_home.move(80, 10)
         self.go_home.hide()
-        self.body.setSpacing(2)
         self.body.addWidget(self.canvas, 1)
-        self.body.addWidget(self.legend)
         self.holds_view = False  # so that what is dragged stays under the pointer
         self.readout = label(role="readout")
         self.readout.setParent(self.canvas)
@@ -143,7 +141,9 @@ class Chart(View):
         self.readout.setText(text)
         self.readout.adjustSize()
         on_the_left = pointer_x > self.canvas.width() / 2
-        self.readout.move(0 if on_the_left else self.canvas.width() - self.readout.width(), 4)
+        corner = self.view.geometry()  # below the controls, and inside the axes
+        left = corner.left() + 4 if on_the_left else corner.right() - self.readout.width()
+        self.readout.move(round(left), self.controls.height() + 6)
 
     @property
     def pixel(self) -> Floats:
@@ -157,7 +157,7 @@ class Chart(View):
         """The index of the point under the pointer, if any is."""
         with np.errstate(over="ignore"):
             distances = np.hypot(*((points - point) / self.pixel).T)
-        return int(distances.argmin()) if distances.min() <= _REACH_PIXELS else None
+        return int(distances.argmin()) if len(distances) and distances.min() <= _REACH_PIXELS else None
 
     def rounded(self, point: Floats) -> Floats:
         """To no more digits than a pixel tells."""
@@ -181,8 +181,9 @@ class Chart(View):
         self.settle()
         self.canvas.scene().render(painter, target, QRectF(self.canvas.rect()))
 
-    def add_curve(self, colour: str, width: float = 2, dashed: bool = False) -> Curve:
-        return Curve(self.view, colour, width * theme.now().scale if width > 1 else width, dashed)
+    def add_curve(self, colour: str, width: float = 2, dashed: bool = False, dotted: bool = False) -> Curve:
+        style = Qt.PenStyle.DotLine if dotted else Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        return Curve(self.view, colour, width * theme.now().scale if width > 1 else width, style)
 
     def add_points(self, colour: str, size: int = 6, opacity: float = 0.55, symbol: str = "o") -> Points:
         return Points(self.view, symbol, round(size * theme.now().scale), theme.translucent(colour, opacity))

@@ -16,6 +16,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPaintEngine, QPainter, QPen, QPixmap, QTransform
 
 from core.support.arrays import Floats, Mask
+from gui.look import theme
 from gui.widgets.painting import reporting
 
 
@@ -62,9 +63,9 @@ class Item(pg.GraphicsObject):
 
 
 class Curve(Item):
-    def __init__(self, view: pg.ViewBox, colour: str, width: float, dashed: bool) -> None:
+    def __init__(self, view: pg.ViewBox, colour: str, width: float, style: Qt.PenStyle) -> None:
         super().__init__(view)
-        self._pen = QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+        self._pen = QPen(QColor(colour), width, style)
         self._lines = PrimitiveArray(QLineF, 4)
         self.joins: Mask | None = None  # whether each point is joined to the next, unless all are
 
@@ -101,6 +102,25 @@ class Area(Item):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(self._colour)
         painter.drawPolygon(_polygon(np.clip(pixels, low, high)))
+
+
+class Squares(Item):
+    """A square on each pair of points, one above the other, so that its area is their distance squared."""
+
+    def __init__(self, view: pg.ViewBox, colour: str) -> None:
+        super().__init__(view)
+        self._colour = colour
+
+    def paint_pixels(self, painter: QPainter, pixels: Floats, low: Floats, high: Floats) -> None:
+        first, second = pixels[::2], pixels[1::2]
+        corners = np.array([first, second + (second - first)[:, ::-1]])
+        near, far = np.clip(corners.min(axis=0), low, high), np.clip(corners.max(axis=0), low, high)
+        # Filling takes as long as the area, so only the outlines are drawn once they cover the view twice.
+        is_crowded = np.prod(far - near, axis=1).sum() > 2 * np.prod(high - low)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(theme.translucent(self._colour, 0.45))
+        painter.setBrush(Qt.BrushStyle.NoBrush if is_crowded else theme.translucent(self._colour, 0.13))
+        painter.drawRects(list(starmap(QRectF, np.hstack([near, far - near]).tolist())))
 
 
 class Picture(Item):

@@ -3,16 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
+from core.exports.tabulation import row_text
 from core.plot_data.density import Coordinates, extent
+from core.support.arrays import Floats
 from core.support.language import tr
 from gui.look import theme
 from gui.plots.base.chart import Chart
 from gui.plots.base.density import Density
 from gui.plots.base.items import Pool
 from gui.plots.base.shown_rows import ShownRows
+from gui.state.controller import Controller
 from gui.state.playback import Frame
 from gui.tasks.jobs import LatestTask
-from gui.tasks.worker import Worker
 
 
 class RowScatter:
@@ -21,13 +25,15 @@ class RowScatter:
     Counting a million rows takes longer than a frame, so a moving cloud is a sample until it rests.
     """
 
-    def __init__(self, chart: Chart, worker: Worker, on_change: Callable[[], None]) -> None:
+    def __init__(self, chart: Chart, controller: Controller, on_change: Callable[[], None]) -> None:
+        worker, self._work = controller.worker, controller.work
         self._chart, self._measuring = chart, LatestTask(worker, chart)
         self.still, self._still_points = Density(chart, worker, on_change), chart.add_points(theme.DATA)
         self.resting, self._moving_points = (
             Density(chart, worker, on_change),
             Pool(partial(chart.add_points, opacity=0.85)),
         )
+        self._whole_on_top = False  # whether the top moving cloud has a point for every shown row
         self._drawn: tuple[ShownRows, Coordinates, bool] | None = None
 
     @property
@@ -41,6 +47,20 @@ class RowScatter:
         if moving and (self.resting.counts is None or len(self._moving_points.taken) > 0):
             return tr("dots: {:,} random rows of {:,}", len(shown.rows), total)
         return tr("density of all {:,} rows", total)
+
+    def describe(self, point: Floats) -> str:
+        """Names the row whose point is under the pointer, if there is one."""
+        study = self._work.study
+        if not (self._drawn and study and study.objective is self._drawn[0].objective):
+            return ""
+        clouds = [self._still_points, *(one for one in self._moving_points.taken[-1:] if self._whole_on_top)]
+        for cloud in reversed(clouds):
+            if (
+                cloud.isVisible()
+                and (index := self._chart.nearest(np.column_stack(cloud.getData()), point)) is not None
+            ):
+                return row_text(study, int(self._drawn[0].rows.index[index]))
+        return ""
 
     def forget(self) -> None:
         self._drawn = None
@@ -76,9 +96,11 @@ class RowScatter:
             self.resting.counts is not None and frame.objective.distance(frame.scaled_theta) < 1e-3
         )
         self.still.picture.setVisible(self.still.counts is not None and not hidden_by_the_run)
-        positions = (
-            () if not moving else frame.positions if self.resting.counts is None else frame.positions[:-1]
-        )
+        current = frame.positions[-1]
+        positions = [
+            one for one in frame.layers if moving and (one is not current or self.resting.counts is None)
+        ]
+        self._whole_on_top = bool(positions) and positions[-1] is current
         rows, near_view = shown.rows, self._chart.near_view
         for position, points in zip(
             positions,
@@ -90,3 +112,4 @@ class RowScatter:
             )
             x, y = coordinates(rows.inputs[0][some], rows.y[some], shown.at(position)[some])
             points.setData(near_view(x, 0), near_view(y))
+            points.setOpacity(frame.opacity_of(position))

@@ -8,13 +8,14 @@ from functools import partial
 import numpy as np
 
 from core.descent.plan import Plan
-from core.plot_data.thinning import envelope_rows, up_to
+from core.plot_data.thinning import envelope_rows, until_lost, up_to
 from core.support.arrays import Floats, Ints
 from core.support.language import tr
 from core.support.wording import number, one_line
 from gui.look import theme
 from gui.plots.base.chart import Span, padded
-from gui.plots.base.items import Pool
+from gui.plots.base.items import Curve, Pool
+from gui.plots.base.labels import Labels
 from gui.plots.base.run_plot import RunPlot
 from gui.state.playback import CursorPosition, Frame
 from gui.state.view_state import ViewState
@@ -27,9 +28,10 @@ _MOST_BOLD_CURVES = 6
 class Trace:
     position: CursorPosition
     name: str
-    colour: str
     values: Callable[[Ints], Floats]  # at rows of the history
     peaks_column: int  # the history's column whose peaks must survive thinning
+    mark: str = ""  # written at its cursor
+    dotted: bool = False
 
 
 class TracePlot(RunPlot):
@@ -38,6 +40,11 @@ class TracePlot(RunPlot):
     def __init__(self, name: str, title: str, state: ViewState) -> None:
         super().__init__(name, title, state)
         self._exact_lines = Pool(partial(self.add_curve, width=1.3, dashed=True))
+        self._dotted_curves = Pool(partial(self.add_curve, dotted=True))
+        self._names, self._marks = (
+            Labels(self.view, (-0.5, -0.65), backed=True),
+            Labels(self.view, (-0.9, -0.7), backed=True),
+        )
         self.curves, self._thin_curves = Pool(self.add_curve), Pool(partial(self.add_curve, width=1))
         self._cursors = Pool(partial(self.add_points, size=6, opacity=1))
         self._window: object = None
@@ -46,9 +53,12 @@ class TracePlot(RunPlot):
     def traces(self, frame: Frame) -> list[Trace]:
         raise NotImplementedError
 
-    def exact_values(self, frame: Frame) -> list[tuple[float, str]]:
-        """Each with its colour."""
+    def exact_values(self, frame: Frame) -> list[float]:
         raise NotImplementedError
+
+    def exact_names(self, frame: Frame) -> list[str]:
+        """What is written on the line of each exact value, if anything."""
+        return []
 
     def label(self, frame: Frame, x: str) -> None:
         raise NotImplementedError
@@ -67,31 +77,41 @@ class TracePlot(RunPlot):
         self._window = None
 
     def draw(self, frame: Frame) -> None:
-        traces, exact = self.traces(frame), self.exact_values(frame)
-        levels = self.scaled(np.array([value for value, _ in exact]))
+        traces, levels = self.traces(frame), self.scaled(np.array(self.exact_values(frame)))
         self._choose_rows(frame, traces, levels)
-        across = padded(*self.view.viewRange()[0], share=-0.001)  # just inside, which spares clipping
-        for line, level in zip(
-            self._exact_lines.take([colour for _, colour in exact]), self.near_view(levels), strict=True
-        ):
-            line.setData(across, np.full(2, level))
-        colours, tips = [trace.colour for trace in traces], []
-        crowded = len(traces) > _MOST_BOLD_CURVES  # thin ones are clearer then, and far quicker
-        curves = self.curves.take([] if crowded else colours) + self._thin_curves.take(
-            colours if crowded else []
-        )
-        for trace, curve, all_rows in zip(traces, curves, self._rows, strict=True):
-            rows, position = up_to(all_rows, trace.position.index), trace.position
+        window = np.array(self.view.viewRange())
+        self._draw_exact(frame, self.near_view(levels), padded(*window[0], share=-0.001))
+        colours, tips = [trace.position.track.colour for trace in traces], np.zeros((len(traces), 2))
+        for index, (trace, curve) in enumerate(zip(traces, self._curves_for(traces), strict=True)):
+            rows, position = up_to(self._rows[index], trace.position.index), trace.position
             x = self.near_view(position.run.history.iterations[rows] / position.steps_per_unit, 0)
-            y = self.near_view(self.scaled(trace.values(rows)))
-            curve.setData(x, y)
-            curve.setOpacity(frame.opacity_of(position) if trace.peaks_column > 1 else 1)
-            tips.append((x[-1], y[-1]))
-        dots = [theme.now().text] * len(tips) if crowded else colours
-        for colour, cursor in zip(
-            dict.fromkeys(dots), self._cursors.take(list(dict.fromkeys(dots))), strict=True
-        ):
-            cursor.setData(pos=[tip for tip, own in zip(tips, dots, strict=True) if own == colour])
+            points = np.column_stack([x, self.near_view(self.scaled(trace.values(rows)))])
+            curve.setData(
+                pos=points[: until_lost(points, window)] if frame.is_in_the_way(position) else points
+            )
+            curve.setOpacity(frame.opacity_of(position))
+            tips[index] = points[-1]
+        distinct = list(dict.fromkeys(colours))
+        for colour, cursor in zip(distinct, self._cursors.take(distinct), strict=True):
+            cursor.setData(pos=tips[[own == colour for own in colours]])
+        marked = [index for index in reversed(range(len(traces))) if traces[index].mark]
+        self._marks.show_texts(tips[marked], [traces[i].mark for i in marked], [colours[i] for i in marked])
+
+    def _draw_exact(self, frame: Frame, levels: Floats, across: Span) -> None:
+        """`across` lies just inside the view, which spares clipping."""
+        for line, level in zip(self._exact_lines.take([theme.EXACT] * len(levels)), levels, strict=True):
+            line.setData(across, np.full(2, level))
+        names = self.exact_names(frame)
+        ends = np.column_stack([np.full(len(names), across[1]), levels[: len(names)]])
+        self._names.show_texts(ends, names, theme.now().text)
+
+    def _curves_for(self, traces: list[Trace]) -> list[Curve]:
+        """The dotted traces come first. Many are drawn thin, which is clearer and far quicker."""
+        dotted, solid = (
+            [one.position.track.colour for one in traces if one.dotted == kind] for kind in (True, False)
+        )
+        bold, thin = ([], solid) if len(solid) > _MOST_BOLD_CURVES else (solid, [])
+        return self._dotted_curves.take(dotted) + self.curves.take(bold) + self._thin_curves.take(thin)
 
     def describe(self, point: Floats) -> str:
         if not self.frame:
@@ -125,7 +145,7 @@ class TracePlot(RunPlot):
         left, right = self.view.viewRange()[0] if self.zoomed else (0, end)
         spans = [self._span(trace.position, left, right) for trace in traces]
         window = (
-            [position.track for position in positions],
+            [position.track for position in frame.layers],
             spans,
             right,
             frame.by_passes,

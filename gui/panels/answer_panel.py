@@ -1,0 +1,84 @@
+"""The equation and θ at the cursor, beside the exact answer."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy
+
+from core.exports.tabulation import share_text
+from core.support.language import tr
+from core.support.notation import notated
+from core.support.wording import equation, number
+from gui.state.controller import Controller
+from gui.state.playback import Frame
+from gui.widgets.containers import Section
+from gui.widgets.controls import label
+from gui.widgets.text_table import Contents, TextTable
+
+_EQUATION_TERMS = 4
+_NUMBER = "−0.008888"  # as wide as most
+
+
+class AnswerPanel(Section):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(tr("Answer"))
+        self._controller = controller
+        self._shown: tuple[Frame | None, bool] | None = None
+        self._fit = label(role="muted")
+        self._fit.setObjectName("r_squared")
+        self.header.addWidget(self._fit)
+        self._equation = label(wrap=True)
+        self._equation.setObjectName("equation")
+        self._equation.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._thetas = TextTable("thetas", tr("θ now, exact and scaled"), elastic=0)
+        self._thetas.setProperty("role", "flat")
+        self._thetas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self._thetas.horizontalHeader().setToolTip(
+            tr("θ and exact θ are in the file's units. Scaled θ is what descent sees.")
+        )
+        self._costs = label(role="muted")
+        self._costs.setObjectName("costs")
+        self._costs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        for widget in (self._equation, self._thetas, self._costs):
+            self.body.addWidget(widget)
+        controller.work.study_changed.connect(self._show_study)
+        controller.playback.changed.connect(self._show_frame)
+
+    def _show_study(self) -> None:
+        study = self._controller.work.study
+        self.setVisible(bool(study and study.plan))
+        if study and study.statistics and study.problem:
+            self._fit.setText(tr("R² of the exact fit: {}", share_text(study.statistics.r_squared)))
+            # The height stays put while the digits change, so that nothing below it jumps.
+            lines = 1 if study.problem.parameter_count < 3 else 2
+            self._equation.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 2)
+
+    def _show_frame(self) -> None:
+        frame = self._controller.playback.frame
+        has_begun = self._controller.runs.started or bool(frame and frame.run.plan.solver.method == "normal")
+        if (frame, has_begun) == self._shown:
+            return
+        self._shown = frame, has_begun
+        if not frame:
+            self._thetas.fill(Contents())
+            return
+        objective, theta = frame.objective, frame.run.theta(frame.index)
+        design = objective.problem.design
+        symbols = list(map(design.symbol, range(min(len(theta), _EQUATION_TERMS))))
+        values = list(map(number, theta[:_EQUATION_TERMS].tolist())) if has_begun else symbols
+        self._equation.setText(
+            equation(design.titles, values, design.intercept, _EQUATION_TERMS, 14, "\u00a0")
+        )
+        costs = [tr("Cost {} · minimum {}", number(frame.cost, 6), number(objective.minimum, 6))]
+        if objective.has_holdout:
+            costs.append(
+                tr("Hold-out cost {}", number(float(objective.holdout_costs(frame.scaled_theta)), 6))
+            )
+        self._costs.setText("\n".join(costs))
+        columns = theta, objective.exact.theta, frame.scaled_theta
+
+        def cell(j: int, column: int) -> str:
+            return number(columns[column - 1][j]) if column else f"{design.symbol(j)} {design.titles[j]}"
+
+        headings = [notated("θ"), tr("Now") if has_begun else tr("Start"), tr("Exact"), tr("Scaled")]
+        headings = headings if objective.is_scaled else headings[:-1]
+        self._thetas.fill(Contents(headings, len(theta), cell, {0}), ["", *[_NUMBER] * 3])
+        self._thetas.fit_rows(3.5, 8.5)  # half a row shows that there are more

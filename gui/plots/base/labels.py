@@ -1,0 +1,46 @@
+"""Short texts at points of a plot."""
+
+from collections.abc import Sequence
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+
+from core.support.arrays import Floats
+from gui.look import theme
+from gui.plots.base.items import Item
+
+
+class Labels(Item):
+    """Each text is centred on its point, moved by `offset` times its own size. None covers an earlier one."""
+
+    def __init__(self, view: pg.ViewBox, offset: tuple[float, float] = (0, 0), backed: bool = False) -> None:
+        super().__init__(view)
+        self._offset, self._font = offset, QFont()
+        self._font.setPointSizeF(0.85 * self._font.pointSizeF())
+        self._metrics = QFontMetricsF(self._font)
+        self._backing = theme.translucent(theme.now().surface, 0.85) if backed else None
+        self.texts: Sequence[str] = ()
+        self._colours: Sequence[str] = ()
+        self.setZValue(0.9)
+
+    def show_texts(self, points: Floats, texts: Sequence[str], colours: Sequence[str] | str) -> None:
+        self.texts, self._colours = texts, [colours] * len(texts) if isinstance(colours, str) else colours
+        self.setData(pos=points)
+
+    def paint_pixels(self, painter: QPainter, pixels: Floats, low: Floats, high: Floats) -> None:
+        painter.setFont(self._font)
+        height, taken = self._metrics.height() - 1, list[QRectF]()
+        (left, top), (right, bottom) = low.tolist(), high.tolist()
+        for (x, y), text, colour in zip(pixels.tolist(), self.texts, self._colours, strict=True):
+            if not (left <= x <= right and top <= y <= bottom):
+                continue
+            width = self._metrics.horizontalAdvance(text) + 4
+            x, y = x + (self._offset[0] - 0.5) * width, y + (self._offset[1] - 0.5) * height
+            box = QRectF(min(max(x, left), right - width), min(max(y, top), bottom - height), width, height)
+            if not any(map(box.intersects, taken)):
+                taken.append(box)
+                if self._backing:
+                    painter.fillRect(box, self._backing)
+                painter.setPen(QColor(colour))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
