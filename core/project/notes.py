@@ -1,6 +1,7 @@
 """Messages as JSON values, so that what was said of a file can be read in another user's language."""
 
 import re
+from numbers import Integral
 from typing import Any
 
 from core.project.choices import Damaged
@@ -9,19 +10,23 @@ from core.support.wording import quoted
 
 # Other fields could reach into attributes, or pad a value to any width.
 _SAFE_TEMPLATE = re.compile(r"(?:[^{}]|\{(?::,)?\})*")
+_SEPARATORS = ("{0} {1}", ", ", "")
 _DEEPEST = 20
 
 
 def text_as_json(text: object) -> object:
-    """A message is a list of its template and its values. Joined parts are an object."""
+    """The text as a JSON value: a list of a message's template and values, or an object of joined parts.
+
+    Any other wording, and a template that `text_from_json` would refuse, is worded now.
+    """
     match text:
-        case Message():
+        case Message() if _SAFE_TEMPLATE.fullmatch(text.template):
             return [text.template, *map(text_as_json, text.values)]
-        case Plural():
+        case Plural() if all(map(_SAFE_TEMPLATE.fullmatch, text.forms)):
             return [text.forms[text.amount != 1], *map(text_as_json, text.values)]
-        case Joined():
+        case Joined() if text.separator in _SEPARATORS:
             return {"separator": text.separator, "parts": list(map(text_as_json, text.parts))}
-    return text if isinstance(text, str) else int(str(text))
+    return int(text) if isinstance(text, Integral) else str(text)
 
 
 def text_from_json(stored: object, key: str) -> Text:
@@ -43,6 +48,6 @@ def _value(stored: object, depth: int) -> Any:
             return stored
         case [str(template), *values] if _SAFE_TEMPLATE.fullmatch(template):
             return Message(_value(template, depth), *(_value(value, depth + 1) for value in values))
-        case {"separator": "{0} {1}" | ", " | "" as separator, "parts": [*parts]}:
+        case {"separator": str(separator), "parts": [*parts]} if separator in _SEPARATORS:
             return Joined((_value(part, depth + 1) for part in parts), separator)
     raise ValueError
