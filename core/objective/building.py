@@ -9,6 +9,7 @@ from core.losses import LOSSES
 from core.model.problem import Problem
 from core.model.triangular import TriangularFactor, with_penalty
 from core.objective import LeastSquares, Objective
+from core.objective.minimising import find_minimiser
 from core.objective.penalties import Ridge
 from core.objective.quadratic import QuadraticForm
 from core.objective.scaling import Scaling, make_scaling
@@ -19,8 +20,6 @@ from core.support.progress import Progress
 
 # θ0 carries the target's mean, so it cannot be placed more finely than a small part of that mean.
 _LEVEL_RESOLUTION = 1e-5
-_SETTLED = 1e-13  # in standardised units
-_MOST_PASSES = 10_000
 
 
 def build_objective(problem: Problem, options: Cost, progress: Progress) -> Objective:
@@ -44,14 +43,8 @@ def build_objective(problem: Problem, options: Cost, progress: Progress) -> Obje
 
 
 def _minimised(objective: Objective, progress: Progress) -> Objective:
-    """The objective with its own minimum. From that of least squares, each step goes to the bound's."""
-    scaled_theta = objective.minimiser
-    for _ in range(_MOST_PASSES):
-        progress.report(Message("Finding the minimum"))
-        step = objective.bound.newton_step(objective.gradient(scaled_theta))
-        scaled_theta = frozen(scaled_theta - step)
-        if np.abs(objective.metric @ step).max() <= _SETTLED:
-            break
+    """The objective with its own minimum in place of that of least squares."""
+    scaled_theta = frozen(find_minimiser(objective, progress))
     theta, shifted_theta = objective.scaling.to_file(scaled_theta), objective.to_shifted(scaled_theta)
     exact = replace(objective.exact, theta=frozen(theta), shifted_theta=frozen(shifted_theta))
     return replace(objective, exact=exact, minimiser=scaled_theta, minimum=objective.cost(scaled_theta))

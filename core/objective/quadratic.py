@@ -28,11 +28,6 @@ class QuadraticForm:
             gradient: Floats = (x @ scaled_theta - y) @ x
         return gradient
 
-    def newton_step(self, gradient: Floats) -> Floats:
-        """What to take from θ to reach the bottom of this bowl, where its slope is that."""
-        step: Floats = (self.directions @ gradient / self.curvatures) @ self.directions
-        return step
-
 
 def half_squares(system: Floats, scaled_thetas: Floats) -> Floats:
     """The form of a triangle at one θ, or at one to a row."""
