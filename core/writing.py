@@ -14,6 +14,8 @@ from core.source import Source
 from core.support.checksum import Checksum
 from core.support.messages import Message
 
+PROJECT_FORMAT = "thetascope-project"
+
 _HEAD_BYTES = 1 << 20
 _SEAL = b"# Thetascope replaces this file only while it is unedited: %b\n"
 
@@ -26,7 +28,7 @@ def _csv(header: bytes) -> bytes:
 class Form(Enum):
     """What Thetascope writes, each with the pattern that its files begin with."""
 
-    PROJECT = rb'\s*\{\s*"format":\s*"thetascope-project"'
+    PROJECT = rb'\s*\{\s*"format":\s*"%b"' % PROJECT_FORMAT.encode()
     HISTORY = _csv(rb"iteration,cost,.*?\r\n0,")
     COEFFICIENTS = _csv(rb"term,theta,theta_scaled,theta_exact,std_err,t,p_value,low,high,inflation\r\n")
     RESIDUALS = _csv(rb"line,.*?,predicted,residual,predicted_exact,residual_exact,held_out\r\n")

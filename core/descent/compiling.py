@@ -83,7 +83,8 @@ def one_of(functions: Sequence[Callable[..., Any]]) -> Callable[..., Any]:
 def _formulas_checksum() -> int:
     """numba watches only a kernel's own file, and would go on running an old rule under a new one's index."""
     modules = losses, rules, schedule, sys.modules[__name__]
-    return zlib.crc32(b"".join(Path(inspect.getfile(module)).read_bytes() for module in modules))
+    order = repr([*losses.LOSSES, *rules.RULES]).encode()  # a program may have added to the tables
+    return zlib.crc32(order + b"".join(Path(inspect.getfile(module)).read_bytes() for module in modules))
 
 
 def _type_prefetch(_typing: Any, array: Any, row: Any, column: Any) -> Any:

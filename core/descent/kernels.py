@@ -45,7 +45,7 @@ class KernelSettings(NamedTuple):
 
 def _stepping(rule: Rule) -> Callable[..., None]:
     """θ := θ − α d by that rule. Its u and v are the first two rows of the state."""
-    direction, keeps_u, keeps_v = helper(rule.direction), rule.beta > 0, rule.beta2 > 0
+    direction = helper(rule.direction)
 
     def update(
         beta: float, beta2: float, decay: float, epsilon: float, rate: float, step: int, theta: Floats,
@@ -53,10 +53,7 @@ def _stepping(rule: Rule) -> Callable[..., None]:
     ) -> None:  # fmt: skip
         for j in range(len(theta)):
             d, u, v = direction(gradient[j], state[0, j], state[1, j], step, beta, beta2, decay, epsilon)
-            if keeps_u:
-                state[0, j] = u
-            if keeps_v:
-                state[1, j] = v
+            state[0, j], state[1, j] = u, v
             theta[j] -= rate * d
 
     return update

@@ -210,7 +210,7 @@ def _useful_steps(plan: Plan) -> int:
         if needed := steps_needed(plan.objective, plan.start, plan.batch_alpha, tolerance, cost_goal):
             steps = 2 * needed + (0 if plan.batches else _BOUNCES)
     elif plan.batches or plan.rule.needs_fading:
-        steps = max(steps // _HOVERING_SHARE, 20 * plan.strides(plan.start) * plan.rule.adaptive)
+        steps = max(steps // _HOVERING_SHARE, 20 * plan.strides(plan.start) if plan.rule.adaptive else 0)
     return max(-(-steps // plan.steps_per_epoch), 3) * plan.steps_per_epoch
 
 

@@ -96,4 +96,5 @@ class Batches:
 
     def sharpest(self, steepest: float) -> float:
         """The curvature that a batch can expect at worst: from one largest row's, to the whole data's."""
-        return self.packed.largest / (self.size if self.averaged else 1) + steepest * (1 - 1 / self.size)
+        one_row = self.packed.largest * max(self.objective.loss.curvature_bound, 1)  # ridge's part is in it
+        return one_row / (self.size if self.averaged else 1) + steepest * (1 - 1 / self.size)

@@ -23,9 +23,9 @@ from core.support import limits
 from core.support.messages import Message, Text
 from core.support.progress import Progress
 from core.table import Column, Table
-from core.writing import Form, write_file
+from core.writing import PROJECT_FORMAT, Form, write_file
 
-FORMAT, VERSION = "thetascope-project", 2
+VERSION = 2
 
 
 def is_project(path: Path) -> bool:
@@ -63,7 +63,10 @@ def save_project(
     columns, extra_columns = _columns_to_carry(project, table, path, extra_columns)
     schema = replace(schema_of(project, table, columns), extra_columns=tuple(extra_columns))
     project = with_named_columns(project, table)
-    source, head = table.source, {"format": FORMAT, "version": VERSION, **choices_as_json(project, schema)}
+    source, head = (
+        table.source,
+        {"format": PROJECT_FORMAT, "version": VERSION, **choices_as_json(project, schema)},
+    )
 
     content, names = None, [column.title for column in columns]
     if not source.is_intact(progress):
@@ -162,7 +165,7 @@ def _document(path: Path) -> dict[str, Any]:
         raise InputError(
             Message("Cannot open {}: it is damaged or cut short, or is not a project.", path.name)
         ) from None
-    if not (isinstance(document, dict) and document.get("format") == FORMAT):
+    if not (isinstance(document, dict) and document.get("format") == PROJECT_FORMAT):
         raise InputError(Message("Cannot open {}: it is not a Thetascope project.", path.name))
     version = part(document, "version", int)
     if version > VERSION:

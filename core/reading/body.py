@@ -190,4 +190,5 @@ def _aligned(record: Record, layout: Layout) -> list[str]:
     if len(cells) > width and record.values == layout.valued:  # a remark after the row
         return cells[:width]
     is_data = 2 * len(record.values) >= len(cells)
-    return [cells[0] if record.is_comment else f"({' | '.join(cells)})", *["?"] * (width - 1) * is_data]
+    unknown = ["?"] * (width - 1) if is_data else []
+    return [cells[0] if record.is_comment else f"({' | '.join(cells)})", *unknown]
