@@ -3,15 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from core.settings import Reading
+from core.settings import DateOrder, DecimalMark, Reading
 from core.support.arrays import Ints
 from core.support.messages import Text
+
+Convention = DecimalMark | DateOrder  # how a column writes its numbers or its dates
 
 
 @dataclass(frozen=True)
 class ColumnType:
     kind: str  # the value of a Kind
-    convention: str | None = None  # the decimal mark of numbers, or the order of dates
+    convention: Convention | None = None
 
 
 @dataclass(frozen=True, eq=False)

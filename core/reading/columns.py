@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
+from typing import cast
 
 import polars as pl
 
@@ -14,7 +15,7 @@ from core.reading.dates import are_dotted_months, read_dates, read_times
 from core.reading.layout import Layout
 from core.reading.numbers import MISSING_CODES, Numerals
 from core.schema import ColumnType
-from core.settings import OPTIONS, Reading
+from core.settings import OPTIONS, DateOrder, DecimalMark, Reading
 from core.support import limits
 from core.support.messages import Message, Text, phrase
 from core.support.progress import Progress
@@ -124,8 +125,8 @@ def _outnumber_words(values: int, cells: pl.Series) -> bool:
 
 
 def _as_numbers(
-    column: Column, numerals: Numerals, mark: str | None, proven: set[str], separator: str
-) -> tuple[Column, str | None]:
+    column: Column, numerals: Numerals, mark: DecimalMark | None, proven: set[DecimalMark], separator: str
+) -> tuple[Column, DecimalMark | None]:
     if not mark and (example := numerals.two_way_example):
         mark, doubtful = _settle(numerals, example, proven, separator)
         about = Message("{} in {}", quoted(example), quoted(column.title))
@@ -168,10 +169,10 @@ def _as_type(column: Column, chosen: ColumnType, options: Reading) -> Column:
     kind, text, convention = Kind(chosen.kind), as_strings(column.values), chosen.convention
     values: pl.Series | None = text
     if kind is Kind.NUMBER:
-        convention = options.decimal or convention or "point"
+        convention = options.decimal or ("comma" if convention == "comma" else "point")
         values = Numerals.of(text, convention).read(convention)
     elif kind is Kind.DATE:
-        convention = options.dates or convention
+        convention = options.dates or cast(DateOrder | None, convention)
         dates = read_dates(text, convention)
         values = dates.days if dates else None
     elif kind is Kind.TIME:
@@ -181,9 +182,11 @@ def _as_type(column: Column, chosen: ColumnType, options: Reading) -> Column:
     return replace(column, kind=kind, values=values, convention=convention)
 
 
-def _settle(numerals: Numerals, example: str, proven: set[str], separator: str) -> tuple[str | None, bool]:
+def _settle(
+    numerals: Numerals, example: str, proven: set[DecimalMark], separator: str
+) -> tuple[DecimalMark | None, bool]:
     """The mark for a column whose every cell reads both ways, like 1,234, and whether doubt remains."""
-    written = "point" if "." in example else "comma"
+    written: DecimalMark = "point" if "." in example else "comma"
     if written == "point" and numerals.is_money_with_points_for_thousands and not proven:
         return None, False
     if separator == "," and written == "point" and not ("comma" in proven and numerals.hints_at_thousands):
@@ -199,7 +202,7 @@ def _settle(numerals: Numerals, example: str, proven: set[str], separator: str) 
     return written, separator == ";"
 
 
-def _as_dates_or_times(column: Column, order: str | None) -> Column:
+def _as_dates_or_times(column: Column, order: DateOrder | None) -> Column:
     dates = read_dates(column.values, order)
     if dates and _outnumber_words(dates.days.count(), column.values):
         question = None

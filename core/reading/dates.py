@@ -3,9 +3,12 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from typing import get_args
 
 import numpy as np
 import polars as pl
+
+from core.settings import DateOrder
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH_NAME = (
@@ -38,7 +41,7 @@ _DATES = {
         "named-month-year": rf"{_NAMED}[-/ ]{_YEAR}",
     }.items()
 }
-_ORDERS = ("day-first", "month-first", "year-first")
+_ORDERS = get_args(DateOrder)
 MONTH_DOT_YEAR = re.compile(r"^(0[1-9]|1[0-2])\.(19|20)[0-9]{2}$")
 _BEGINNINGS = (*"0123456789", *_MONTHS, "mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _compiled = cache(re.compile)  # slow, and most tables need none of them
@@ -59,11 +62,11 @@ def are_dotted_months(cells: pl.Series) -> bool:
 @dataclass(frozen=True)
 class Dates:
     days: pl.Series
-    orders: list[str]  # those that fit the column equally well
+    orders: list[DateOrder]  # those that fit the column equally well
     two_way_example: str | None  # a cell on which they differ
 
 
-def read_dates(cells: pl.Series, order: str | None) -> Dates | None:
+def read_dates(cells: pl.Series, order: DateOrder | None) -> Dates | None:
     sample = _sample(cells)
     if len(set(sample)) > 1 and all(map(_is_season, sample)):
         cells = cells.str.head(4) + "-01"
@@ -91,7 +94,7 @@ def read_times(cells: pl.Series) -> pl.Series | None:
     return cells.str.extract_groups(_TIME).struct.unnest().select(_hours()).to_series()
 
 
-def _best_orders(rivals: dict[str, pl.Series]) -> list[str]:
+def _best_orders(rivals: dict[DateOrder, pl.Series]) -> list[DateOrder]:
     most = max((days.count() for days in rivals.values()), default=0)
     orders = [name for name, days in rivals.items() if days.count() == most]
     if len(orders) > 1 and orders[-1] == "year-first":

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from core.settings import DecimalMark
+
 # fmt: off
 MISSING_CODES = frozenset({
     "", "na", "n/a", "n.a.", "nan", "null", "none", "nil", "missing", "<na>", "\\n",
@@ -33,7 +35,7 @@ def _digits(decimal: str, group: str) -> str:
     return rf"(?:{whole}(?:{decimal}[0-9]{bare_mark})?|{decimal}[0-9]+)(?:[eEdD][+-][0-9]+|[eE][0-9]+)?"
 
 
-_DIGITS = {"point": _digits(r"\.", ","), "comma": _digits(",", r"\.")}
+_DIGITS: dict[DecimalMark, str] = {"point": _digits(r"\.", ","), "comma": _digits(",", r"\.")}
 _NUMBER = re.compile(
     rf"[(+-]? ?(?:{_CURRENCY} ?)?[(+-]?(?:{_DIGITS['point']}|{_DIGITS['comma']})\)? ?{_SYMBOL}?[)-]?"
 )
@@ -52,11 +54,11 @@ class Numerals:
     """A column's cells with signs in front and symbols off, before the decimal mark is chosen."""
 
     bare: pl.Series
-    fits: dict[str, pl.Series]  # for each decimal mark, the cells that it can read
+    fits: dict[DecimalMark, pl.Series]  # for each decimal mark, the cells that it can read
     symbol: str | None  # that was taken off
 
     @classmethod
-    def of(cls, cells: pl.Series, chosen_mark: str | None) -> "Numerals":
+    def of(cls, cells: pl.Series, chosen_mark: DecimalMark | None) -> "Numerals":
         if chosen_mark != "point" and _are_bare_with_decimal_commas(cells):  # common enough for a short cut
             return cls(
                 cells, {"comma": cells.is_not_null(), "point": pl.repeat(False, len(cells), eager=True)}, None
@@ -71,14 +73,15 @@ class Numerals:
     def count(self) -> int:
         return int((self.fits["point"] | self.fits["comma"]).sum())
 
-    def mark(self, separator: str) -> str | None:
+    def mark(self, separator: str) -> DecimalMark | None:
         """The decimal mark that the column's own cells prove."""
         lead = int(self.fits["point"].sum()) - int(self.fits["comma"].sum())
         if lead:
             return "point" if lead > 0 else "comma"
         if not (example := self.two_way_example):
             return None
-        written, other = ("point", "comma") if "." in example else ("comma", "point")
+        written: DecimalMark = "point" if "." in example else "comma"
+        other: DecimalMark = "comma" if written == "point" else "point"
         if self._any(r"^[+-]?[0-9]{4}"):  # whoever grouped 1,234 would have grouped 5678 too
             return written
         # Whoever wrote 399.900 as a decimal would have written 852.000 too.
@@ -103,7 +106,7 @@ class Numerals:
     def two_way_example(self) -> str | None:
         return next(iter(self.bare.filter(self.bare.str.contains(_TWO_WAYS)).head(1)), None)
 
-    def read(self, mark: str) -> pl.Series:
+    def read(self, mark: DecimalMark) -> pl.Series:
         dropped = [" ", "'", "," if mark == "point" else "."]
         changes = (
             dict.fromkeys(dropped, "") | dict.fromkeys("dD", "e") | ({",": "."} if mark == "comma" else {})

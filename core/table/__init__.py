@@ -8,7 +8,7 @@ from enum import Enum
 from typing import TYPE_CHECKING
 
 from core.errors import Fix, InputError
-from core.schema import ColumnType
+from core.schema import ColumnType, Convention
 from core.settings.options import as_text
 from core.source import Source
 from core.support.arrays import Ints
@@ -45,7 +45,7 @@ class Column:
     values: pl.Series  # strings for text, else finite floats; null where missing
     cells: pl.Series  # as the file has them, or as floats if all are bare numbers; see `as_written`
     position: int  # in the file, from 1
-    convention: str | None = None  # see ColumnType
+    convention: Convention | None = None
     incidental: bool = False  # an unnamed row counter or margin note, which no default picks
     note: Text = ""  # worth saying when the column is in the model
     question: Question | None = None
