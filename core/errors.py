@@ -32,7 +32,7 @@ def out_of_memory() -> InputError:
 
 
 def system_reason(error: OSError) -> Text:
-    """The usual ones are worded here, as Python gives them in English only."""
+    """Why the system refused. The usual reasons are worded here, as Python gives them in English only."""
     usual = {
         errno.ENOENT: Message("No such file or directory"),
         errno.EACCES: Message("Permission denied"),
@@ -44,7 +44,7 @@ def system_reason(error: OSError) -> Text:
 
 @dataclass(frozen=True)
 class LowerCase(Wording):
-    """For a reason that goes on a sentence."""
+    """A text in lower case, for a reason that goes on a sentence."""
 
     text: Text
 

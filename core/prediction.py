@@ -34,7 +34,10 @@ _WRONG_COLUMN = {
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    """From the exact θ. NaN stands where a row lacks a feature, or an interval does not exist."""
+    """What the exact θ predicts for some rows.
+
+    NaN stands where a row lacks a feature, or an interval does not exist.
+    """
 
     rows: Rows
     value: Floats
@@ -125,7 +128,10 @@ def typed_inputs(
 def predict_file(
     objective: Objective, source: Source, options: Reading, progress: Progress
 ) -> tuple[Table, Prediction]:
-    """Features are found by name. The layout is worked out afresh, but the conventions are the fit's."""
+    """Another file's table, and the prediction for its rows.
+
+    Features are found by name. The layout is worked out afresh, but the conventions are the fit's.
+    """
     from core.reading import read_table
 
     conventions = Reading(decimal=options.decimal, missing=options.missing, dates=options.dates)

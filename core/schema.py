@@ -43,5 +43,5 @@ class Schema:
         return replace(options, **cell_formats) == replace(self.reading, **cell_formats)  # type: ignore[arg-type]
 
     def for_other_contents(self) -> "Schema":
-        """The choice of columns outlasts a change to the file, but their formats may not."""
+        """The schema for a file that has changed: the choice of columns stays, but not their formats."""
         return replace(self, types={}, extract=None)

@@ -42,7 +42,7 @@ class Source:
         return cls((whole.name or str(path)).encode(errors="replace").decode(), whole, whole)
 
     def afresh(self) -> Source:
-        """With whatever the file holds by now."""
+        """The same source, with whatever the file holds by now."""
         if not self.path:
             return self
         return replace(Source.file(self.path), schema=self.schema and self.schema.for_other_contents())

@@ -11,7 +11,7 @@ def prepare_process() -> None:
 
 
 def fit_command() -> int:
-    """thetascope-fit as a process of its own, too short-lived ever to need collecting."""
+    """Runs thetascope-fit as a process of its own, too short-lived ever to need collecting."""
     prepare_process()
     from core.cli import main
 

@@ -32,7 +32,7 @@ def solve_directly(plan: Plan) -> Fix | None:
 
 
 def keep_going(plan: Plan) -> Fix:
-    """For a run that is known to succeed when left alone."""
+    """The fix that lifts a run's fixed length. It is for one that is known to succeed when left alone."""
     return Fix(
         Message("Keep going"),
         {"epochs" if plan.batches else "iterations": None} if not plan.open_ended else {},
@@ -40,7 +40,7 @@ def keep_going(plan: Plan) -> Fix:
 
 
 def take_steps(plan: Plan, needed: int) -> Fix | None:
-    """For plain batch descent that needs more steps than a run of no fixed length takes."""
+    """The fix that gives plain batch descent the steps it needs, or None if they are too many or fail."""
     steps = int(float(f"{1.03 * needed:.3g}"))
     if steps > _LONGEST_WAIT * batch_budget(plan.objective) or not will_succeed(replace(plan, steps=steps)):
         return None
@@ -92,7 +92,7 @@ def use_batch(plan: Plan) -> Fix | None:
 
 
 def scale(plan: Plan) -> Fix | None:
-    """Never under ridge, whose penalty is on the scaled θ, so that the answer would change."""
+    """The fix that standardises the terms, or None. Ridge is on the scaled θ, so its answer would change."""
     old = plan.objective
     if old.options.ridge or old.options.scale.startswith("standard"):
         return None

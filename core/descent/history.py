@@ -11,8 +11,9 @@ BUDGET_BYTES = 32 * 2**20
 
 
 class History:
-    """One thread appends while others read. A row never changes once `count` covers it, so nothing locks.
+    """The recorded iterations of a run, each with its cost and its scaled θ.
 
+    One thread appends while others read. A row never changes once `count` covers it, so nothing locks.
     Every iteration up to `dense` is kept. After that the gaps grow in proportion to the iteration.
     """
 

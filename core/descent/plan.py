@@ -78,7 +78,7 @@ class Plan:
 
     @property
     def negligible_cost(self) -> float:
-        """A sliver of y's variance, as a perfect fit has no cost to be within a share of."""
+        """A cost that counts as 0: a sliver of y's variance, as a perfect fit's own cost is no measure."""
         problem = self.objective.problem
         return (
             1e-12
@@ -143,7 +143,7 @@ class Plan:
         return steps_needed(self.objective, scaled_theta, alpha, self.tolerance, self.cost_goal)
 
     def left_alone(self) -> "Plan":
-        """The same steps, with no fixed length."""
+        """The plan with the same steps, and no fixed length."""
         if self.open_ended:
             return self
         budget = _budget(self.objective, self.batches)
@@ -185,7 +185,7 @@ def needs_rows(objective: Objective, solver: Solver) -> bool:
 
 
 def batch_budget(objective: Objective) -> int:
-    """Where "until converged" gives up: a round number of steps that takes a few seconds."""
+    """The steps after which "until converged" gives up: a round number that takes a few seconds."""
     return int(one_digit(max(_BATCH_WORK / (objective.evaluation_work + 200), 2e4)))
 
 

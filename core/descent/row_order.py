@@ -15,7 +15,7 @@ _SPARE_DRAWS = 64
 
 
 class RowOrder:
-    """Whole epochs, endlessly. Each shuffled one is the next `default_rng(seed).permutation(rows)`."""
+    """The rows' order in each epoch. Each shuffled one is the next `default_rng(seed).permutation(rows)`."""
 
     def __init__(self, rows: int, shuffled: bool, seed: int, block_rows: int) -> None:
         self._rows, self._shuffled, self._seed = rows, shuffled, seed

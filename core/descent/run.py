@@ -64,7 +64,7 @@ class Run:
         return self._order.recall(epoch)[batch * size : (batch + 1) * size].astype(np.int64)
 
     def descend(self) -> Generator[None, None, bool]:
-        """The steps without a verdict. Returns whether the cost blew up."""
+        """Takes the steps, a chunk for each item, without a verdict. Returns whether the cost blew up."""
         plan, objective, history = self.plan, self.plan.objective, self.history
         if not plan.steps or (plan.open_ended and plan.arrived(plan.start)):
             return False

@@ -64,7 +64,7 @@ class LearningRateSchedule:
 def choose_schedule(
     objective: Objective, solver: Solver, start: Floats, batches: Batches | None, most_steps: int
 ) -> LearningRateSchedule:
-    """`most_steps` is the length at which a run of no fixed length gives up."""
+    """The schedule for these settings on this data. A run of no fixed length gives up at `most_steps`."""
     rule = RULES[solver.rule]
     curvatures = objective.curvatures * (batches.gain if batches else 1)
     steepest, flattest = float(curvatures[0]), float(curvatures[-1])

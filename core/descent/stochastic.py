@@ -49,12 +49,12 @@ class Batches:
 
     @property
     def gain(self) -> float:
-        """A batch's gradient is on average this many times J's."""
+        """The ratio, on average, of a batch's gradient to J's."""
         return 1.0 if self.averaged else self.size / len(self.packed.values)
 
     @property
     def short(self) -> int:
-        """The rows in an epoch's last batch, if it is not full."""
+        """The number of rows in an epoch's last batch, or 0 if it is full."""
         return len(self.packed.values) % self.size
 
     @property

@@ -17,7 +17,7 @@ _ALL_LEVERAGE = 1 - 1e-9  # such a row is fitted exactly, whatever its y
 
 @dataclass(frozen=True, eq=False)
 class Influence:
-    """Everything is empty where the fit has no noise to measure against."""
+    """The rows that sway the fit most, and the residuals' quantiles. All are empty if it has no noise."""
 
     rows: Ints  # in the table, the most influential first
     cooks_distance: Floats

@@ -99,7 +99,7 @@ def residual_sd(objective: Objective) -> float:
 
 
 def t_multiplier(objective: Objective) -> float:
-    """The standard errors on each side of a confidence interval."""
+    """The number of standard errors on each side of a confidence interval."""
     from scipy import special
 
     freedom = len(objective.problem.rows) - objective.exact.rank
@@ -114,7 +114,7 @@ def leverages(objective: Objective, shifted_columns: Floats) -> Floats:
 
 
 def estimable(objective: Objective, shifted_columns: Floats) -> Mask:
-    """Whether h at each row is the same all along the valley of minima."""
+    """Whether h at each row is the same for every minimiser, where terms are dependent."""
     problem = objective.problem
     centre = (problem.factor.mean - problem.factor.shift)[1:-1] * problem.design.intercept
     units = np.where(problem.standard_deviations[:-1] > 0, problem.standard_deviations[:-1], 1.0)

@@ -30,7 +30,7 @@ class Dependence:
 
 
 def find_dependence(problem: Problem, r: Floats, penalised: bool) -> Dependence:
-    """`r` is the problem's triangle, with any ridge penalty."""
+    """The linear dependence among the terms. `r` is the problem's triangle, with any ridge penalty."""
     units = problem.standard_deviations[:-1]
     size = np.hypot(problem.factor.mean[1:-1], problem.factor.deviation[1:-1])
     rounding = np.minimum(_SAVED_PRECISION * size / np.where(units > 0, units, np.inf), 1e-3)

@@ -21,7 +21,7 @@ _PERFECT_FIT = 1e-15
 
 @dataclass(frozen=True, eq=False)
 class Exact:
-    """Where the minimisers form a valley, this is the one of least norm in standardised units."""
+    """The exact solution. Where there are many, it is the one of least norm in standardised units."""
 
     theta: Floats  # in the file's units
     shifted_theta: Floats  # as φ; see Problem

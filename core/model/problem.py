@@ -22,7 +22,10 @@ _HOLDOUT_STREAM = 2
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Shifted coordinates φ describe the model as h − shift(y) = φ · ([1, terms] − shift)."""
+    """The terms and the rows to fit, with their triangular factor.
+
+    Shifted coordinates φ describe the model as h − shift(y) = φ · ([1, terms] − shift).
+    """
 
     design: Design
     target: Text  # as an axis shows it
@@ -44,7 +47,7 @@ class Problem:
 
     @cached_property
     def r(self) -> Floats:
-        """‖r [φ; −1]‖² is the sum of squared errors."""
+        """The model's triangle, for which ‖r [φ; −1]‖² is the sum of squared errors."""
         return self.model_triangle(self.factor)
 
     @cached_property

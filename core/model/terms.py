@@ -35,7 +35,7 @@ class Factor(ABC):
 
     @abstractmethod
     def numpy(self, values: str) -> str:
-        """An expression of that for the feature's values, which binds at least as tightly as a product."""
+        """The factor of `values` as a NumPy expression, which binds at least as tightly as a product."""
 
     def plain_text(self, typeset: Typeset) -> str:
         return typeset(self.name)
@@ -135,5 +135,5 @@ class Term:
         return r" \cdot ".join(factor.latex(typeset) for factor in self.factors)
 
     def numpy(self, table: str) -> str:
-        """An expression of an array that has a column for each feature."""
+        """The term as a NumPy expression of an array that has a column for each feature."""
         return " * ".join(factor.numpy(f"{table}[:, {factor.feature}]") for factor in self.factors)

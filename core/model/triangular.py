@@ -23,7 +23,7 @@ _SAFE_UNEXPLAINED_SHARE = 1e-6
 
 @dataclass(frozen=True, eq=False)
 class TriangularFactor:
-    """Each vector has an entry for each of [1, terms, y]."""
+    """R of the rows' QR decomposition. Each vector has an entry for each of [1, terms, y]."""
 
     r: Floats  # upper triangular; rᵀr = CᵀC for C = [1, terms, y] − shift
     shift: Floats

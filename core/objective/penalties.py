@@ -10,7 +10,7 @@ from core.support.arrays import Floats, frozen
 
 @dataclass(frozen=True, eq=False)
 class Ridge:
-    """½ Σ λj θj², for the scaled θ."""
+    """The penalty ½ Σ λj θj², for the scaled θ."""
 
     strengths: Floats  # each λj: 0 for the intercept
 

@@ -9,7 +9,7 @@ from core.support.arrays import MACHINE_EPSILON, Floats, frozen
 
 @dataclass(frozen=True, eq=False)
 class QuadraticForm:
-    """½ ‖system [θ; −1]‖², for the scaled θ."""
+    """The cost ½ ‖system [θ; −1]‖² of the scaled θ, with its Hessian's eigenvalues and eigenvectors."""
 
     system: Floats  # upper triangular
     curvatures: Floats  # the Hessian's eigenvalues, largest first, without the flat directions
@@ -30,7 +30,7 @@ class QuadraticForm:
 
 
 def half_squares(system: Floats, scaled_thetas: Floats) -> Floats:
-    """The form of a triangle at one θ, or at one to a row."""
+    """½ ‖system [θ; −1]‖² at one θ, or at one to a row."""
     with np.errstate(over="ignore", invalid="ignore"):
         total: Floats = np.square(scaled_thetas @ system[:, :-1].T - system[:, -1]).sum(axis=-1) / 2
     return total

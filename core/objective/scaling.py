@@ -11,7 +11,7 @@ from core.support.arrays import Floats, frozen
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """Descent sees each term as (x − centre) / spread. The intercept's entries are 0 and 1."""
+    """The units of descent, in which a term is (x − centre) / spread. The intercept's are 0 and 1."""
 
     centre: Floats
     spread: Floats

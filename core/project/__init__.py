@@ -34,7 +34,7 @@ class Project:
 
 
 def as_pins(runs: Iterable[Settings]) -> tuple[Settings, ...]:
-    """A pinned run has a cost and a solver of its own, and follows the project in the rest."""
+    """The runs' settings as pins, which keep a cost and a solver, and follow the project in the rest."""
     return tuple(Settings(cost=run.cost, solver=run.solver) for run in runs)
 
 

@@ -16,7 +16,7 @@ _GROUPS, _PINNED_GROUPS = tuple(vars(Settings())), ("cost", "solver")
 
 
 class Damaged(Exception):
-    """The message is the name of the part that is missing or wrong."""
+    """A part of a project is missing or wrong. The message is its name."""
 
 
 def part(holder: dict[str, Any], key: str, kind: type[_Value]) -> _Value:
@@ -35,7 +35,10 @@ def texts(holder: dict[str, Any], key: str) -> tuple[str, ...]:
 
 
 def choices_as_json(project: Project, schema: Schema) -> dict[str, Any]:
-    """The columns are written out even where they were left automatic, which is noted beside them."""
+    """The settings, pins and edits as JSON values.
+
+    The columns are written out even where they were left automatic, which is noted beside them.
+    """
     defaults = {"target": schema.default_target, "features": schema.default_features}
     automatic = {name: value for name, value in defaults.items() if value is not None}
     return {

@@ -12,7 +12,7 @@ from core.table import Column, Table
 
 
 def columns_in_use(project: Project, table: Table) -> list[Column]:
-    """Those of the model and of any edited points, in the table's order. Raises InputError."""
+    """The columns of the model and of any edited points, in the table's order. Raises InputError."""
     edited = {key for edit in project.edits for key in edit.values or ()}
     modelled = select(table, project.settings.model).columns
     return [column for column in table.columns if column in modelled or column.key in edited]

@@ -27,7 +27,7 @@ _CONVENTIONS = {"number": OPTIONS["decimal"].choices, "date": OPTIONS["dates"].c
 
 
 class DataNotFound(InputError):
-    """`changed` is a file that stands in the data's place but has other contents."""
+    """A project's data is not where it was. `changed` is a file in its place that has other contents."""
 
     def __init__(self, message: Text, changed: Path | None = None) -> None:
         super().__init__(message)
@@ -64,7 +64,10 @@ def source_from_json(
     likely: Path | None,
     progress: Progress,
 ) -> Source:
-    """`file` is the project's, `found` is where the user says that the data is, and `likely` a guess."""
+    """The source of a project's data.
+
+    `file` is the project's, `found` is where the user says that the data is, and `likely` a guess.
+    """
     name = part(stored, "name", str).encode(errors="replace").decode()
     algorithm = next((one for one in ALGORITHMS if one in stored), "xxh128")
     checksum = Checksum(part(stored, "bytes", int), part(stored, algorithm, str), algorithm)

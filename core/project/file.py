@@ -29,7 +29,7 @@ VERSION = 2
 
 
 def is_project(path: Path) -> bool:
-    """By its suffix or, if it has been renamed, by how it begins."""
+    """Whether a file is a project, by its suffix or, if it has been renamed, by how it begins."""
     if path.suffix.lower() == SUFFIX:
         return True
     with suppress(OSError):  # the table's reader words the refusal

@@ -16,7 +16,10 @@ def from_version_1(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def with_explicit_columns(project: Project, progress: Progress) -> Project:
-    """The tests hold the choice to the one that version 1 made, should the defaults ever move."""
+    """The project with its automatic choice of columns fixed in its schema.
+
+    The tests hold the choice to the one that version 1 made, should the defaults ever move.
+    """
     from core.reading import read_table  # polars is slow to import
 
     with suppress(InputError):  # it is said again when the project is fitted, unless an option mends it

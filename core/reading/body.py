@@ -47,7 +47,7 @@ class Body:
 def read_body(
     text: Decoded, path: Path | None, layout: Layout, progress: Progress, most_rows: int | None
 ) -> Body:
-    """`path` is a file that holds exactly `text`, which saves polars a copy."""
+    """Splits the rows into cells. `path` is a file that holds exactly `text`, which saves polars a copy."""
     width = len(layout.names)
     expected = _expected_rows(text, layout, progress)
     cells = min(expected, most_rows or expected) * width

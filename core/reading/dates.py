@@ -53,7 +53,7 @@ def is_date_or_time(cell: str) -> bool:
 
 
 def are_dotted_months(cells: pl.Series) -> bool:
-    """11.2020 is a number too, but not beside 01.2021."""
+    """Whether the cells are months with years. 11.2020 is a number too, but not beside 01.2021."""
     if not all(map(MONTH_DOT_YEAR.match, cells.head(20).drop_nulls())):
         return False
     return cells.str.contains(MONTH_DOT_YEAR.pattern).all() and cells.str.starts_with("0").any()

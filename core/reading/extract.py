@@ -39,7 +39,7 @@ def write_extract(table: Table, columns: Sequence[Column]) -> tuple[bytes, Extra
 
 
 def read_extract(source: Source, schema: Schema, options: Reading, progress: Progress) -> Table:
-    """Nothing about the layout is guessed, as that was settled when the file itself was read."""
+    """The table that a project carries. Its layout was settled when the file itself was read."""
     extract = schema.extract
     assert extract and isinstance(source.content, bytes)
     if not schema.splits_like(options):

@@ -90,13 +90,19 @@ class Numerals:
 
     @property
     def hints_at_thousands(self) -> bool:
-        """Three decimals are written for every value or for none, and seldom mostly end in 0."""
+        """Whether the mark seems to group thousands.
+
+        Three decimals are written for every value or for none, and seldom mostly end in 0.
+        """
         round_cells = self.bare.str.contains(r"[.,][0-9]{2}0$").sum()
         return self._any(r"^[+-]?[1-9][0-9]*$") or 2 * round_cells > self.count
 
     @property
     def is_money_with_points_for_thousands(self) -> bool:
-        """Fuel costs $3.459, but hardly anything costs 3.459 €."""
+        """Whether the currency is one that groups with points.
+
+        Fuel costs $3.459, but little costs 3.459 €.
+        """
         return bool(self.symbol and self.symbol not in "$£" and re.fullmatch(_CURRENCY, self.symbol))
 
     def _any(self, pattern: str) -> bool:

@@ -12,7 +12,7 @@ _GAPS_APART = 3
 
 
 def numbers_are_names(first: Record, below: list[Record], valued: set[int]) -> bool:
-    """Raises InputError where only the user can tell."""
+    """Whether a first row with numbers in it is the header. Raises InputError if only the user can tell."""
     rows = [record for record in below if record.values and len(record.raw) == len(first.raw)]
     if not (rows and first.values):
         return False

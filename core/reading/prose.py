@@ -33,7 +33,10 @@ def without_blanks_and_comments(body: Body, layout: Layout) -> Body:
 
 
 def first_table(body: Body, layout: Layout) -> tuple[Body, list[Text]]:
-    """Drops repeats of the header, and stops at a different one after a blank line."""
+    """The rows of the first table, with notes.
+
+    Drops repeats of the header, and stops at a different one after a blank line.
+    """
     numeric = [body.cells.to_series(j) for j in layout.valued]
     if len(numeric) < 2 or any(column.dtype != pl.String for column in numeric):
         return body, []
@@ -52,7 +55,7 @@ def first_table(body: Body, layout: Layout) -> tuple[Body, list[Text]]:
 
 
 def without_footer(body: Body, layout: Layout) -> tuple[Body, int | None]:
-    """Also gives the line on which the footer begins."""
+    """The rows above any footer, and the line on which it begins."""
     end = rows = len(body.lines)
     while (
         layout.valued

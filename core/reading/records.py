@@ -114,7 +114,7 @@ def unclosed_quote(line: int) -> InputError:
 
 
 def declared_separator(lines: list[str]) -> str | None:
-    """Excel's `sep=;` line."""
+    """The separator that Excel's `sep=;` line names, if the text begins with one."""
     match = re.fullmatch(r'"?sep=([ -~\t])"?[,;\t ]*', lines[0].rstrip("\r\n"), re.IGNORECASE)
     if match and match[1] == '"':
         raise InputError(Message("its first line, {}, names a quote as the separator.", quoted(lines[0])))

@@ -45,7 +45,7 @@ def decode(data: Buffer, encoding: str | None, progress: Progress) -> Decoded:
 
 
 def with_line_feeds(data: Buffer, progress: Progress) -> Buffer:
-    """Lone carriage returns as line feeds. The search is too slow to spend on every clean file."""
+    """The text with lone carriage returns as line feeds. The search is too slow for every clean file."""
     if not any(map(_has_lone_return, blocks(data, progress))):
         return data
     return b"".join(block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") for block in blocks(data, progress))

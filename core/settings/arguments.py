@@ -39,7 +39,7 @@ def make_parser(program: str, description: str) -> argparse.ArgumentParser:
 def parse(
     parser: argparse.ArgumentParser, argv: Sequence[str] | None
 ) -> tuple[argparse.Namespace, dict[str, object]]:
-    """Also gives the settings that the options change."""
+    """The parsed arguments, and the settings that the options change."""
     words: list[str] = []
     for word in sys.argv[1:] if argv is None else argv:
         # argparse would take the value in `--start -1,2` for an unknown option.

@@ -11,7 +11,10 @@ from core.support.messages import Message, Text, phrase
 
 @dataclass(frozen=True)
 class Option:
-    """`parse` and `choices` turn text into a value. An option with neither is a switch."""
+    """A setting's flag, label and values.
+
+    `parse` and `choices` turn text into a value. An option with neither is a switch.
+    """
 
     flag: str
     label: str
@@ -30,7 +33,7 @@ class Option:
         return Message(names[value]) if isinstance(value, str) and value in names else as_text(value)
 
     def value_of(self, text: str) -> object:
-        """Raises ValueError with what the value must be."""
+        """The value that the text stands for. Raises ValueError with what it must be."""
         text = next((value for value in self.suggestions or () if str(self.shown(value)) == text), text)
         if self.parse:
             return self.parse(text)

@@ -19,7 +19,10 @@ def require(needed: float) -> None:
 
 
 def release_freed() -> None:
-    """glibc keeps freed arrays that lie between small objects, so a long sitting would grow without end."""
+    """Hands freed memory back to the system.
+
+    glibc keeps freed arrays that lie between small objects, so a long sitting would grow without end.
+    """
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 

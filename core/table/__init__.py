@@ -31,7 +31,10 @@ UNITS = {Kind.DATE: phrase("days since 1970-01-01"), Kind.TIME: phrase("hours")}
 
 @dataclass(frozen=True)
 class Question:
-    """Two readings of a column fit equally well, so it cannot be used until the user picks one."""
+    """A choice between two readings that fit a column equally well.
+
+    Until it is made, the column is unusable.
+    """
 
     message: Text
     answers: tuple[Fix, ...]
@@ -79,7 +82,7 @@ class Column:
 
 
 def as_strings(cells: pl.Series) -> pl.Series:
-    """Floats get their shortest form, so 1461 and not 1461.0."""
+    """The cells as strings. Floats get their shortest form, so 1461 and not 1461.0."""
     return cells.cast(str).str.strip_suffix(".0") if cells.dtype.is_float() else cells
 
 

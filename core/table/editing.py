@@ -13,7 +13,7 @@ from core.table import Column, Edit, Kind, Table
 
 
 def with_edit(edits: tuple[Edit, ...], edit: Edit) -> tuple[Edit, ...]:
-    """Of a drag, only the end is worth keeping."""
+    """The edits with one more. Of a drag, only the end is kept."""
     last = edits[-1] if edits else None
     dragged = (
         last and last.row == edit.row and last.values and last.values.keys() == (edit.values or {}).keys()

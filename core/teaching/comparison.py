@@ -17,7 +17,10 @@ _SHORT_NAMES = {"batch": phrase("Batch"), "sgd": phrase("Stochastic"), "normal":
 
 
 def racers(settings: Settings, rows: int) -> list[Settings]:
-    """Batch, stochastic, mini-batch and the normal equation, from one start to one finish line."""
+    """The settings of a race.
+
+    Batch, stochastic, mini-batch and the normal equation, from one start to one finish line.
+    """
     automatic = settings.changed(alpha=None, iterations=None, epochs=None, schedule=None, batch_size=1)
     automatic = automatic.changed(tolerance=settings.solver.tolerance or STOCHASTIC_TOLERANCE)
     mini_batch = min(max(rows // 8, 2), 32)
@@ -32,7 +35,7 @@ def racers(settings: Settings, rows: int) -> list[Settings]:
 def pinned_runs(
     study: Study, pins: Sequence[Settings], progress: Progress, every_step: bool = True
 ) -> list[Run]:
-    """Ready to run, on the study's rows and terms. Raises InputError."""
+    """The pins' runs, not yet started, on the study's rows and terms. Raises InputError."""
     assert study.problem
     current, size, runs = study.settings, study.problem.parameter_count, []
     for settings in pins:  # each starts from the one before, so that they share what they can

@@ -19,7 +19,7 @@ def diagnose(study: Study, attempt: Attempt) -> Diagnosis:
 
 
 def diagnosing(study: Study, attempt: Attempt) -> Generator[None, None, Diagnosis]:
-    """In short steps, as each setting and each mistake takes as long as the run itself."""
+    """Finds what gives the learner's numbers, in short steps, as each trial takes as long as the run."""
     assert study.plan
     problem = study.plan.objective.problem
     lacking = problem.parameter_count - attempt.values.shape[1]

@@ -60,7 +60,7 @@ class Attempt:
 
 
 def typed_attempt(text: str) -> Attempt:
-    """Takes what programs print, such as `array([-3.63, 1.166])` or `w = 1.166, b = -3.63`."""
+    """The attempt in what programs print, such as `array([-3.63, 1.166])` or `w = 1.166, b = -3.63`."""
     plain = _INDEX.sub(" ", text.replace("−", "-"))
     if bias := _BIAS.search(plain):
         after = _NUMBER.findall(plain[bias.end() :])
@@ -75,7 +75,10 @@ def typed_attempt(text: str) -> Attempt:
 
 
 def history_attempt(table: Table, parameters: int) -> Attempt:
-    """A row for each iteration or epoch. Besides θ it may have a column that counts, and one for the cost."""
+    """The attempt in a table that has a row for each iteration or epoch.
+
+    Besides θ it may have a column that counts, and one for the cost.
+    """
     numeric = [column for column in table.columns if column.kind is Kind.NUMBER]
     columns = [column for column in numeric if not _COST_NAME.fullmatch(column.name)]
     counts = np.arange(table.rows)

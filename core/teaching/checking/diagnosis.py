@@ -30,7 +30,10 @@ class Diagnosis:
 
 
 def right(match: Match, case: Case | None, is_minimum: bool) -> Diagnosis:
-    """`case` is the one whose right run gives the numbers. Without it they are only the minimum."""
+    """The diagnosis of numbers that are right.
+
+    `case` is the one whose right run gives the numbers. Without it they are only the minimum.
+    """
     attempt, scaled = match.attempt, match.values.scaled
     holds = {"correct": case, "scaled-units": case and scaled, "exact-answer": is_minimum}
     if not case:
@@ -89,7 +92,7 @@ def mistaken(matches: Mapping[str, Match], case: Case) -> Diagnosis:
 
 
 def unexplained(cases: Sequence[Case]) -> Diagnosis:
-    """The first case has the given settings."""
+    """The diagnosis of numbers that nothing explains. The first case has the given settings."""
     given = cases[0]
     plan, attempt = given.plan, given.orders[0]
     if not given.numberings:

@@ -40,7 +40,7 @@ class Mistake:
 
 
 def mistakes(study: Study, plan: Plan) -> Iterator[Mistake]:
-    """`plan` is the right run. A mistake that would change nothing is left out."""
+    """The usual mistakes in the right run, `plan`. One that would change nothing is left out."""
     objective, batches = plan.objective, plan.batches
 
     def times(factor: float) -> Plan:
@@ -74,7 +74,7 @@ def mistakes(study: Study, plan: Plan) -> Iterator[Mistake]:
 
 
 def reordered_mistakes(plan: Plan) -> Iterator[Mistake]:
-    """Those that give other numbers when a program updates w before b."""
+    """The mistakes that give other numbers when a program updates w before b."""
     problem = plan.objective.problem
     # A stochastic step spares the first θ its ridge penalty, so there the intercept cannot move.
     movable = problem.design.intercept and not (plan.batches and plan.objective.options.ridge)
@@ -84,7 +84,7 @@ def reordered_mistakes(plan: Plan) -> Iterator[Mistake]:
 
 
 def near_misses(plan: Plan) -> Iterator[Mistake]:
-    """These resemble the right answer too closely to be worth naming beside another explanation."""
+    """The runs that are one iteration or epoch out, too near to name beside another explanation."""
     lengths = {
         "one-step-more": plan.steps + plan.steps_per_epoch,
         "one-step-fewer": plan.steps - plan.steps_per_epoch,

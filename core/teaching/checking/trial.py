@@ -39,7 +39,7 @@ class Trial:
         return cls(mistake, run)
 
     def readings(self, iterations: Ints) -> Iterator[TrialValues]:
-        """In the file's units first."""
+        """The trial's θ at those iterations, in each system of units. The file's comes first."""
         history, objective = self.run.history, self.run.plan.objective
         rows = np.minimum(np.searchsorted(history.iterations, iterations), history.count - 1)
         recorded = history.iterations[rows] <= iterations
