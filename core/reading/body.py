@@ -47,7 +47,7 @@ class Body:
 def read_body(
     text: Decoded, path: Path | None, layout: Layout, progress: Progress, most_rows: int | None
 ) -> Body:
-    """`path` is a file that holds exactly `text`, which saves polars a copy."""
+    """Splits the rows into cells. `path` is a file that holds exactly `text`, which saves polars a copy."""
     width = len(layout.names)
     expected = _expected_rows(text, layout, progress)
     cells = min(expected, most_rows or expected) * width
@@ -190,4 +190,5 @@ def _aligned(record: Record, layout: Layout) -> list[str]:
     if len(cells) > width and record.values == layout.valued:  # a remark after the row
         return cells[:width]
     is_data = 2 * len(record.values) >= len(cells)
-    return [cells[0] if record.is_comment else f"({' | '.join(cells)})", *["?"] * (width - 1) * is_data]
+    unknown = ["?"] * (width - 1) if is_data else []
+    return [cells[0] if record.is_comment else f"({' | '.join(cells)})", *unknown]

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import TYPE_CHECKING
 
 from core.errors import Fix, InputError
-from core.schema import ColumnType
+from core.schema import ColumnType, Convention
 from core.settings.options import as_text
 from core.source import Source
 from core.support.arrays import Ints
@@ -31,7 +31,10 @@ UNITS = {Kind.DATE: phrase("days since 1970-01-01"), Kind.TIME: phrase("hours")}
 
 @dataclass(frozen=True)
 class Question:
-    """Two readings of a column fit equally well, so it cannot be used until the user picks one."""
+    """A choice between two readings that fit a column equally well.
+
+    Until it is made, the column is unusable.
+    """
 
     message: Text
     answers: tuple[Fix, ...]
@@ -45,7 +48,7 @@ class Column:
     values: pl.Series  # strings for text, else finite floats; null where missing
     cells: pl.Series  # as the file has them, or as floats if all are bare numbers; see `as_written`
     position: int  # in the file, from 1
-    convention: str | None = None  # see ColumnType
+    convention: Convention | None = None
     incidental: bool = False  # an unnamed row counter or margin note, which no default picks
     note: Text = ""  # worth saying when the column is in the model
     question: Question | None = None
@@ -79,7 +82,7 @@ class Column:
 
 
 def as_strings(cells: pl.Series) -> pl.Series:
-    """Floats get their shortest form, so 1461 and not 1461.0."""
+    """The cells as strings. Floats get their shortest form, so 1461 and not 1461.0."""
     return cells.cast(str).str.strip_suffix(".0") if cells.dtype.is_float() else cells
 
 
