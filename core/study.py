@@ -47,7 +47,7 @@ class Study:
         return clauses(parts + [Message(fate, amount) for fate, amount in others.items() if amount])
 
     def new_run(self, every_step: bool = True) -> Run:
-        """Raises the refusal, if there is one."""
+        """A run of the plan, not yet started. Raises the refusal, if there is one."""
         if self.refusal:
             raise self.refusal
         assert self.plan
@@ -77,7 +77,7 @@ class Study:
 
 
 def load(project: Project, progress: Progress | None = None) -> Study:
-    """Raises InputError if the file holds no table that could be fitted."""
+    """Reads a project's table, and makes its study. Raises InputError if no table could be fitted."""
     progress, source, settings = progress or Progress(), project.source, project.settings
     progress.report(Message("Opening {}", source.label))
     from core.reading import read_table  # polars is slow to import

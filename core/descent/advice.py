@@ -21,7 +21,7 @@ _NARROW = 100  # steepest curvature over flattest
 
 
 def last_resort(plan: Plan) -> Fix | None:
-    """For when nothing that answers the cause would work."""
+    """A fix for when nothing that answers the cause would work, if there is one."""
     return (
         (fixes.automatic_alpha(plan) if plan.batches or plan.solver.rule != "plain" else None)
         or (fixes.scale(plan) if _scaling_helps(plan.objective) else None)
@@ -53,7 +53,7 @@ def for_divergence(plan: Plan) -> Advice:
 
 
 def for_overshooting(plan: Plan) -> Advice:
-    """For a stochastic α past the bound, in a run that may yet recover."""
+    """The advice for a stochastic α past the bound, in a run that may yet recover."""
     alpha, limit = _distinct(plan.alpha, plan.schedule.guide.limit, 4)
     if plan.schedule.constant:
         why = Message("α = {} is past the safe bound of {}, so some steps overshoot.", alpha, limit)
@@ -65,7 +65,7 @@ def for_overshooting(plan: Plan) -> Advice:
 
 
 def for_other_rules(plan: Plan, scaled_theta: Floats, risen: bool) -> Advice:
-    """The counts and limits of plain descent do not hold for these, so none is given."""
+    """The advice for a rule other than plain descent, whose counts and limits do not hold for it."""
     why, offers = _narrow_valley(plan)
     if plan.rule.adaptive and not risen and plan.strides(scaled_theta) > _MANY_STRIDES:
         strides = roughly(plan.strides(scaled_theta))

@@ -50,7 +50,10 @@ class Verdict:
 
 
 def judge(plan: Plan, history: History, blown_up: bool, fate: Callable[[], Fate]) -> Verdict:
-    """`fate` takes a few milliseconds, so it is asked only where the curvature leaves doubt."""
+    """The verdict on a run that has ended.
+
+    `fate` takes a few milliseconds, so it is asked only where the curvature leaves doubt.
+    """
     if plan.solver.method == "normal":
         return Verdict(
             "converged",

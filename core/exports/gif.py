@@ -15,7 +15,7 @@ _LAST_MILLISECONDS = 2_000
 
 
 def indexed(size: tuple[int, int], rgb: bytes, row_bytes: int) -> Image.Image:
-    """In 256 colours, and so a third of the size while it waits for the other frames."""
+    """A frame in 256 colours, and so a third of the size while it waits for the others."""
     image = Image.frombytes("RGB", size, rgb, "raw", "RGB", row_bytes)
     return image.quantize(255, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
 

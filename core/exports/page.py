@@ -38,7 +38,7 @@ def as_page(
     plots: Sequence[tuple[str, bytes]],
     language: str,
 ) -> str:
-    """Each plot is a title and an SVG image."""
+    """The report, as one HTML page. Each plot is a title and an SVG image."""
     objective, statistics, verdict = run.plan.objective, study.statistics, run.verdict
     assert statistics and verdict
     problem, title = objective.problem, escape(study.table.source.name)

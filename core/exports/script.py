@@ -28,7 +28,10 @@ _SPREADS = {"standard": "X.std(axis=0, ddof=1)", "standard-n": "X.std(axis=0)", 
 
 
 def write_script(run: Run, path: Path, sources: Sequence[Source]) -> None:
-    """The rows are in the script or, if there are many, in a file beside it."""
+    """Writes a script that repeats the run.
+
+    The rows are in it or, if there are many, in a file beside it.
+    """
     rows, buffer = run.plan.objective.problem.rows, io.BytesIO()
     require(50 * len(rows) * (len(rows.inputs) + 1))
     frame = pl.DataFrame({str(j): values for j, values in enumerate([*rows.inputs, rows.y])})

@@ -63,7 +63,10 @@ class Sheet:
 def write_csv(
     sheet: Sheet, path: Path, sources: Sequence[Source], progress: Progress, decimal_comma: bool = False
 ) -> None:
-    """With decimal commas, semicolons separate the cells, as spreadsheets in those regions expect."""
+    """Writes the sheet as CSV.
+
+    With decimal commas, semicolons separate the cells, as spreadsheets in those regions expect.
+    """
     separator, header, written = ";" if decimal_comma else ",", io.StringIO(), 0
     names = pl.select(_as_text(pl.lit(pl.Series(sheet.headings)))).to_series()
     # A spreadsheet that splits at the other separator must not find a formula inside a name.

@@ -18,7 +18,7 @@ _LEVEL = f"{CONFIDENCE:.0%}"
 
 
 def theta_rows(run: Run) -> list[list[str]]:
-    """Under their headings, θ at the end of the run beside the exact θ."""
+    """A table, headings first, of θ at the end of the run beside the exact θ."""
     objective = run.plan.objective
     columns = run.theta(), objective.exact.theta, run.history.thetas[-1]
     rows = [[tr("Term"), notated("θ"), tr("Exact θ"), tr("Scaled θ")]] + [
@@ -29,7 +29,7 @@ def theta_rows(run: Run) -> list[list[str]]:
 
 
 def run_rows(names: Sequence[str], runs: Sequence[Run]) -> list[list[str]]:
-    """Under their headings, how finished runs ended."""
+    """A table, headings first, of how finished runs ended."""
     return [[tr("Run"), tr("Outcome"), tr("Iterations"), tr("Final cost"), tr("Minimum cost")]] + [
         [
             name,
@@ -110,7 +110,7 @@ def _probability(p: float) -> str:
 
 
 def share_text(value: float) -> str:
-    """Enough digits that only a perfect fit reads as 1."""
+    """A share such as R², with enough digits that only a perfect fit reads as 1."""
     if math.isnan(value):
         return MISSING
     return number(value, next((digits for digits in range(4, 16) if number(value, digits) != "1"), 4))

@@ -61,11 +61,11 @@ class Design:
 
     @property
     def names(self) -> list[str]:
-        """The same, worded."""
+        """The titles, in the language of the moment."""
         return list(map(str, self.titles))
 
     def symbol(self, j: int) -> str:
-        """θ₀ is always the intercept."""
+        """The symbol of the parameter at index j. θ₀ is always the intercept."""
         return notated(f"θ{subscript(j + (not self.intercept))}")
 
     def columns(self, rows: Rows) -> Floats:
@@ -73,7 +73,7 @@ class Design:
         return self._fill(np.empty((len(self.terms) + 2, len(rows))), rows, slice(None))
 
     def column_blocks(self, rows: Rows) -> Iterator[tuple[slice, Floats]]:
-        """The same for a few rows at a time. Each block is overwritten by the next."""
+        """The columns [1, terms, y] for a few rows at a time. Each block is overwritten by the next."""
         height = len(self.terms) + 2
         space = np.empty(height * min(len(rows), self._block_rows))
         for span in spans(len(rows), self._block_rows):
@@ -86,7 +86,7 @@ class Design:
         return columns
 
     def in_model(self, columns: Floats) -> Floats:
-        """Of [1, terms, y], the part that θ multiplies."""
+        """The part of [1, terms, y] that θ multiplies."""
         return columns[0 if self.intercept else 1 : -1]
 
     def blocks(self, rows: Rows) -> Iterator[tuple[slice, Rows]]:

@@ -26,7 +26,10 @@ def extent(
 def count_rows(
     problem: Problem, shifted_theta: Floats, coordinates: Coordinates, window: Floats, cells: tuple[int, int]
 ) -> Generator[None, None, Ints]:
-    """A block at a time. `window` is the range across and up, and the result has a row for each cell up."""
+    """Counts the rows in each cell of a grid, a block at a time.
+
+    `window` is the range across and up, and the result has a row for each cell up.
+    """
     across, up = cells
     counts = np.zeros((up + 2) * (across + 2), np.int64)  # a border takes whatever is outside
 

@@ -27,7 +27,10 @@ class Contour:
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """J − minimum is at most ½ ‖slopes (point − centre)‖², and for least squares just that."""
+    """A plane through the minimum, on which the cost is drawn.
+
+    J − minimum is at most ½ ‖slopes (point − centre)‖², and for least squares just that.
+    """
 
     minimiser: Floats
     centre: Floats  # the minimiser's coordinates
@@ -40,7 +43,10 @@ class Plane:
 
     @classmethod
     def of_pair(cls, objective: Objective, pair: list[int], scaled: bool) -> "Plane":
-        """Two parameters, scaled or in the file's units, whichever descent runs in. The others stay exact."""
+        """The plane of two parameters, scaled or in the file's units, whichever descent runs in.
+
+        The others stay exact.
+        """
         problem, own = objective.problem, objective.scaling
         shown = (
             own if scaled == objective.is_scaled else make_scaling(problem, "standard" if scaled else "none")
@@ -58,7 +64,7 @@ class Plane:
 
     @classmethod
     def of_extremes(cls, objective: Objective) -> "Plane":
-        """The directions in which descent is slowest and fastest."""
+        """The plane of the directions in which descent is slowest and fastest."""
         basis = objective.bound.directions[[-1, 0]]
         if (
             len(objective.bound.directions) < objective.problem.parameter_count
@@ -131,7 +137,7 @@ class Plane:
         return np.where(reach > 0, reach, 1.0)
 
     def evened(self, reach: Floats) -> Floats:
-        """The same along both axes, where they are comparable."""
+        """The reach, made the same along both axes where they are comparable."""
         return np.full(2, reach.max()) if self.same_units else reach
 
     def ring(self, scaled_theta: Floats, reach: Floats, starts: int) -> list[Floats]:
@@ -190,7 +196,7 @@ def _round_levels(heights: Floats, minimum: float) -> Iterator[tuple[str, float]
 
 
 def label_points(contours: Sequence[Contour], low: Floats, high: Floats, bearing: Floats) -> Floats:
-    """A point of each contour that is well inside the view, as near as may be to a bearing from its middle."""
+    """A point of each contour, well inside the view and near to a bearing from its middle."""
     spots = np.full((len(contours), 2), np.nan)
     for spot, contour in zip(spots, contours, strict=True):
         points = contour.arcs.reshape(-1, 2)

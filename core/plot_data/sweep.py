@@ -15,7 +15,7 @@ _DECADES = 3.5
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """Only the rates that converge in a countable number of steps."""
+    """The steps that each α needs, for those that converge in a countable number."""
 
     alphas: Floats
     steps: Floats

@@ -23,12 +23,12 @@ _PATH_ROWS = _path_rows()
 
 
 def path_rows(last: int) -> Ints:
-    """Every early row and ever fewer of the later ones, ending at `last`."""
+    """The history's rows to draw a path through: every early one, then ever fewer, ending at `last`."""
     return up_to(_PATH_ROWS, last)
 
 
 def envelope_rows(history: History, column: int, first: int, last: int) -> Ints:
-    """Both ends, and the lowest and highest of each stretch, so that no peak is lost."""
+    """The history's rows that lose no peak: both ends, and the lowest and highest of each stretch."""
     values = history.buffer[:, column]
     if last - first < 4 * _BLOCK * _BUCKETS:
         rows = np.arange(first, last + 1)
@@ -68,6 +68,6 @@ def up_to(rows: Ints, last: int) -> Ints:
 
 def until_lost(points: Floats, window: Floats) -> int:
     """How many of a path's points to draw so that it leaves the window once, and does not swing back."""
-    inside = ((window[:, 0] <= points) & (points <= window[:, 1])).all(axis=1)
+    inside = np.asarray(((window[:, 0] <= points) & (points <= window[:, 1])).all(axis=1))
     leaves = np.flatnonzero(inside[:-1] & ~inside[1:])
     return int(leaves[0]) + 2 if len(leaves) else len(points) if inside.any() else 1

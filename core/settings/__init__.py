@@ -164,7 +164,7 @@ class Solver:
 
     @property
     def portable_start(self) -> Start:
-        """For other terms or units, to which a start given as numbers does not carry over."""
+        """The start for other terms or units, to which one given as numbers does not carry over."""
         return self.start if isinstance(self.start, str) else "zeros"
 # fmt: on
 
@@ -191,7 +191,7 @@ class Settings:
         return any(self.get(name) != Settings().get(name) for name in names)
 
     def for_another_table(self) -> "Settings":
-        """Without the choices that belong to one file and its model."""
+        """These settings, without the choices that belong to one file and its model."""
         kept = Settings(cost=self.cost, solver=self.solver)
         return kept.changed(ridge=0.0, tolerance=None, start=self.solver.portable_start)
 

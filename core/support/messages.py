@@ -67,7 +67,7 @@ class Joined(Wording):
 
 @dataclass(frozen=True)
 class Name(Wording):
-    """A name that the catalogue may have, such as a sample's. It is no template, and no notation changes it."""
+    """A name that the catalogue may have, such as a sample's. No notation changes it."""
 
     text: str
 

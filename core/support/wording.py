@@ -17,7 +17,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")  # nor can
 
 
 def number(value: float | None, digits: int = 5) -> str:
-    """`digits` significant digits, keeping whole units below ten million."""
+    """The value to `digits` significant digits, keeping whole units below ten million."""
     if value is None or not math.isfinite(value):
         return MISSING
     if 10 ** (digits - 1) <= abs(value) < 10 ** max(digits, 7):
@@ -37,7 +37,7 @@ def vector(values: Iterable[float], digits: int = 6, most: int = 8) -> Text:
 
 
 def roughly(amount: float) -> Text:
-    """Three significant digits: 1,230 or 4.56 million."""
+    """The amount to three significant digits: 1,230 or 4.56 million."""
     rounded = float(f"{amount:.3g}")
     words = "", phrase("{:g} trillion"), phrase("{:g} billion"), phrase("{:g} million")
     for size, word in zip((1e15, 1e12, 1e9, 1e6), words, strict=True):
@@ -47,7 +47,7 @@ def roughly(amount: float) -> Text:
 
 
 def count(amount: int, noun: str) -> Plural:
-    """Such as `1 row` or `1,500 rows`."""
+    """An amount with its noun, such as `1 row` or `1,500 rows`."""
     return Plural(f"{{:,}} {noun}", f"{{:,}} {noun}s", amount, amount)
 
 
@@ -65,7 +65,7 @@ def one_line(text: Text, longest: int = 60) -> str:
 
 
 def loosely(text: str) -> str:
-    """Without differences of case, spacing or Unicode form."""
+    """The text without differences of case, spacing or Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
@@ -83,7 +83,10 @@ class _OneLine(Wording):
 
 
 def listing(items: Sequence[Text], most: int = 6, total: int | None = None) -> Text:
-    """`a, b and c`, or `a, b and 7 more`. `total` counts items that the caller did not spell out."""
+    """The items as `a, b and c`, or `a, b and 7 more`.
+
+    `total` counts items that the caller did not spell out.
+    """
     shown = list(items[:most])
     hidden = (len(items) if total is None else total) - len(shown)
     if hidden:
@@ -116,7 +119,7 @@ def equation(
     longest: int = 60,
     space: str = " ",
 ) -> str:
-    """h(x) with up to `most` terms, whose names have up to `longest` characters. `space` stands within a term."""
+    """h(x) with up to `most` terms, each named in up to `longest` characters and spaced with `space`."""
     first, *others = (
         value if intercept and j == 0 else f"{value}{space}×{space}{one_line(term, longest)}"
         for j, (term, value) in enumerate(zip(terms[:most], values, strict=False))

@@ -24,7 +24,10 @@ _Check = Qt.CheckState
 
 
 class ColumnsDialog(QDialog):
-    """`then` gets the keys of the ticked columns that the model does not use."""
+    """Asks which columns a project carries.
+
+    `then` gets the keys of the ticked columns that the model does not use.
+    """
 
     def __init__(
         self,

@@ -14,7 +14,7 @@ from gui.widgets.controls import label
 
 
 class ErrorReporter(QObject):
-    """`report` stands in for sys.excepthook."""
+    """Shows uncaught exceptions to the user. `report` stands in for sys.excepthook."""
 
     _caught = Signal(str, str)
 

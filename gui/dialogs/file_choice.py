@@ -20,7 +20,7 @@ def ask_to_open(parent: QWidget, title: str, projects: bool = False) -> Path | N
 
 
 def ask_to_save(parent: QWidget, title: str, name: str, kinds: Sequence[str]) -> tuple[Path, int] | None:
-    """The path, and which of the kinds was chosen. All of them have the suffix of `name`."""
+    """Asks for a path, and gives it with the index of the kind chosen. All have the suffix of `name`."""
     filters = [f"{kind} (*{Path(name).suffix})" for kind in kinds]
     dialog = _dialog(parent, title, filters)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

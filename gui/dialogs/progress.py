@@ -10,7 +10,10 @@ from gui.widgets.controls import label
 
 
 class ProgressDialog(QDialog):
-    """Each step yields the share that is done. Modal, so that the runs stay as they are meanwhile."""
+    """Runs an export's steps under a progress bar.
+
+    Each step yields the share that is done. Modal, so that the runs stay as they are meanwhile.
+    """
 
     def __init__(self, text: str, steps: Generator[float, None, None], parent: QWidget) -> None:
         super().__init__(parent)

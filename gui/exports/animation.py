@@ -17,7 +17,7 @@ _WIDTH = 1100  # pixels
 
 
 def record(playback: Playback, views: Sequence[View]) -> Generator[float, None, list["Image"]]:
-    """It moves the window's own cursor, and leaves it at the end."""
+    """The frames of an animation. It moves the window's own cursor, and leaves it at the end."""
     from core.exports.gif import indexed  # Pillow is needed for nothing else
 
     figure = Figure(views, playback.frame)

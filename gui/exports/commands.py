@@ -47,7 +47,7 @@ class Exports(QObject):
         )
 
     def picture(self, views: Sequence[View], form: str) -> None:
-        """The views as they are now. `form` is png, svg or clipboard."""
+        """Saves or copies a picture of the views as they are now. `form` is png, svg or clipboard."""
         figure = Figure(views, self._controller.playback.frame)
         if form == "clipboard":
             QApplication.clipboard().setImage(figure.image())
@@ -71,7 +71,7 @@ class Exports(QObject):
             ProgressDialog(tr("Recording the run…"), steps(path), self._window).open()
 
     def table(self, subject: str) -> None:
-        """One of history, coefficients and residuals."""
+        """Saves a CSV file of the history, the coefficients or the residuals."""
         from core.exports.tables import SHEETS, write_csv  # polars is slow to import
 
         if answer := self._ask_for_csv(subject):

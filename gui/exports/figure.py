@@ -20,7 +20,10 @@ _COLUMNS = 2
 
 
 class Figure:
-    """Its size is fixed when it is made. `frame` may move on, for an animation."""
+    """Some views as one picture.
+
+    Its size is fixed when it is made. `frame` may move on, for an animation.
+    """
 
     def __init__(self, views: Sequence[View], frame: Frame | None) -> None:
         self._views, self.frame = views, frame if all(view.follows_cursor for view in views) else None

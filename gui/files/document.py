@@ -116,7 +116,7 @@ class Document(QObject):
         )
 
     def resume(self, filing: Filing) -> None:
-        """The open work is a recovered copy of work that was filed so."""
+        """Marks the open work as a recovered copy of work that was filed so."""
         self.filing = filing
         self.changed.emit()
 

@@ -35,7 +35,7 @@ class Opener(QObject):
         controller.work.begun.connect(self._begin)
 
     def ask(self) -> Source | None:
-        """For a second table, beside the open one."""
+        """Asks for a second table, beside the open one."""
         if not (path := ask_to_open(self._window, tr("Open a table"))):
             return None
         self._document.other_sources.append(source := Source.file(path))
@@ -65,7 +65,7 @@ class Opener(QObject):
         self.take(QApplication.clipboard().mimeData())
 
     def take(self, data: QMimeData | None) -> None:
-        """A file, or else cells as text."""
+        """Opens what was dropped or pasted: a file, or else cells as text."""
         if data and (path := dropped_path(data)):
             self.open_path(Path(path))
         else:

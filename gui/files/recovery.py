@@ -54,14 +54,14 @@ class Recovery(QObject):
         self.look_for_lost_work()
 
     def keep_now(self) -> None:
-        """For when the process is about to end."""
+        """Writes the recovery copy at once, for when the process is about to end."""
         self._task.cancel()
         if self._document.modified:
             with suppress(InputError, MemoryError):  # the last copy then stays
                 self._write()(Progress())
 
     def discard(self) -> None:
-        """The work has been saved, or given up."""
+        """Deletes the recovery copy, once the work has been saved or given up."""
         self._rest.stop()
         self._task.cancel()
         with self._writing:

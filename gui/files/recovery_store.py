@@ -70,7 +70,7 @@ class Slot:
         self._origin.write_text(json.dumps(values, default=str))
 
     def read_origin(self) -> Origin:
-        """A copy whose note is lost is still worth restoring."""
+        """The copy's origin or, if its note is lost, a stand-in, as it is still worth restoring."""
         with suppress(OSError, ValueError, TypeError):
             name, data, path, stamp, *columns = json.loads(self._origin.read_text())
             filing = Filing(path and Path(path), stamp and tuple(stamp), *map(frozenset, columns))

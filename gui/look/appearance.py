@@ -1,4 +1,4 @@
-"""The theme, the language, the notation and the size of type. The first two follow the system until one is chosen."""
+"""The theme, language, notation and size of type. The first two follow the system until one is chosen."""
 
 from dataclasses import replace
 
@@ -74,7 +74,7 @@ class Appearance(QObject):
 
 
 def first_offered(wanted: list[str]) -> str:
-    """Of the system's languages, in its order of preference."""
+    """The first of the system's languages that is offered here, or else English."""
     for locale in map(QLocale, wanted):
         for code in LANGUAGES:
             if (locale.language(), locale.script()) == (QLocale(code).language(), QLocale(code).script()):

@@ -45,7 +45,9 @@ def style_sheet(look: Theme) -> str:
     Section {{ border-bottom: 1px solid {look.border}; }}
     Transport {{ background: {look.surface}; border-top: 1px solid {look.border}; }}
     Banner {{ border: none; }}
-    QFrame[role="controls"] {{ background: {look.surface}; border: 1px solid {look.border}; border-radius: 5px; }}
+    QFrame[role="controls"] {{
+        background: {look.surface}; border: 1px solid {look.border}; border-radius: 5px;
+    }}
     {banners}
     QLabel[role="heading"] {{ font-weight: 600; }}
     QLabel[role="muted"] {{ color: {look.muted}; }}

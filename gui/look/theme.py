@@ -65,7 +65,7 @@ def now() -> Theme:
 
 
 def use(theme: Theme) -> None:
-    """For widgets that are made from now on."""
+    """Sets the theme of the widgets that are made from now on."""
     global _now
     _now = theme
 

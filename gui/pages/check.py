@@ -28,7 +28,7 @@ _DIAGNOSIS = AnswerKey[Diagnosis]("diagnosis")
 
 
 class CheckPage(Card):
-    """An answer is for one set of settings, so it is worked out again when they change."""
+    """The page that checks a learner's numbers, and does so again when the settings change."""
 
     def __init__(self, controller: Controller, ask_for_file: Callable[[], Source | None]) -> None:
         super().__init__(tr("Check my numbers"))

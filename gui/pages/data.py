@@ -6,11 +6,10 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from core.support.language import tr
 from core.support.wording import listing, quoted
 from core.table import Kind
-from gui.panels.data_panel import MODEL_SETTINGS
 from gui.state.controller import Controller
 from gui.widgets.containers import Card
 from gui.widgets.controls import label, tool_button
-from gui.widgets.fields import Form
+from gui.widgets.fields import MODEL_SETTINGS, Form
 from gui.widgets.preview import preview_contents
 from gui.widgets.text_table import TextTable
 

@@ -12,9 +12,8 @@ from core.teaching.comparison import departures
 from gui.state.controller import Controller
 from gui.widgets.containers import Section, stack
 from gui.widgets.controls import combo_box, label, tool_button, tooltip
-from gui.widgets.fields import Form
+from gui.widgets.fields import MODEL_SETTINGS, Form
 
-MODEL_SETTINGS = "degree", "no_intercept", "ridge", "holdout", "exact_labels"  # edited on the Data page
 _NAME = Qt.ItemDataRole.UserRole
 
 

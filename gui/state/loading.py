@@ -82,7 +82,10 @@ def opened(opening: Opening, progress: Progress) -> Prepared:
 
 
 def revised(old: Study, wanted: Project, with_run: bool, progress: Progress) -> Prepared:
-    """A run gets a head start, so that a short one arrives whole and a drag never shows an empty plot."""
+    """The study brought up to date, and its run if that is asked for.
+
+    A run gets a head start, so that a short one arrives whole and a drag never shows an empty plot.
+    """
     table = with_edits(old.table, wanted.edits, progress)
     study = revise(old if table is old.table else Study(wanted.settings, table), wanted.settings, progress)
     if not (with_run and study.plan):

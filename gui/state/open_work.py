@@ -30,7 +30,10 @@ class WorkState(Enum):
 
 
 class OpenWork(QObject):
-    """`settings` and `edits` are what was last asked for. `study` follows once the worker has caught up."""
+    """The open table and what is chosen for it.
+
+    `settings` and `edits` are what was last asked for. `study` follows once the worker has caught up.
+    """
 
     about_to_change = Signal()  # once for each step that can be undone
     settings_changed = Signal()
@@ -65,7 +68,7 @@ class OpenWork(QObject):
 
     @property
     def progress(self) -> Progress | None:
-        """That of the load or the revision under way."""
+        """The progress of the load or the revision under way."""
         return self._task.progress if self._task else None
 
     @property
@@ -145,7 +148,7 @@ class OpenWork(QObject):
         self._request(self.state if stays else WorkState.REVISING, settings)
 
     def drag(self, whole_run: bool, edit: Edit | None = None, **changes: object) -> None:
-        """A change made by dragging. The changes of one gesture are one step to undo."""
+        """Makes a change by dragging. The changes of one gesture are one step to undo."""
         if self.state in (WorkState.EMPTY, WorkState.LOADING):  # what was dragged shows the previous table
             return
         if self._gesture != list(changes):
@@ -159,7 +162,7 @@ class OpenWork(QObject):
             self.settings_changed.emit()
 
     def begin_step(self) -> None:
-        """What changes next is one step to undo."""
+        """Begins a step of undo, which holds whatever changes next."""
         self.end_gesture()
         self.about_to_change.emit()
 
@@ -189,7 +192,7 @@ class OpenWork(QObject):
             self.change(**fix.changes)
 
     def dismiss_refusal(self) -> None:
-        """What stops the open table from being fitted stays in view."""
+        """Hides the refusal, unless it is what stops the open table from being fitted."""
         self._show_refusal(Refusal(self.study.refusal) if self.study and self.study.refusal else None)
 
     def _show_refusal(self, refusal: Refusal | None) -> None:

@@ -65,7 +65,7 @@ class Pins(QObject):
         ], current
 
     def follow(self, study: Study, pins: tuple[Settings, ...] | None) -> None:
-        """`pins` are those of a project that has just been read."""
+        """Moves the pinned runs to this study. `pins` are those of a project that has just been read."""
         old, self._study = self._study, study
         if pins is not None:
             self._keep_only(pins)

@@ -106,7 +106,7 @@ class Frame:
 
     @property
     def can_recall_rows(self) -> bool:
-        """Shuffling many rows again for every frame would stall playback."""
+        """Whether a step's rows may be looked up. Shuffling many for every frame would stall playback."""
         return not (
             self.playing and self.run.plan.batches and len(self.objective.problem.rows) > _QUICK_SHUFFLE
         )
@@ -156,7 +156,7 @@ class Playback(QObject):
         self._watch()
 
     def compare(self, pinned: list[Track], name: str, redraw: bool = True) -> None:
-        """`name` is the current run's."""
+        """Sets the pinned runs to play beside the current one, whose name is `name`."""
         self._pinned, self._name = pinned, name
         if not pinned or self._forward not in (0, *(track.number for track in pinned)):
             self._forward = None
@@ -184,7 +184,7 @@ class Playback(QObject):
         self._watch()
 
     def step(self, rows: int) -> None:
-        """A step that has not been computed yet is taken as soon as it is."""
+        """Moves the cursor by rows of the history. A step not yet computed is taken as soon as it is."""
         self.playing, self._position = False, self._position or 0.0
         self._steps_owed += rows
         self._watch()

@@ -15,7 +15,7 @@ class PointEditor:
 
     @property
     def available(self) -> bool:
-        """For one plain numeric feature, when every point is drawn."""
+        """Whether points can be edited: there is one numeric feature, and every point is drawn."""
         study = self._controller.work.study
         if not (study and study.selection and study.problem) or self._controller.work.loading:
             return False

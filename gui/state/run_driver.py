@@ -24,7 +24,7 @@ class RunState(Enum):
 
 
 class RunDriver(QObject):
-    """A command that comes while the study is behind waits for it."""
+    """Starts, stops and rewinds the current run. A command waits while the study is behind."""
 
     changed = Signal()
 

@@ -97,7 +97,7 @@ class ViewState(QObject):
         return self._answers[key.name]
 
     def keep_answers_about(self, objective: Objective | None) -> None:
-        """Forgets the others, whose rows may be gigabytes."""
+        """Forgets the answers about other objectives, whose rows may be gigabytes."""
         for answer in self._answers.values():
             if answer.objective is not objective:
                 answer.forget()

@@ -11,7 +11,7 @@ _YOUNG_OBJECTS = 5_000
 
 
 def share_interpreter(application: QObject) -> None:
-    """Called once, on the GUI thread, before any window is made."""
+    """Sets thread switching and garbage collection. Call it once, on the GUI thread, before any window."""
     # Qt lets go of the GIL at each call, and waits this long for a worker to give it back.
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.disable()

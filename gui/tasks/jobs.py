@@ -14,7 +14,7 @@ _Result = TypeVar("_Result")
 
 
 class LatestTask(QObject):
-    """One at a time. A new one, or the end of its owner, cancels the last."""
+    """Runs one task at a time. A new one, or the end of its owner, cancels the last."""
 
     def __init__(self, worker: Worker, owner: QObject) -> None:
         super().__init__(owner)
@@ -38,7 +38,7 @@ class LatestTask(QObject):
         on_refused: Callable[[InputError], None],
         progress: Progress | None = None,
     ) -> None:
-        """For work that should take turns with a run."""
+        """Starts work that comes in steps, and so takes turns with a run."""
         self.cancel()
         self._tasks.append(self._worker.add(Task(steps, on_done, on_refused, progress or Progress())))
 

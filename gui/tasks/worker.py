@@ -21,7 +21,7 @@ _SHOWING_SECONDS = 0.1
 
 @dataclass(eq=False)
 class Task:
-    """Once cancelled, a task delivers nothing, even if its result is already on its way."""
+    """Work for the worker. Once cancelled it delivers nothing, even if its result is on its way."""
 
     steps: Iterator[None]
     on_done: Callable[[Any], None]
@@ -33,7 +33,10 @@ class Task:
 
 
 class Worker(QThread):
-    """Takes a step of each task in turn, so that a long run does not hold up a short question."""
+    """The one background thread.
+
+    Takes a step of each task in turn, so that a long run does not hold up a short question.
+    """
 
     _ended = Signal(object, object)
 

@@ -2,16 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
-    QPushButton,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from core.errors import Fix
-from gui.widgets.controls import (
-    label,
-)
+from gui.widgets.controls import label
 
 
 class Banner(QFrame):

@@ -22,7 +22,7 @@ from gui.widgets.controls import (
 
 
 def stack(*widgets: QWidget, spacing: int = 6, stretch: int | None = None) -> QWidget:
-    """One above the other. The widget at index `stretch` takes any spare height."""
+    """A column of the widgets. The one at index `stretch` takes any spare height."""
     container = QWidget()
     layout = QVBoxLayout(container)
     layout.setContentsMargins(0, 0, 0, 0)
@@ -46,7 +46,7 @@ class Tiles(QWidget):
 
 
 class Squeezable(QWidget):
-    """In a scroll area, its contents shrink to their minimum before they scroll, even with wrapped labels."""
+    """A holder for a scroll area, whose contents shrink before they scroll, even with wrapped labels."""
 
     def __init__(self, contents: QWidget) -> None:
         super().__init__()

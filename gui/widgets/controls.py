@@ -33,7 +33,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 def tooltip(text: str) -> str:
-    """Qt would otherwise guess whether the text is HTML."""
+    """Plain text as a tooltip's HTML. Qt would otherwise guess whether the text is HTML."""
     return f"<p>{html.escape(text)}</p>"
 
 
@@ -87,7 +87,7 @@ def icon_button(icon: str, meaning: str) -> QToolButton:
 
 
 def without_mnemonic(text: str) -> str:
-    """Chinese puts it after the words, as in 文件(&F)."""
+    """The text without its mnemonic, which Chinese puts after the words, as in 文件(&F)."""
     return re.sub(r"\(&\w\)|&", "", text)
 
 
@@ -113,7 +113,7 @@ class _ComboBox(QComboBox):
 
 
 class Slider(QSlider):
-    """Jumps to a click, and leaves the wheel to the panel around it."""
+    """A slider that jumps to a click, and leaves the wheel to the panel around it."""
 
     MARGIN = 8
 
@@ -145,7 +145,7 @@ class Slider(QSlider):
 
 
 def combo_box(name: str, accessible_name: str) -> QComboBox:
-    """One that long entries do not widen."""
+    """A combo box that long entries do not widen."""
     box = _ComboBox(minimumContentsLength=4)
     box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     box.setObjectName(name)

@@ -13,12 +13,13 @@ from core.support.language import tr
 from core.support.wording import quoted
 from gui.widgets.controls import combo_box, label, tooltip
 
+MODEL_SETTINGS = "degree", "no_intercept", "ridge", "holdout", "exact_labels"  # edited on the Data page
 _WINDOW_KEYS = Qt.Key.Key_Z, Qt.Key.Key_Y, Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_Home, Qt.Key.Key_End
 _WIDEST_LABEL = OPTIONS["alpha"].label  # so that the editors of all forms line up
 
 
 class TextField(QLineEdit):
-    """Typing takes effect on Enter, on leaving the field, or when a run starts."""
+    """A setting's text editor. Typing takes effect on Enter, on leaving it, or when a run starts."""
 
     def __init__(self, name: str, form: "Form") -> None:
         self._name, self._form, self._shown = name, form, ""
@@ -27,7 +28,7 @@ class TextField(QLineEdit):
         self.editingFinished.connect(self.commit)
 
     def event(self, event: QEvent) -> bool:
-        """With nothing typed, keys such as Ctrl+Z are the window's and not the field's."""
+        """Leaves keys such as Ctrl+Z to the window while nothing is typed."""
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             for_window = (
                 event.key() in _WINDOW_KEYS and event.modifiers() & Qt.KeyboardModifier.ControlModifier
@@ -53,7 +54,7 @@ class TextField(QLineEdit):
         self._form.complain(self._name, "")
 
     def commit(self) -> bool:
-        """Whether the text is usable."""
+        """Applies the text, and says whether it is usable."""
         option, text = OPTIONS[self._name], self.text().strip()
         try:
             if not text:
@@ -168,7 +169,10 @@ class Form(QWidget):
 
 
 def commit_typing(window: QWidget) -> bool:
-    """Toolbar buttons and shortcuts take no focus, so a field may hold text that has not taken effect."""
+    """Applies what is typed in every field, and says whether all of it is usable.
+
+    Toolbar buttons and shortcuts take no focus, so a field may hold text that has not taken effect.
+    """
     unusable = [field for field in window.findChildren(TextField) if field.isVisible() and not field.commit()]
     if unusable:
         unusable[0].setFocus()

@@ -10,7 +10,7 @@ _Result = TypeVar("_Result")
 
 
 def reporting(method: Callable[_Arguments, _Result]) -> Callable[_Arguments, Any]:
-    """For a method that Qt calls while painting. An exception that left it would crash PySide."""
+    """Makes a method report its exceptions. One that left it while Qt paints would crash PySide."""
 
     @wraps(method)
     def guarded(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result | None:

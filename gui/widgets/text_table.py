@@ -104,7 +104,7 @@ class _Model(QAbstractTableModel):
 
 
 class TextTable(QTableView):
-    """A click on a heading sorts up, then down, then not at all. `elastic` is a column that takes up any slack."""
+    """A click on a heading sorts up, then down, then not at all. The `elastic` column takes up any slack."""
 
     def __init__(self, name: str, accessible_name: str, elastic: int | None = None) -> None:
         super().__init__(showGrid=False, wordWrap=False)

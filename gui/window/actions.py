@@ -22,7 +22,10 @@ _SPEEDS = 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8
 
 
 class Actions(QObject):
-    """Those without a command here act on the plots, and the workspace connects them."""
+    """The window's commands.
+
+    Those without a command here act on the plots, and the workspace connects them.
+    """
 
     def __init__(self, services: Services, window: QWidget) -> None:
         super().__init__(window)

@@ -76,12 +76,12 @@ class MainWindow(QMainWindow):
             self.services.files.take(event.mimeData())
 
     def keep_work(self) -> None:
-        """For when the process is about to be ended from outside."""
+        """Writes a recovery copy, for when the process is about to be ended from outside."""
         commit_typing(self)
         self.services.recovery.keep_now()
 
     def prepare_for_logoff(self, manager: QSessionManager) -> None:
-        """The system waits for this to return, so the user's answer is awaited here."""
+        """Offers to save. The system waits for this to return, so the user's answer is awaited here."""
         self.keep_work()
         if not (self.services.document.modified and manager.allowsInteraction()):
             return

@@ -29,7 +29,7 @@ class Axis(pg.GraphicsWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        """After a change of the range, or of how it is labelled."""
+        """Works out the ticks again, after a change of the range or of how it is labelled."""
         low, high = self._view.viewRange()[self._vertical]
         length, line = self._view.height() if self._vertical else self._view.width(), self._metrics.height()
         values = self._values(low, high, max(length / (line * (2.2 if self._vertical else 4.5)), 2))

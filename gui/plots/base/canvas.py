@@ -23,7 +23,10 @@ _STEP_PIXELS = 8
 
 
 class Canvas(pg.GraphicsView):
-    """Offers each press to its chart before pyqtgraph pans with it. Points are in the data's units."""
+    """A chart's drawing surface.
+
+    Offers each press to its chart before pyqtgraph pans with it. Points are in the data's units.
+    """
 
     def __init__(self, chart: "Chart") -> None:
         super().__init__(chart, background=theme.now().surface)

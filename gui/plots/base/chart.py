@@ -88,7 +88,7 @@ class Chart(View):
         self.go_home.show()
 
     def set_home(self, x: Span, y: Span) -> None:
-        """The view, unless the user has moved it."""
+        """Sets the home view, and goes to it unless the user has moved the view."""
         self._home = x, y
         if not (self.zoomed or self.holds_view):
             self.view.setRange(xRange=x, yRange=y, padding=0)
@@ -120,17 +120,17 @@ class Chart(View):
         return False
 
     def click_at(self, point: Floats) -> None:
-        """A click that was neither taken nor the start of a drag."""
+        """Handles a click that was neither taken nor the start of a drag."""
 
     def turn(self, direction: Floats) -> bool:
         """Whether the chart takes the arrow keys for itself."""
         return False
 
     def drag_to(self, point: Floats) -> None:
-        """The pointer has moved since a press that was taken."""
+        """Follows the pointer after a press that was taken."""
 
     def let_go(self) -> None:
-        """The press that was taken is over."""
+        """Ends the press that was taken."""
 
     def show_dragging(self, dragging: bool) -> None:
         self.holds_view = dragging
@@ -160,7 +160,7 @@ class Chart(View):
         return int(distances.argmin()) if len(distances) and distances.min() <= _REACH_PIXELS else None
 
     def rounded(self, point: Floats) -> Floats:
-        """To no more digits than a pixel tells."""
+        """The point, to no more digits than a pixel tells."""
         places = -np.floor(np.log10(self.pixel))
         return np.array(
             [round(value, int(place)) for value, place in zip(point.tolist(), places, strict=True)]
@@ -172,7 +172,7 @@ class Chart(View):
             axis.refresh()
 
     def settle(self) -> None:
-        """The axes take their widths from their labels, and the view then moves to make room."""
+        """Finishes the layout: the axes take their widths from their labels, and the view makes room."""
         for _ in range(2):
             QApplication.sendPostedEvents(self.canvas.contents, QEvent.Type.LayoutRequest)
             self.canvas.scene().prepareForPaint()

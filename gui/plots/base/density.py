@@ -21,7 +21,7 @@ _REST_MILLISECONDS = 120
 
 
 class Density(QObject):
-    """It is counted again once the view, or θ, has come to rest."""
+    """A picture of how densely the rows lie. It is counted again once the view, or θ, has come to rest."""
 
     def __init__(self, chart: Chart, worker: Worker, on_shown: Callable[[], None]) -> None:
         super().__init__(chart)

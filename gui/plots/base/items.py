@@ -21,7 +21,10 @@ from gui.widgets.painting import reporting
 
 
 class Item(pg.GraphicsObject):
-    """pyqtgraph would measure the data several times a frame, only to repaint the whole view anyway."""
+    """A plot item that paints itself in pixels.
+
+    pyqtgraph would measure the data several times a frame, only to repaint the whole view anyway.
+    """
 
     def __init__(self, view: pg.ViewBox) -> None:
         super().__init__()
@@ -58,7 +61,7 @@ class Item(pg.GraphicsObject):
             )
 
     def paint_pixels(self, painter: QPainter, pixels: Floats, low: Floats, high: Floats) -> None:
-        """`low` and `high` are the corners of the view."""
+        """Paints the points at these pixels. `low` and `high` are the corners of the view."""
         raise NotImplementedError
 
 
@@ -132,7 +135,7 @@ class Picture(Item):
         self._scaled: tuple[object, QPixmap] | None = None
 
     def show_opacity(self, opacity: Floats, colour: QColor, window: Floats) -> None:
-        """The first row is the lowest."""
+        """Shows a grid of opacities over the window. The first row is the lowest."""
         argb = np.ascontiguousarray((255 * opacity[::-1]).astype(np.uint32) << 24 | colour.rgb() & 0xFFFFFF)
         self._image = QImage(argb.data, argb.shape[1], argb.shape[0], QImage.Format.Format_ARGB32).copy()
         self._scaled = None

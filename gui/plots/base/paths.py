@@ -18,7 +18,7 @@ class Paths:
         self._known: WeakKeyDictionary[Run, Floats] = WeakKeyDictionary()
 
     def up_to(self, track: Track, index: int) -> Floats:
-        """The last point is that of the index. The others are the same for any later index."""
+        """The track's path as far as the index. All but the last point are the same for any later index."""
         rows, known = path_rows(index), self._known.get(track.run, np.zeros((0, 2)))
         reused = min(len(known), len(rows) - 1)
         with np.errstate(over="ignore", invalid="ignore"):

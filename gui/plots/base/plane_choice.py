@@ -31,7 +31,7 @@ class PlaneChoice:
         return (1, 2) if design.intercept and objective.problem.parameter_count > 2 else (0, 1)
 
     def plane(self, objective: Objective) -> Plane | None:
-        """None where there is only one parameter."""
+        """The chosen plane of this objective, or None where there is only one parameter."""
         if objective.problem.parameter_count == 1:
             return None
         if self.extremes:
@@ -50,7 +50,7 @@ _UNITS = None, True, False
 
 
 class PlaneMenu(QMenu):
-    """`prefix` begins its boxes' object names."""
+    """The menu that chooses the plane. `prefix` begins its boxes' object names."""
 
     def __init__(self, prefix: str, choice: Observable[PlaneChoice], parent: QWidget) -> None:
         super().__init__(parent)

@@ -54,7 +54,7 @@ class RunPlot(Chart):
         self.present(self.frame)
 
     def start_over(self) -> None:
-        """After one of the plot's own options has changed."""
+        """Ends the zoom and draws everything again, after one of the plot's own options has changed."""
         self.end_zoom()
         self.forget()
         self.redraw()

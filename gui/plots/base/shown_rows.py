@@ -33,7 +33,7 @@ class ShownRows:
         return len(self.rows) < len(self.objective.problem.rows)
 
     def stride(self, runs: int) -> int:
-        """A pinned run draws only every so many of the points, so that ten of them cost no more than one."""
+        """The gap between the points that a pinned run draws, so that ten cost no more than one."""
         return max(len(self.rows) * (runs - 1) // MOST_POINTS, 1)
 
     def at(self, position: CursorPosition) -> Floats:

@@ -35,7 +35,10 @@ class Trace:
 
 
 class TracePlot(RunPlot):
-    """The axis grows in round steps with the cursor, so that the early iterations are seen too."""
+    """A plot of values against the iteration.
+
+    The axis grows in round steps with the cursor, so that the early iterations are seen too.
+    """
 
     def __init__(self, name: str, title: str, state: ViewState) -> None:
         super().__init__(name, title, state)

@@ -1,4 +1,4 @@
-"""What every view shares: a title, a legend, controls that show when it is pointed at, and a picture of it."""
+"""What every view shares: a title, a legend, controls that show under the pointer, and a picture of it."""
 
 import html
 from collections.abc import Iterable
@@ -105,10 +105,10 @@ class View(Card):
     def tab_stops(self) -> list[QWidget]:
         """The plot, and then its controls from left to right."""
         parts = (item.widget() for index in range(self._row.count()) if (item := self._row.itemAt(index)))
-        return [
-            self.surface,
-            *(stop for part in parts if part for stop in part.findChildren(QToolButton) or [part]),
-        ]
+        stops = [self.surface]
+        for part in filter(None, parts):
+            stops.extend(part.findChildren(QToolButton) or (part,))
+        return stops
 
     def show_maximised(self, maximised: bool) -> None:
         self._maximise.setIcon(theme.icon("restore" if maximised else "maximise"))
