@@ -72,11 +72,15 @@ def predict(objective: Objective, inputs: Sequence[Floats], progress: Progress |
 
 
 def predict_with(objective: Objective, scaled_theta: Floats, rows: Rows) -> Floats:
-    """h at the rows for any θ in the units of descent, such as an unfinished run's."""
+    """h at the rows for any θ in the units of descent, such as an unfinished run's. A gap gives NaN."""
+    problem, values = objective.problem, np.empty(len(rows))
     with np.errstate(over="ignore", invalid="ignore"):
-        return objective.problem.predict(
-            objective.to_shifted(scaled_theta), objective.problem.shifted_columns(rows)
-        )
+        shifted_theta = objective.to_shifted(scaled_theta)
+        for span, block in problem.design.blocks(rows):
+            values[span] = problem.predict(shifted_theta, problem.shifted_columns(block))
+    for inputs in rows.inputs:
+        values[np.isnan(inputs)] = np.nan
+    return values
 
 
 def example_inputs(objective: Objective) -> list[str]:

@@ -27,6 +27,10 @@ class Rule:
     limit_factor: float = 1.0  # its limit on α over plain descent's
 
     @property
+    def is_plain(self) -> bool:
+        return self.direction is plain
+
+    @property
     def adaptive(self) -> bool:
         """Whether it divides by the gradient's size, so that α is a length in θ and has no limit."""
         return self.beta2 > 0

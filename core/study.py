@@ -54,20 +54,22 @@ class Study:
         return Run(self.plan, every_step)
 
     def notes(self, run: Run | None = None) -> list[str]:
-        """What is worth knowing about the table, the model and the run, in the language of the moment."""
-        notes = [*self.table.notes, *(self.problem.notes if self.problem else ())]
+        """What is worth knowing about the table, the model and the run, worst first and worded now."""
+        notes: list[Text] = []
         if (source := self.table.source).is_outdated:
-            notes.insert(
-                0,
+            notes.append(
                 Message(
                     "{} has changed since this project was saved. The project's own copy is used.",
                     source.label,
-                ),
+                )
             )
+        notes += self.objective.exact.notes if self.objective else ()
+        notes += self.problem.warnings if self.problem else ()
         if self.table.edits:
             notes.append(Message("Points have been edited here. The file itself is unchanged."))
-        notes += self.objective.exact.notes if self.objective else ()
+        notes += self.table.notes
         notes += self.statistics.notes if self.statistics else ()
+        notes += self.problem.notes if self.problem else ()
         if run and run.history.thinned and not run.in_outline:
             dense = run.history.dense
             notes.append(

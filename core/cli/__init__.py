@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from core.cli.report import as_json, as_report
 from core.descent.run import Run
@@ -22,6 +23,7 @@ from core.settings.arguments import as_flags, make_parser, parse
 from core.source import Source
 from core.study import Study, fit
 from core.support.messages import Text
+from core.support.notation import Notation, use_notation
 from core.support.progress import Progress
 from core.support.wording import listing, quoted
 from core.teaching.checking import diagnose
@@ -43,6 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console has a θ
     arguments, changes = parse(_parser(), argv)
+    use_notation(arguments.notation)
     try:
         project = _project(arguments, changes)
         _check_outputs(arguments, project)
@@ -87,6 +90,12 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--data", type=Path, metavar="FILE", help="Use this table in place of the project's.")
     output = parser.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="Print one JSON object in place of the report.")
+    output.add_argument(
+        "--notation",
+        choices=get_args(Notation),
+        default="theta",
+        help="Write h and θ, or f with w and b, in the report, the coefficients and the script.",
+    )
     output.add_argument("--history", type=Path, metavar="OUT.csv", help="Write each recorded iteration.")
     output.add_argument("--coefficients", type=Path, metavar="OUT.csv", help="Write θ and its statistics.")
     output.add_argument(

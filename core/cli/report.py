@@ -75,11 +75,7 @@ def as_json(
         result["check_notes"] = list(diagnosis.sentences)
     if prediction:
         result["predictions"] = {
-            "run": np.where(
-                np.isnan(prediction.value),
-                np.nan,
-                predict_with(objective, history.thetas[-1], prediction.rows),
-            ),
+            "run": predict_with(objective, history.thetas[-1], prediction.rows),
             "exact": prediction.value,
             "low": prediction.value - prediction.margin,
             "high": prediction.value + prediction.margin,
@@ -118,8 +114,9 @@ def as_report(
     if pinned:
         sections.append(f"Pinned runs\n{_aligned(run_rows(list(pinned.values()), list(pinned)))}")
     if prediction:
-        rows = ([str(row + 1), *prediction_row(prediction, row)] for row in range(len(prediction.value)))
-        sections.append(f"Predictions from the exact θ\n{_aligned([['Row', *prediction_headings()], *rows])}")
+        own = predict_with(objective, run.history.thetas[-1], prediction.rows)
+        rows = ([str(row + 1), *prediction_row(prediction, row, value)] for row, value in enumerate(own))
+        sections.append(f"Predictions\n{_aligned([['Row', *prediction_headings()], *rows])}")
         sections.append("\n".join(map(_wrapped, prediction.notes)))
     if diagnosis:
         lines = ["Your numbers", *map(_wrapped, diagnosis.sentences)]

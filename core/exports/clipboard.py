@@ -1,11 +1,14 @@
 """A table as cells to paste into a spreadsheet."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+import numpy as np
 import polars as pl
 
 from core.exports.tables import as_spreadsheet_text
-from core.support.arrays import Ints
+from core.exports.tabulation import place_names
+from core.prediction import Prediction
+from core.support.arrays import Floats, Ints
 from core.support.wording import MISSING
 
 
@@ -16,6 +19,20 @@ def from_texts(texts: Sequence[str], is_text: bool) -> tuple[pl.Series, pl.Serie
         return shown, shown
     cells = shown.str.replace_many({"−": "-", ",": ""}).replace(MISSING, None)
     return cells.str.strip_chars_start("< ").cast(pl.Float64, strict=False), cells
+
+
+def from_predictions(
+    prediction: Prediction, own: Callable[[], Floats], index: int
+) -> tuple[pl.Series, pl.Series]:
+    """One of the columns that `prediction_row` shows, for every row."""
+    value, margin = prediction.value, prediction.margin
+    if index < 4:
+        values = pl.Series((value, value - margin, value + margin)[index - 1] if index else own()).fill_nan(
+            None
+        )
+    else:
+        values = pl.Series(place_names()).gather(np.where(np.isnan(value), 2, prediction.extrapolated))
+    return values, values
 
 
 def as_cells(headings: Sequence[str], columns: Sequence[pl.Series], order: Ints | None) -> str:

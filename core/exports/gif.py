@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from core.source import Source
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.progress import Progress
 from core.writing import Form, replacing
 
@@ -25,10 +25,10 @@ def write_gif(
 ) -> None:
     def later_frames() -> Iterator[Image.Image]:
         for index, frame in enumerate(frames[1:]):
-            progress.report(tr("Writing {}", path.name), index / len(frames))
+            progress.report(Message("Writing {}", path.name), index / len(frames))
             yield frame
 
     durations = [FRAME_MILLISECONDS] * (len(frames) - 1) + [_LAST_MILLISECONDS]
     with replacing(path, Form.GIF, sources) as file:
         frames[0].save(file, "GIF", save_all=True, append_images=later_frames(), duration=durations, loop=0)
-        progress.report(tr("Writing {}", path.name), 1)
+        progress.report(Message("Writing {}", path.name), 1)

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ from core.objective import Objective
 from core.source import Source
 from core.support.checksum import Checksum
 from core.support.memory import require
+from core.support.notation import uses_weights
 from core.support.progress import Progress
 from core.table import UNITS
 from core.writing import Form, sealed, write_file
@@ -48,8 +50,12 @@ def write_script(run: Run, path: Path, sources: Sequence[Source]) -> None:
         imports, table = "from pathlib import Path\n\n", ""
         origin = f"Path(__file__).with_name({name!r})"
     body = textwrap.indent("\n".join(_fit(run)), "    ")
+    result = "theta"
+    if uses_weights():
+        body = re.sub(r"\btheta\b", "w", body)
+        result = "w, with b as w[0]," if run.plan.objective.problem.design.intercept else "w"
     text = (
-        '"""Repeats a Thetascope run, and prints its theta in the units of the data."""\n\n'
+        f'"""Repeats a Thetascope run, and prints its {result} in the units of the data."""\n\n'
         f"{imports}import numpy as np\n\n\ndef fit(data):\n{body}\n\n\n"
         f"{_legend(run.plan.objective)}\n{table}"
         f'print(fit(np.loadtxt({origin}, delimiter=",", ndmin=2)).tolist())\n'
@@ -195,7 +201,7 @@ def _slope(plan: Plan, x: str, y: str) -> str:
 def _formulas(plan: Plan) -> tuple[list[str], list[str]]:
     """The lines that give the direction d and α's factor, where those are not just g and 1."""
     return (
-        statements(plan.rule.direction) if plan.rule.equations else [],
+        [] if plan.rule.is_plain else statements(plan.rule.direction),
         [] if plan.schedule.constant else statements(alpha_factor),
     )
 

@@ -21,8 +21,9 @@ from core.prediction import Prediction
 from core.reading import read_table
 from core.source import Source
 from core.study import Study
-from core.support.arrays import Ints, spans
-from core.support.language import tr
+from core.support.arrays import Floats, Ints, spans
+from core.support.messages import Message
+from core.support.notation import uses_weights
 from core.support.progress import Progress
 from core.table import Column, Kind, Table, as_strings
 from core.table.editing import with_edits
@@ -77,7 +78,7 @@ def write_csv(
     with replacing(path, sheet.form, sources) as file:
         file.write(codecs.BOM_UTF8 + header.getvalue().encode())  # without the mark, Excel does not see UTF-8
         for columns in sheet.blocks:
-            progress.report(tr("Writing {}", path.name), written / sheet.rows)
+            progress.report(Message("Writing {}", path.name), written / sheet.rows)
             written_out = (
                 one.written(decimal_comma) if isinstance(one, Numerals) else one for one in columns
             )
@@ -112,12 +113,13 @@ def history_sheet(study: Study, run: Run) -> Sheet:
 def coefficient_sheet(study: Study, run: Run) -> Sheet:
     objective, statistics = run.plan.objective, study.statistics
     assert statistics
+    name = "w" if uses_weights() else "theta"
     columns = {
         "term": objective.problem.design.names,
-        "theta": run.theta(),
-        "theta_scaled": run.history.thetas[-1],
-        "theta_exact": objective.exact.theta,
-    } | {name: getattr(statistics, name) for name in ("std_err", "t", "p_value", "low", "high", "inflation")}
+        name: run.theta(),
+        f"{name}_scaled": run.history.thetas[-1],
+        f"{name}_exact": objective.exact.theta,
+    } | {key: getattr(statistics, key) for key in ("std_err", "t", "p_value", "low", "high", "inflation")}
     return Sheet(
         Form.COEFFICIENTS, list(columns), objective.problem.parameter_count, [list(columns.values())]
     )
@@ -149,14 +151,14 @@ def residual_sheet(study: Study, run: Run) -> Sheet:
     return Sheet(Form.RESIDUALS, headings, len(problem.rows) + len(problem.held_rows), blocks)
 
 
-def prediction_sheet(table: Table, prediction: Prediction) -> Sheet:
-    """Another table's rows, with what the exact θ predicts for each."""
+def prediction_sheet(table: Table, prediction: Prediction, own: Floats) -> Sheet:
+    """Another table's rows, with what the exact θ predicts for each, and then what the run's `own` θ does."""
     names = [column.name for column in table.columns]
     value, margin = prediction.value, prediction.margin
     extrapolated = pl.Series(prediction.extrapolated, dtype=pl.Int64).scatter(
         np.flatnonzero(np.isnan(value)), None
     )
-    results: list[Any] = [value, value - margin, value + margin, extrapolated]
+    results: list[Any] = [value, value - margin, value + margin, extrapolated, own]
     blocks = (
         [
             table.lines[span],
@@ -167,7 +169,7 @@ def prediction_sheet(table: Table, prediction: Prediction) -> Sheet:
     )
     return Sheet(
         Form.PREDICTIONS,
-        ["line", *names, "predicted_exact", "low", "high", "extrapolated"],
+        ["line", *names, "predicted_exact", "low", "high", "extrapolated", "predicted"],
         table.rows,
         blocks,
     )

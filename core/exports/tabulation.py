@@ -57,7 +57,7 @@ def coefficient_headings() -> list[str]:
 
 
 def prediction_headings() -> list[str]:
-    return [tr("Prediction"), tr("{} low", _LEVEL), tr("{} high", _LEVEL), tr("Range")]
+    return [tr("This run"), tr("Exact"), tr("{} low", _LEVEL), tr("{} high", _LEVEL), tr("Range")]
 
 
 def coefficient_row(objective: Objective, statistics: Statistics, j: int) -> list[str]:
@@ -93,16 +93,15 @@ def summary_rows(objective: Objective, statistics: Statistics) -> list[tuple[str
     return rows
 
 
-def prediction_row(prediction: Prediction, row: int) -> list[str]:
+def prediction_row(prediction: Prediction, row: int, own: float) -> list[str]:
+    """The run's `own` prediction, and then the exact one with its interval."""
     value, margin = prediction.value[row], prediction.margin[row]
-    place = (
-        tr("no usable input")
-        if math.isnan(value)
-        else tr("extrapolated")
-        if prediction.extrapolated[row]
-        else tr("inside")
-    )
-    return [number(value, 7), number(value - margin), number(value + margin), place]
+    place = place_names()[2 if math.isnan(value) else int(prediction.extrapolated[row])]
+    return [number(own, 7), number(value, 7), number(value - margin), number(value + margin), place]
+
+
+def place_names() -> list[str]:
+    return [tr("inside"), tr("extrapolated"), tr("no usable input")]
 
 
 def _probability(p: float) -> str:

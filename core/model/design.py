@@ -14,6 +14,7 @@ from core.support import limits
 from core.support.arrays import Floats, Ints, Mask, frozen, spans
 from core.support.messages import Message, Text
 from core.support.notation import notated
+from core.support.notes import folded
 from core.support.wording import quoted, subscript
 from core.table import Column
 
@@ -99,12 +100,13 @@ class Design:
 
 
 def make_design(columns: Sequence[Column], used: Mask, model: Model) -> tuple[Design, list[Text]]:
-    features, notes, factors = list[Feature](), list[Text](), list[Factor]()
+    features, factors = list[Feature](), list[Factor]()
+    notes, baselines = list[tuple[Text, Text]](), list[tuple[Text, Text]]()
     needs_baseline = not model.no_intercept
     for j, column in enumerate(columns):
         feature, feature_notes = make_feature(column, used, model.exact_labels)
         features.append(feature)
-        notes += feature_notes
+        notes += [(column.title, note) for note in feature_notes]
         if not (levels := feature.levels):
             factors += [Power(j, column.title, exponent) for exponent in range(1, model.degree + 1)]
             continue
@@ -112,13 +114,9 @@ def make_design(columns: Sequence[Column], used: Mask, model: Model) -> tuple[De
         first = int(needs_baseline and len(levels) > 1)
         factors += [Indicator(j, column.title, k, levels[k]) for k in range(first, len(levels))]
         if first:
-            notes.append(
-                Message(
-                    "The terms of {} are relative to the baseline {}.",
-                    quoted(column.title),
-                    quoted(levels[0]),
-                )
-            )
+            name, baseline = quoted(column.title), quoted(levels[0])
+            note = Message("The terms of {} are relative to the baseline {}.", name, baseline)
+            baselines.append((column.title, note))
         needs_baseline = True
     terms = [Term((factor,)) for factor in factors]
     if len(terms) > limits.TERMS:
@@ -134,4 +132,4 @@ def make_design(columns: Sequence[Column], used: Mask, model: Model) -> tuple[De
                 limits.CELLS,
             )
         )
-    return Design(tuple(features), tuple(terms), not model.no_intercept), notes
+    return Design(tuple(features), tuple(terms), not model.no_intercept), folded(notes + baselines)

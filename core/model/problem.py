@@ -13,6 +13,7 @@ from core.settings import Model
 from core.support.arrays import Floats, Mask, frozen
 from core.support.memory import require
 from core.support.messages import Message, Text
+from core.support.notes import folded
 from core.support.progress import Progress
 from core.support.wording import count
 from core.table import Kind, Table
@@ -34,6 +35,7 @@ class Problem:
     factor: TriangularFactor
     held_rows: Rows
     held_factor: TriangularFactor | None
+    warnings: tuple[Text, ...]  # rows left out, and numbers that could be read another way
     notes: tuple[Text, ...]
 
     @property
@@ -82,7 +84,7 @@ def build_problem(table: Table, selection: Selection, model: Model, seed: int, p
     )
     require(8 * table.rows * (2 * len(selection.columns) if is_copied else 2))
     complete, row_notes = complete_rows(table, selection)
-    design, design_notes = make_design(selection.features, complete, model)
+    design, notes = make_design(selection.features, complete, model)
     inputs: list[Floats] = []
     for feature, column in zip(design.features, selection.features, strict=True):
         progress.report(Message("Gathering the columns"), len(inputs) / len(design.features))
@@ -95,7 +97,7 @@ def build_problem(table: Table, selection: Selection, model: Model, seed: int, p
     held_factor = (
         factorise(design, held_rows, shift, selection.target.title, progress) if model.holdout else None
     )
-    notes = [*row_notes, *(column.note for column in selection.columns if column.note), *design_notes]
+    warnings = *row_notes, *folded((column.title, column.note) for column in selection.columns if column.note)
     if held_factor:
         notes.append(
             Message(
@@ -103,7 +105,7 @@ def build_problem(table: Table, selection: Selection, model: Model, seed: int, p
             )
         )
     return Problem(
-        design, selection.target.label, complete, rows, factor, held_rows, held_factor, tuple(notes)
+        design, selection.target.label, complete, rows, factor, held_rows, held_factor, warnings, tuple(notes)
     )
 
 

@@ -8,10 +8,9 @@ from core.errors import InputError
 from core.settings import Model
 from core.support.arrays import Mask, frozen
 from core.support.messages import Message, Text
+from core.support.notes import MOST_ALIKE
 from core.support.wording import count, lines_text, listing, quoted
 from core.table import Column, Kind, Table
-
-_COLUMNS_NOTED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,33 +100,14 @@ def check_selection(selection: Selection) -> None:
 
 
 def complete_rows(table: Table, selection: Selection) -> tuple[Mask, list[Text]]:
-    """The rows that have a value in every column of the model, and a note on each column that lacks some."""
+    """The rows that have a value in every column of the model, and notes on those that do not."""
     complete = np.ones(table.rows, np.bool_)
     lacking = sorted(
         (column for column in selection.columns if column.values.null_count()),
         key=lambda column: column.values.count(),
     )
-    notes: list[Text] = []
     for column in lacking:
-        missing = column.values.is_null().to_numpy()
-        complete &= ~missing
-        if len(notes) < _COLUMNS_NOTED:
-            written = column.cells.filter(column.values.is_null()).drop_nulls().head(1000).cast(str)
-            examples = listing(list(map(quoted, written.unique(maintain_order=True).head(3))))
-            rows, lines = count(int(missing.sum()), "row"), lines_text(table.lines[missing])
-            notes.append(
-                Message(
-                    "Left out {} with no usable {} (it reads {}): {}.",
-                    rows,
-                    quoted(column.title),
-                    examples,
-                    lines,
-                )
-                if examples
-                else Message("Left out {} with no usable {}: {}.", rows, quoted(column.title), lines)
-            )
-    if rest := lacking[_COLUMNS_NOTED:]:
-        notes.append(Message("Rows also lack {}.", listing([quoted(column.title) for column in rest])))
+        complete &= column.values.is_not_null().to_numpy()
     if not complete.any():
         worst = lacking[0]
         raise InputError(
@@ -138,4 +118,21 @@ def complete_rows(table: Table, selection: Selection) -> tuple[Mask, list[Text]]
                 table.rows,
             )
         )
-    return frozen(complete), notes
+    if len(lacking) <= MOST_ALIKE:
+        return frozen(complete), [_left_out(table, column) for column in lacking]
+    rows, names = count(int((~complete).sum()), "row"), listing([quoted(column.title) for column in lacking])
+    note = Message(
+        "Left out {} with a gap in any of {}: {}.", rows, names, lines_text(table.lines[~complete])
+    )
+    return frozen(complete), [note]
+
+
+def _left_out(table: Table, column: Column) -> Text:
+    missing = column.values.is_null()
+    written = column.cells.filter(missing).drop_nulls().head(1000).cast(str)
+    examples = listing(list(map(quoted, written.unique(maintain_order=True).head(3))))
+    rows, name = count(column.values.null_count(), "row"), quoted(column.title)
+    lines = lines_text(table.lines[missing.to_numpy()])
+    if examples:
+        return Message("Left out {} with no usable {} (it reads {}): {}.", rows, name, examples, lines)
+    return Message("Left out {} with no usable {}: {}.", rows, name, lines)

@@ -101,7 +101,7 @@ def _rule(plan: Plan, notation: Symbols) -> list[str]:
             if plan.objective.problem.design.intercept
             else f"{gradient} + {penalty}"
         )
-    direction = "d" if plan.rule.equations else "g"
+    direction = "g" if plan.rule.is_plain else "d"
     equations = [gradient, *map(html.escape, plan.rule.equations)]
     equations.append(f"{theta} := {theta} − α <i>{direction}<sub>j</sub></i>")
     if notation.weights and plan.objective.problem.design.intercept:
@@ -133,7 +133,7 @@ def _step(run: Run, index: int, notation: Symbols, lines: Ints) -> list[str]:
     for j in range(min(problem.parameter_count, _MOST_PARAMETERS)):
         name = notation.parameter(j, problem.design.intercept)
         cells = [name, ":=", *_update(plan, before[j], alpha, gradient[j], after[j])]
-        if plan.rule.equations:
+        if not plan.rule.is_plain:
             cells.append(f"(<i>g</i> = {number(gradient[j], 3)})")
         table.append(cells)
     remarks = []
@@ -153,7 +153,7 @@ def _update(plan: Plan, before: float, alpha: float, gradient: float, after: flo
     """The cells of `before − α × direction = after`."""
     taken = (before - after) / alpha if alpha else gradient
     # Near the minimum the gradient is mostly rounding, which the run may have made differently.
-    directions = [taken] if plan.rule.equations else [gradient, taken]
+    directions = [gradient, taken] if plan.rule.is_plain else [taken]
     texts = None
     if before != after or not gradient:
         texts = next(filter(None, (_subtraction(before, [alpha, one], after) for one in directions)), None)

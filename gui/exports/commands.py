@@ -15,6 +15,7 @@ from core.inference.influence import Influence, measure_influence
 from core.prediction import Prediction
 from core.source import Source
 from core.study import Study
+from core.support.arrays import Floats
 from core.support.language import tr
 from core.support.progress import Progress
 from core.table import Table
@@ -83,13 +84,16 @@ class Exports(QObject):
                 _exported(path),
             )
 
-    def predictions(self, table: Table, prediction: Prediction) -> None:
+    def predictions(self, table: Table, prediction: Prediction, own: Callable[[], Floats]) -> None:
         from core.exports.tables import prediction_sheet, write_csv
 
         if answer := self._ask_for_csv("predictions"):
-            (path, comma), sheet = answer, prediction_sheet(table, prediction)
+            path, comma = answer
             self._write(
-                path, lambda keep, progress: write_csv(sheet, path, [*keep, table.source], progress, comma)
+                path,
+                lambda keep, progress: write_csv(
+                    prediction_sheet(table, prediction, own()), path, [*keep, table.source], progress, comma
+                ),
             )
 
     def equation(self, latex: bool) -> None:

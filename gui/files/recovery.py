@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.errors import InputError
 from core.project.file import open_project, save_project
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.progress import Progress
 from gui.files.document import Document
 from gui.files.recovery_store import Origin, Slot, abandoned
@@ -84,7 +84,7 @@ class Recovery(QObject):
 
         def write(progress: Progress) -> None:
             with self._writing, suppress(OSError):
-                progress.report(tr("Writing {}", slot.copy.name))
+                progress.report(Message("Writing {}", slot.copy.name))
                 slot.claim()
                 save_project(project, slot.copy, progress, all_columns=True, table=study.table)
                 slot.copy.chmod(0o600)

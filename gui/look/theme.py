@@ -42,8 +42,8 @@ LIGHT = Theme(
     window="#eef1f5", surface="#ffffff", header="#f6f8fb", hover="#e6eefa", border="#d5dbe4",
     handle="#c3cbd6", text="#1c2633", muted="#5d6b7d", disabled="#a5afbc", accent="#0b63c4",
     pressed="#084f9e", bowl="#dbe6f3", contour="#a3b8d1",
-    pins=("#784bd2", "#2d2d00", "#b478e1", "#962d69", "#2d0087",
-          "#f00f4b", "#694b0f", "#3c4b96", "#5a002d", "#4b0f5a"),
+    pins=("#784bd2", "#962d69", "#2d0087", "#b478e1", "#694b0f",
+          "#3c4b96", "#f00f4b", "#5a002d", "#2d2d00", "#4b0f5a"),
     strong={"good": "#00785a", "caution": "#a86400", "bad": "#b3261e"},
     tint={"good": "#e5f5ef", "caution": "#fdf3df", "bad": "#fdeceb"},
 )  # fmt: skip

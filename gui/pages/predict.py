@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
@@ -18,16 +19,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.exports.tabulation import prediction_headings, prediction_row
+from core.exports.tabulation import prediction_row
+from core.model.design import Rows
 from core.model.features import Feature
 from core.objective import Objective
 from core.prediction import Prediction, example_inputs, predict, predict_file, predict_with, typed_inputs
 from core.settings import Reading
 from core.source import Source
+from core.support.arrays import Floats
 from core.support.language import tr
 from core.support.progress import Progress
 from core.support.wording import MISSING, count, number, one_line, sentences
 from core.table import Table
+from gui.pages.prediction_table import prediction_contents
 from gui.state.controller import Controller
 from gui.state.view_state import AnswerKey, Key
 from gui.tasks.worker import in_one_step
@@ -45,6 +49,7 @@ class _Entries:
     source: Source | None = None
 
 
+_Export = Callable[[Table, Prediction, Callable[[], Floats]], None]
 _ENTRIES = Key("prediction_entries", _Entries())
 _TYPED = AnswerKey[Prediction]("typed_prediction")
 _FROM_FILE = AnswerKey[tuple[Table, Prediction]]("file_prediction")
@@ -64,7 +69,7 @@ class PredictPage(QWidget):
         self,
         controller: Controller,
         ask_for_file: Callable[[], Source | None],
-        export: Callable[[Table, Prediction], None],
+        export: _Export,
     ) -> None:
         super().__init__()
         self.setObjectName("predict_page")
@@ -85,9 +90,10 @@ class PredictPage(QWidget):
         self._inputs.setTabKeyNavigation(False)
         self._inputs.setItemDelegate(_CellEditors(self))
         self._answer, self._interval = label(role="figure", wrap=True), label(wrap=True)
-        self._warning, self._at_cursor = label(role="error", wrap=True), label(role="muted", wrap=True)
-        labels = self._answer, self._interval, self._warning, self._at_cursor
-        for widget, name in zip(labels, ("", "_interval", "_warning", "_at_cursor"), strict=True):
+        self._own, self._about_own = label(role="figure", wrap=True), label(wrap=True)
+        self._warning = label(role="error", wrap=True)
+        labels = self._own, self._about_own, self._answer, self._interval, self._warning
+        for widget, name in zip(labels, ("_own", "_about_own", "", "_interval", "_warning"), strict=True):
             widget.setObjectName(f"prediction{name}")
         row = QHBoxLayout()
         row.setSpacing(16)
@@ -101,7 +107,7 @@ class PredictPage(QWidget):
         self._export = QPushButton(tr("Save as CSV…"))
         self._export.setEnabled(False)
         self._export.setObjectName("export_predictions")
-        self._export.clicked.connect(lambda: export(*result) if (result := self._from_file.result) else None)
+        self._export.clicked.connect(partial(self._save, export))
         from_file.header.addWidget(choose)
         from_file.header.addWidget(self._export)
         self._about_file = label(role="muted", wrap=True)
@@ -167,13 +173,14 @@ class PredictPage(QWidget):
         self._show_typed()
 
     def _show_typed(self) -> None:
-        for widget in (self._answer, self._interval, self._at_cursor):
+        for widget in (self._answer, self._interval):
             widget.clear()
         self._warning.setText(str(self._typed.error or ""))
         objective, prediction = self._objective, self._typed.result
+        self._show_own()
         if not (objective and prediction):
             return
-        value, low, high, _ = prediction_row(prediction, 0)
+        _, value, low, high, _ = prediction_row(prediction, 0, np.nan)
         self._answer.setText(f"{one_line(objective.problem.target)} = {value}")
         self._interval.setText(
             tr("From the exact θ. This fit has no prediction interval.")
@@ -184,16 +191,37 @@ class PredictPage(QWidget):
         )
         if prediction.extrapolated[0]:
             self._warning.setText(tr("Extrapolated: these values lie outside the data that was fitted."))
-        self._show_at_cursor()
+
+    def _predictor(self) -> Callable[[Rows], Floats]:
+        """h with θ at the cursor. It gives NaN until there is a run."""
+        frame = self._controller.playback.frame
+        if frame and frame.objective is self._objective and self._controller.has_result:
+            return partial(predict_with, frame.objective, frame.scaled_theta)
+        return lambda rows: np.full(len(rows), np.nan)
 
     def _show_at_cursor(self) -> None:
+        if self.isVisible():
+            self._show_own()
+            if not self._controller.playback.playing:  # as a sorted table would sort again in each frame
+                self._show_file()
+
+    def _show_own(self) -> None:
         frame, typed = self._controller.playback.frame, self._typed.result
-        if not (self.isVisible() and typed and frame and frame.run.plan.objective is self._objective):
-            return
-        value = predict_with(frame.run.plan.objective, frame.scaled_theta, typed.rows)[0]
-        self._at_cursor.setText(
-            tr("θ at iteration {:,} gives {}.", frame.iteration, number(value, 7)) if frame.iteration else ""
-        )
+        descends = bool(typed and frame and frame.run.plan.solver.method != "normal")
+        self._own.setVisible(descends and self._controller.has_result)
+        self._about_own.setVisible(descends)
+        if typed and frame:
+            value = number(self._predictor()(typed.rows)[0], 7)
+            self._own.setText(f"{one_line(frame.objective.problem.target)} = {value}")
+            self._about_own.setText(
+                tr("From this run's θ, at iteration {:,}.", frame.iteration)
+                if self._controller.has_result
+                else tr("Press Run to see what descent predicts too.")
+            )
+
+    def _save(self, export: _Export) -> None:
+        if result := self._from_file.result:
+            export(*result, partial(self._predictor(), result[1].rows))
 
     def _choose_file(self) -> None:
         if source := self._ask_for_file():
@@ -220,24 +248,7 @@ class PredictPage(QWidget):
             self._about_file.setText(tr("The file needs a column for each feature, with the same name."))
 
     def _show_predictions(self, table: Table, prediction: Prediction) -> None:
-        first = len(prediction_headings())
-
-        def cell(row: int, column: int) -> str:
-            return (
-                prediction_row(prediction, row)[column]
-                if column < first
-                else table.columns[column - first].cell(row)
-            )
-
-        self._results.fill(
-            Contents(
-                [*prediction_headings(), *(column.name for column in table.columns)],
-                table.rows,
-                cell,
-                row_heading=table.line_text,
-                tone=lambda row, _: "caution" if prediction.extrapolated[row] else None,
-            )
-        )
+        self._results.fill(prediction_contents(table, prediction, self._predictor()))
         outside = int(prediction.extrapolated.sum())
         summary = tr("{}: {}, {:,} extrapolated.", table.source.name, count(table.rows, "row"), outside)
         self._about_file.setText(str(sentences([summary, *prediction.notes])))

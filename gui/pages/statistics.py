@@ -47,6 +47,7 @@ class StatisticsPage(Tiles):
         rows.body.addWidget(self._remark)
         self._quantiles = QuantilePlot(controller.view)
         super().__init__(exact, Tiles(self._quantiles, rows, across=True), across=False)
+        self.give_room_to(1)
         self._influence.changed.connect(self._show_influence)
         self._rows.activated.connect(self._choose_row)
         controller.work.study_changed.connect(self._show)
@@ -74,6 +75,7 @@ class StatisticsPage(Tiles):
         self._coefficients.fill(
             Contents(coefficient_headings(), size, lambda row, column: row_text(row)[column], {0})
         )
+        self._coefficients.fit_rows(4, 12)
         self._influence.ask(objective, None, partial(in_one_step, partial(measure_influence, objective)))
         self._show_influence()
 

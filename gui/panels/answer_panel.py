@@ -5,42 +5,44 @@ from PySide6.QtWidgets import QSizePolicy
 
 from core.exports.tabulation import share_text
 from core.support.language import tr
-from core.support.notation import notated
-from core.support.wording import equation, number
+from core.support.wording import equation, number, theta_name
 from gui.state.controller import Controller
 from gui.state.playback import Frame
+from gui.state.view_state import Key
 from gui.widgets.containers import Section
-from gui.widgets.controls import label
+from gui.widgets.controls import label, toggle
 from gui.widgets.text_table import Contents, TextTable
 
 _EQUATION_TERMS = 4
-_NUMBER = "−0.008888"  # as wide as most
+_NUMBER = "−8.8888e−88"
+_SCALED = Key("scaled_answer", False)
 
 
 class AnswerPanel(Section):
     def __init__(self, controller: Controller) -> None:
         super().__init__(tr("Answer"))
         self._controller = controller
-        self._shown: tuple[Frame | None, bool] | None = None
+        self._shown: tuple[Frame | None, bool, bool] | None = None
         self._fit = label(role="muted")
         self._fit.setObjectName("r_squared")
-        self.header.addWidget(self._fit)
+        self._wants_scaled = controller.view[_SCALED]
+        tip = tr("Show θ in the units that descent sees, and not in the file's")
+        self._scaled = toggle("scaled_answer", tr("Scaled θ"), "choice", self._wants_scaled, tip)
+        self.header.addWidget(self._scaled)
         self._equation = label(wrap=True)
         self._equation.setObjectName("equation")
         self._equation.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._thetas = TextTable("thetas", tr("θ now, exact and scaled"), elastic=0)
+        self._thetas = TextTable("thetas", tr("θ now, and the exact θ"), elastic=0)
         self._thetas.setProperty("role", "flat")
         self._thetas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        self._thetas.horizontalHeader().setToolTip(
-            tr("θ and exact θ are in the file's units. Scaled θ is what descent sees.")
-        )
         self._costs = label(role="muted")
         self._costs.setObjectName("costs")
         self._costs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        for widget in (self._equation, self._thetas, self._costs):
+        for widget in (self._equation, self._thetas, self._costs, self._fit):
             self.body.addWidget(widget)
         controller.work.study_changed.connect(self._show_study)
         controller.playback.changed.connect(self._show_frame)
+        self._wants_scaled.changed.connect(self._show_frame)
 
     def _show_study(self) -> None:
         study = self._controller.work.study
@@ -53,10 +55,10 @@ class AnswerPanel(Section):
 
     def _show_frame(self) -> None:
         frame = self._controller.playback.frame
-        has_begun = self._controller.runs.started or bool(frame and frame.run.plan.solver.method == "normal")
-        if (frame, has_begun) == self._shown:
+        has_begun = self._controller.has_result
+        if (frame, has_begun, self._wants_scaled.value) == self._shown:
             return
-        self._shown = frame, has_begun
+        self._shown = frame, has_begun, self._wants_scaled.value
         if not frame:
             self._thetas.fill(Contents())
             return
@@ -73,12 +75,13 @@ class AnswerPanel(Section):
                 tr("Hold-out cost {}", number(float(objective.holdout_costs(frame.scaled_theta)), 6))
             )
         self._costs.setText("\n".join(costs))
-        columns = theta, objective.exact.theta, frame.scaled_theta
+        self._scaled.setVisible(objective.is_scaled)
+        scaled = objective.is_scaled and self._wants_scaled.value
+        columns = (frame.scaled_theta, objective.minimiser) if scaled else (theta, objective.exact.theta)
 
         def cell(j: int, column: int) -> str:
             return number(columns[column - 1][j]) if column else f"{design.symbol(j)} {design.titles[j]}"
 
-        headings = [notated("θ"), tr("Now") if has_begun else tr("Start"), tr("Exact"), tr("Scaled")]
-        headings = headings if objective.is_scaled else headings[:-1]
-        self._thetas.fill(Contents(headings, len(theta), cell, {0}), ["", *[_NUMBER] * 3])
+        headings = [str(theta_name(scaled)), tr("Now") if has_begun else tr("Start"), tr("Exact")]
+        self._thetas.fill(Contents(headings, len(theta), cell, {0}), ["", _NUMBER, _NUMBER])
         self._thetas.fit_rows(3.5, 8.5)  # half a row shows that there are more

@@ -81,12 +81,12 @@ class RunsPanel(Section):
             if column == 1:
                 return number(position.iteration / position.steps_per_unit, 3)
             if column == 2:
-                return number(float(track.costs(position.index, frame.objective)), 4)
+                return number(float(track.costs(position.index, frame.objective)), 3)
             return verdict.word if verdict and position.index == position.run.history.count - 1 else ""
 
         headings = [tr("Run"), tr("Passes") if playback.by_passes else tr("Steps"), tr("Cost"), tr("Verdict")]
         contents = Contents(
             headings, len(positions), cell, {0, 3}, colour=lambda row: positions[row].track.colour
         )
-        self._table.fill(contents, ["", "88888", "8.888e8", tr("converged")])
+        self._table.fill(contents, ["", "88888", "8.88e−88", tr("converged")])
         self._table.fit_rows(4.5, 11)

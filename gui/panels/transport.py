@@ -26,6 +26,7 @@ class Transport(QFrame):
         super().__init__()
         self._controller, self._run, self._pause, self._wants_alpha = controller, run, pause, False
         self._play, *buttons = (_button(action) for action in (pause, *others))
+        self._stepping = buttons
         self._play.setObjectName("play")
         self._play.setProperty("role", "primary")
         self._play.setMinimumWidth(self.fontMetrics().horizontalAdvance(pause.iconText()) + 48)
@@ -54,7 +55,8 @@ class Transport(QFrame):
             self._alpha_slider,
             comparing,
         ):
-            self.row.addWidget(widget)
+            self.row.addWidget(widget, stretch=int(widget is self._slider))
+        self.row.insertStretch(self.row.count() - 1)
         self._slider.valueChanged.connect(lambda notch: controller.playback.seek(notch / _NOTCHES))
         controller.playback.changed.connect(self._show)
         controller.work.settings_changed.connect(self._show_alpha)
@@ -76,10 +78,14 @@ class Transport(QFrame):
         if self._play.defaultAction() is not action:
             self._play.removeAction(self._play.defaultAction())
             self._play.setDefaultAction(action)
+        frame = playback.frame
+        iterates = not frame or any(one.run.plan.solver.method != "normal" for one in frame.positions)
+        for widget in (*self._stepping, self._slider, self._position):
+            widget.setVisible(iterates)
         self._slider.setEnabled(started)
         with QSignalBlocker(self._slider):
             self._slider.setValue(round(_NOTCHES * playback.share))
-        if not (frame := playback.frame):
+        if not frame:
             self._position.clear()
         elif started:
             self._position.setText(

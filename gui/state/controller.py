@@ -51,6 +51,12 @@ class Controller(QObject):
         return project and replace(project, by_passes=self.playback.by_passes)
 
     @property
+    def has_result(self) -> bool:
+        """Whether θ at the cursor comes from a fit, and is not just where one would start."""
+        frame = self.playback.frame
+        return self.runs.started or bool(frame and frame.run.plan.solver.method == "normal")
+
+    @property
     def can_run(self) -> bool:
         return bool(self.work.study and self.work.study.plan) and not self.work.loading
 

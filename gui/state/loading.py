@@ -13,7 +13,7 @@ from core.settings import Settings
 from core.source import Source
 from core.study import Study, load, revise
 from core.support.checksum import Stamp, stamp
-from core.support.language import tr
+from core.support.messages import Message
 from core.support.progress import Progress
 from core.table.editing import with_edits
 
@@ -112,6 +112,6 @@ def finished(
     study = revised(old, wanted, False, progress).study
     run = study.new_run()
     for _ in run.chunks():
-        progress.report(tr("Computing iteration {:,}", run.history.last_iteration))
+        progress.report(Message("Computing iteration {:,}", run.history.last_iteration))
         yield
     return study, run

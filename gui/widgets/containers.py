@@ -43,6 +43,12 @@ class Tiles(QWidget):
         layout.setSpacing(1)
         for tile in tiles:
             layout.addWidget(tile, 1)
+        self._layout = layout
+
+    def give_room_to(self, index: int) -> None:
+        """Leaves the other tiles only the room that they ask for."""
+        for other in range(len(self.tiles)):
+            self._layout.setStretch(other, int(other == index))
 
 
 class Squeezable(QWidget):

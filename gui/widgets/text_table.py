@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QTableView, QToolTip
 
@@ -179,6 +179,11 @@ class TextTable(QTableView):
         rows = self._model.contents.rows
         self.setMinimumHeight(round((min(rows, least) + 1) * self.row_height) + 2)
         self.setMaximumHeight(round((min(rows, most) + 1) * self.row_height) + 2)
+
+    def sizeHint(self) -> QSize:
+        return QSize(
+            super().sizeHint().width(), (min(self._model.contents.rows, 12) + 1) * self.row_height + 2
+        )
 
     def copy(self) -> None:
         from core.exports.clipboard import as_cells  # polars is slow to import

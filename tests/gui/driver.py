@@ -5,7 +5,10 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QTabWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit
+
+from gui.plots.arrangement import ARRANGEMENT, Arrangement
+from gui.plots.base.view import View
 
 PATIENCE = 30_000
 LEFT = Qt.MouseButton.LeftButton
@@ -86,9 +89,9 @@ class Driver:
         self.settle()
 
     def show_view(self, view):
-        self.page(int(not view.follows_cursor))
-        if hasattr(corner := view.parent(), "switch"):
-            corner.switch.pick(corner.indexOf(view))
+        self.page("descent" if view.follows_cursor else "statistics")
+        if view.follows_cursor:
+            self.show_plots(view.objectName(), "fit", "landscape", "cost", "parameters")
         self.wait(lambda: not self.controller.worker.busy)
         for _ in range(3):  # results, then layout, then paint
             QApplication.processEvents()
@@ -117,6 +120,8 @@ class Driver:
         self.settle()
 
     def click(self, text):
+        for view in self.window.findChildren(View):  # as if each were pointed at
+            view.controls.show()
         (button,) = (
             one
             for one in self.window.findChildren(QAbstractButton)
@@ -146,8 +151,11 @@ class Driver:
         self.qtbot.mouseRelease(surface, button, pos=spots[-1])
         self.settle()
 
-    def page(self, index):
-        self.window.findChild(QTabWidget).setCurrentIndex(index)
+    def page(self, name):
+        self[f"page:{name}"].trigger()
+
+    def show_plots(self, *names):
+        self.controller.view[ARRANGEMENT].set(Arrangement.of(list(dict.fromkeys(names))[:4]))
 
     def verdict(self):
         """Skips to the end of the run that has been started."""

@@ -185,9 +185,11 @@ def test_saved_predictions_pass_every_cell_through_as_it_was_read(embedded, tmp_
     study, _ = fitted(TABLE)
     result = predict_file(study.objective, source(tmp_path / "new.csv"), study.settings.reading, Progress())
     for _ in range(2):
-        write_csv(prediction_sheet(*result), tmp_path / "out.csv", [], Progress())
+        write_csv(prediction_sheet(*result, result[1].value), tmp_path / "out.csv", [], Progress())
         assert [row[1:7] for row in rows_of(tmp_path / "out.csv")] == CELLS
-    write_csv(prediction_sheet(*result), tmp_path / "out.csv", [], Progress(), decimal_comma=True)
+    write_csv(
+        prediction_sheet(*result, result[1].value), tmp_path / "out.csv", [], Progress(), decimal_comma=True
+    )
     assert rows_of(tmp_path / "out.csv", ";")[1][1:7] == [*CELLS[1][:4], "-0,50", "1"]
 
 

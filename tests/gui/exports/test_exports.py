@@ -125,7 +125,7 @@ def test_tables_script_and_equation_are_of_the_finished_run_even_before_run_is_p
         app[action].trigger()
         app.settle()
         assert QApplication.clipboard().text().endswith(text)
-    app.page(2)
+    app.page("predict")
     app.pick_in_dialog(app.file("x\n14\n28\n", "new.csv"), app["predict_file"].click)
     app.wait(app["export_predictions"].isEnabled)
     assert_allclose(

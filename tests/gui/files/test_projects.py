@@ -169,7 +169,7 @@ def test_unchanged_import_options_keep_the_edited_points(app):
 def test_an_endless_check_does_not_hold_up_saving(launch, tmp_path):
     app = launch(iterations=10**12)
     app.drop(THREE)
-    app.page(3)
+    app.page("check")
     app["my_numbers"].setPlainText("1, 2")
     app.click("Check")
     app.pick_in_dialog(tmp_path / "p.thetascope", app["save"].trigger)

@@ -48,7 +48,7 @@ def test_a_shift_drop_is_taken_as_a_copy_or_not_at_all(app, possible):
 
 def test_no_field_takes_a_drop(app):
     app.drop(THREE)
-    app.page(2)
+    app.page("predict")
     app["prediction_inputs"].setCurrentCell(0, 1)
     app["import_options"].trigger()
     assert [child for child in app.window.findChildren(QWidget) if child.acceptDrops()] == []
@@ -89,7 +89,7 @@ def test_a_save_asks_before_it_replaces_another_windows_work(launch, tmp_path):
 def test_no_export_replaces_the_file_on_the_predict_page(app, tmp_path):
     app.drop(THREE)
     app.pick_in_dialog(other := tmp_path / "r.csv", app["export_residuals"].trigger)
-    app.page(2)
+    app.page("predict")
     app.pick_in_dialog(other, app["predict_file"].click)
     before = other.read_bytes()
     app.pick_in_dialog(other, app["export_history"].trigger)

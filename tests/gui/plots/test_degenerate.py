@@ -23,7 +23,7 @@ def test_every_view_stays_finite_and_can_be_exported(launch, name):
     assert len(views) == 9
 
     def with_every_option():
-        app.page(0)
+        app.page("descent")
         for option in ("fit_errors", "fit_band"):
             app[option].click()
         app["cost_scale"].pick(1)
@@ -49,8 +49,8 @@ def test_every_view_stays_finite_and_can_be_exported(launch, name):
                 assert np.isfinite(view.view.viewRange()).all()
                 view.describe(np.mean(view.view.viewRange(), axis=1))
     assert items_seen > 50
-    app.page(2)
+    app.page("predict")
     app.wait(lambda: app.text("prediction"))
-    app.page(1)
+    app.page("statistics")
     shown = [cell for table in ("thetas", "coefficients") for row in app.cells(table) for cell in row]
     assert shown and not {"nan", "inf", "-inf"} & {*shown, *app.text("prediction").split()}

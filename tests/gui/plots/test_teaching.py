@@ -229,7 +229,7 @@ def test_the_normal_equation_is_explained_with_its_matrices(launch):
 def test_my_numbers_are_checked_typed_or_as_a_history(launch):
     app = launch(scale="none", alpha=0.1, iterations=1)
     app.drop(THREE)
-    app.page(3)
+    app.page("check")
     for text, answer in (
         ("0.3667 1.000", "They are right"),
         ("[1.100, 3.000]", "not divided"),

@@ -107,7 +107,7 @@ def test_residuals_bars_and_band_are_drawn_on_request(app):
 
 def test_an_influential_row_leads_to_the_data(app):
     app.drop(as_csv([*range(30), 60], [*np.arange(30) + np.sin(np.arange(30)), 0]))
-    app.page(1)
+    app.page("statistics")
     app.wait(lambda: app.cells("influential_rows"))
     assert app.cells("influential_rows")[0][0] == "32"
     assert [row[0] for row in app.cells("coefficients")] == ["intercept", "x1"]
@@ -118,7 +118,7 @@ def test_an_influential_row_leads_to_the_data(app):
 
 def test_predictions_for_typed_values_and_a_file(app):
     app.drop("x,y\n1,3\n2,6\n3,6\n4,9\n")
-    app.page(2)
+    app.page("predict")
     app["prediction_inputs"].item(0, 1).setText("2.5")
     app.wait(lambda: app.text("prediction") or app.text("prediction_warning"))
     assert (app.text("prediction"), app.text("prediction_warning")) == ("y = 6", "")
@@ -143,7 +143,7 @@ def test_predictions_for_typed_values_and_a_file(app):
 def test_rows_without_a_prediction_are_counted_and_explained(launch):
     app = launch(features=("x", "city"))
     app.drop("x,city,y\n1,Oslo,3\n2,Rome,6\n3,Oslo,6\n4,Rome,9\n")
-    app.page(2)
+    app.page("predict")
     app.pick_in_dialog(app.file("x,city\n2,Oslo\n,Rome\n3,Paris\n", "new.csv"), app["predict_file"].click)
     app.wait(lambda: app.cells("predictions"))
     for part in ("2 of 3 rows got no prediction", "gaps in “x” (1 row)", "never saw: “Paris”"):
@@ -153,7 +153,7 @@ def test_rows_without_a_prediction_are_counted_and_explained(launch):
 def test_a_right_theta_is_shown_as_right_whatever_its_units_and_settings(launch):
     app = launch(alpha=0.1, iterations=1)
     app.drop("x,y\n1,2\n2,4\n3,9\n")
-    app.page(3)
+    app.page("check")
     # One step from zeros is α times the mean of y, and of x y.
     for text, answer, tone in (
         ("0.5000, 0.2333", "for the scaled features", "good"),

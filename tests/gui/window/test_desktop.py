@@ -81,7 +81,7 @@ def test_after_a_switch_to_chinese_no_english_is_left(launch, settings):
     for view in app.window.findChildren(View):
         app.show_view(view)
         seen.update(texts_of(app.window))
-    app.page(2)
+    app.page("predict")
     for dialog in ("keys", "import_options"):
         app[dialog].trigger()
         app.wait(lambda: not app.controller.worker.busy)
@@ -114,9 +114,9 @@ def test_the_theme_follows_the_system_until_one_is_chosen(launch, monkeypatch):
     app.click("Residuals")
     app["my_numbers"].setPlainText("1, 2")
     app["landscape_x"].setCurrentIndex(1)
-    app.page(2)
+    app.page("predict")
     app["prediction_inputs"].item(0, 1).setText("14")
-    app.page(0)
+    app.page("descent")
     verdict = app.run()
     monkeypatch.setattr(QStyleHints, "colorScheme", lambda _: Qt.ColorScheme.Dark)
     QApplication.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Dark)
@@ -124,7 +124,7 @@ def test_the_theme_follows_the_system_until_one_is_chosen(launch, monkeypatch):
     assert app.text("verdict") == verdict and app["residual_plot"].isVisible()
     assert app["my_numbers"].toPlainText() == "1, 2"
     app.wait(lambda: app["landscape_plot"].x_axis.name == "scaled θ₁: x")
-    app.page(2)
+    app.page("predict")
     app.wait(lambda: app.text("prediction") == "y = 14.5")
     app.restyle("theme:light")
     assert not is_dark(app) and not is_dark(launch())
