@@ -63,8 +63,8 @@ class Study:
                     source.label,
                 )
             )
-        notes += self.objective.exact.notes if self.objective else ()
         notes += self.problem.warnings if self.problem else ()
+        notes += self.objective.exact.notes if self.objective else ()
         if self.table.edits:
             notes.append(Message("Points have been edited here. The file itself is unchanged."))
         notes += self.table.notes

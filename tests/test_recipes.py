@@ -37,7 +37,8 @@ import sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from core.source import Source
-from gui.plots.base.view import IN_FRONT, View
+from gui.plots.arrangement import ARRANGEMENT, Arrangement
+from gui.plots.base.view import View
 from tests.benchmarks.timing import pauses_until, shown_window
 
 sys.excepthook = lambda *error: (sys.__excepthook__(*error), print("failed"))
@@ -47,7 +48,8 @@ with shown_window(Path("settings"), warm=False) as window:
     controller.runs.finish()
     pauses_until(lambda: controller.playback.ended and not window.findChild(QTimer, "releasing").isActive())
     for view in window.findChildren(View):
-        controller.view[IN_FRONT].set(frozenset([view.objectName()]))
+        if view.follows_cursor:
+            controller.view[ARRANGEMENT].set(Arrangement.of([view.objectName()]))
         window.grab()
     print(controller.playback.frame.run.verdict.status)
 """

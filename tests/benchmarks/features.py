@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from core.project import SUFFIX
 from core.reading import read_table
 from core.source import Source
+from gui.plots.arrangement import ARRANGEMENT
 from gui.plots.base.density import Density
 from tests.benchmarks.data import table_file
 from tests.benchmarks.timing import heading, ms, pauses_until, row, shown_window
@@ -27,28 +28,29 @@ def features(window, folder):
     def trigger(name):
         return lambda: named(name).trigger()
 
-    def pick(corner, view):
-        return lambda: named(corner).pick(view)
+    def pick(old, new):
+        arrangement = controller.view[ARRANGEMENT]
+        return lambda: arrangement.set(arrangement.value.replacing(f"{old}_plot", new))
 
     def pin_ten():
         alphas = controller.work.study.objective.fastest_alpha * np.linspace(0.1, 0.9, 10)
         controller.compare_with([controller.work.settings.changed(alpha=alpha) for alpha in alphas.tolist()])
 
     def check():
-        named("page:4").trigger()
+        named("page:check").trigger()
         named("my_numbers").setPlainText(str((controller.work.study.objective.exact.theta / 2).tolist()))
         named("check").click()
 
     yield "Run", controller.runs.finish
     yield "Import options", trigger("import_options")
-    yield "Statistics", trigger("page:2")
-    yield "Predict", trigger("page:3")
+    yield "Statistics", trigger("page:statistics")
+    yield "Predict", trigger("page:predict")
     yield "Check my numbers", check
-    named("page:1").trigger()
-    yield "α sweep", pick("cost_corner", 1)
-    yield "3D", pick("landscape_corner", 1)
-    yield "Residuals", pick("parameter_corner", 1)
-    yield "Explain", pick("parameter_corner", 2)
+    named("page:descent").trigger()
+    yield "α sweep", pick("cost", "sweep_plot")
+    yield "3D", pick("landscape", "bowl_plot")
+    yield "Residuals", pick("parameter", "residual_plot")
+    yield "Explain", pick("residual", "explain_view")
     named("reset_layout").trigger()
     for name in ("PNG", "SVG", "GIF", "History", "Coefficients", "Residuals", "Script", "Report"):
         yield f"Export: {name}", trigger(f"export_{name.lower()}")

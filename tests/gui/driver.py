@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit
 
-from gui.plots.arrangement import ARRANGEMENT, Arrangement
+from gui.plots.arrangement import ARRANGEMENT
 from gui.plots.base.view import View
 
 PATIENCE = 30_000
@@ -28,7 +28,7 @@ class Driver:
         return self.controller.playback.frame
 
     def text(self, name):
-        return self[name].text().replace("−", "-")
+        return self[name].text().replace("−", "-").replace("\u00a0", " ")
 
     def cells(self, name):
         model = self[name].model()
@@ -91,7 +91,7 @@ class Driver:
     def show_view(self, view):
         self.page("descent" if view.follows_cursor else "statistics")
         if view.follows_cursor:
-            self.show_plots(view.objectName(), "fit", "landscape", "cost", "parameters")
+            self.plot(view.title.text())
         self.wait(lambda: not self.controller.worker.busy)
         for _ in range(3):  # results, then layout, then paint
             QApplication.processEvents()
@@ -154,8 +154,17 @@ class Driver:
     def page(self, name):
         self[f"page:{name}"].trigger()
 
-    def show_plots(self, *names):
-        self.controller.view[ARRANGEMENT].set(Arrangement.of(list(dict.fromkeys(names))[:4]))
+    def plot(self, title, place=3):
+        """Brings a plot on display, through the title of the one that is in that place."""
+        shown = self.controller.view[ARRANGEMENT].value.shown
+        if title not in [self[name].title.text() for name in shown]:
+            menu = self[f"{shown[min(place, len(shown) - 1)]}_switch"].menu()
+            next(action for action in menu.actions() if action.text() == title).trigger()
+        self.settle()
+
+    def do(self, action):
+        self[action].trigger()
+        self.settle()
 
     def verdict(self):
         """Skips to the end of the run that has been started."""

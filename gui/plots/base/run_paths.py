@@ -10,7 +10,7 @@ from core.support.arrays import Floats, Mask
 from gui.plots.base.chart import Chart
 from gui.plots.base.items import Pool
 from gui.plots.base.labels import Labels
-from gui.state.playback import Frame
+from gui.state.playback import Frame, Track
 
 
 class RunPaths:
@@ -24,18 +24,21 @@ class RunPaths:
         """`paths` has the points of each of the frame's layers, and `shown` those that may be drawn."""
         colours = [position.track.colour for position in frame.layers]
         curves, cursors = self.curves.take(colours), self._cursors.take(colours)
-        tips = np.full((len(paths), 2), np.nan)
+        numbered: list[tuple[Floats, Track]] = []
         for index, (position, points) in enumerate(zip(frame.layers, paths, strict=True)):
             kept = len(points)
             if frame.is_in_the_way(position):
                 kept = until_lost(points, np.array(self._view.viewRange()))
             curves[index].joins = None if shown is None else (shown[index] & np.roll(shown[index], -1))[:kept]
             curves[index].setData(pos=points[:kept])
-            if shown is None or shown[index][-1]:
-                tips[index] = points[-1]
-            cursors[index].setData(pos=tips[index])
+            has_tip = shown is None or shown[index][-1]
+            cursors[index].setData(pos=points[-1:] if has_tip else points[:0])
+            if has_tip and position.track.mark:
+                numbered.insert(0, (points[-1], position.track))
             for item in (curves[index], cursors[index]):
                 item.setOpacity(frame.opacity_of(position))
-        numbers = [position.track.mark for position in frame.layers]
-        pinned = [index for index in reversed(range(len(paths))) if numbers[index]]
-        self._numbers.show_texts(tips[pinned], [numbers[i] for i in pinned], [colours[i] for i in pinned])
+        self._numbers.show_texts(
+            np.array([tip for tip, _ in numbered]),
+            [track.mark for _, track in numbered],
+            [track.colour for _, track in numbered],
+        )

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import subprocess
 import sys
 
@@ -121,7 +122,7 @@ def test_the_report_gives_the_verdict_and_its_fix_as_options(data, capsys):
     output = capsys.readouterr()
     assert "Stopped after 5 iterations" in output.out
     assert "Keep going: without --iterations" in output.out
-    assert "Predictions from the exact θ" in output.out
+    assert re.search(r"Predictions\nRow +This run +Exact +95% low", output.out)
     assert "--epochs has no effect" in output.err
 
 

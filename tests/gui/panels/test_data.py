@@ -123,7 +123,7 @@ def test_reload_keeps_the_choices(app):
 def test_the_import_dialog_previews_and_applies_overrides(app):
     app.drop("x;y\n1.5;-200\n2.5;4\n3.5;7\n")
     app.choose("target", "x")
-    app.click("Import options…")
+    app.do("import_options")
     app.wait(lambda: len(app.cells("import_preview")) == 3)
     app.type("header_row", "2")
     app.wait(lambda: len(app.cells("import_preview")) == 2)
@@ -139,7 +139,7 @@ def test_the_import_dialog_previews_and_applies_overrides(app):
 
 def test_the_import_dialog_offers_the_sheets(app):
     app.drop(workbook(A=[["x", "y"], *[[1, 2]] * 3], B=[["p", "q"], [3, 4]]), "book.xlsx")
-    app.click("Import options…")
+    app.do("import_options")
     app.wait(lambda: app["sheet"].count() == 2)
     app["sheet"].setCurrentIndex(1)
     app.click("OK")
@@ -165,7 +165,7 @@ def test_what_belongs_to_one_file_does_not_reach_the_next(launch):
     app.settle()
     app.drop("größe,y\n1,2\n2,5\n3,5\n".encode("utf-16"))
     assert terms(app) == ["größe"]
-    app.click("Model")
+    app.page("data")
     app.type("ridge", "100")
     app["sample:braking.csv"].trigger()
     app["sample:study_hours.csv"].trigger()
@@ -183,10 +183,10 @@ def test_the_command_lines_order_of_features_is_kept(launch):
 def test_no_view_keeps_the_previous_file_in_memory(app):
     app.drop(DATA)
     app.run()
-    app.click("Residuals")
-    app.click("3D")
+    app.plot("Residuals")
+    app.plot("3D", 1)
     app.choose("landscape_units", False)  # an option of the plot that is now hidden
-    for page in (2, 1):
+    for page in ("predict", "statistics"):
         app.page(page)
     app.wait(lambda: app.cells("influential_rows"))
     table, problem = (

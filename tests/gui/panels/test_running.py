@@ -20,7 +20,7 @@ def test_the_course_exercise_through_the_file_dialog(app):
     app.pick_in_dialog(reference("course/ex1data1.txt"), app["open"].trigger)
     seen = set()
     app.controller.playback.changed.connect(lambda: app.frame and seen.add(app.frame.iteration))
-    app["speed"].setValue(2)
+    app.do("speed:4")
     app["run"].trigger()
     app.wait(lambda: app.text("verdict").startswith("Converged"))
     assert len(seen) > 3
@@ -30,8 +30,8 @@ def test_the_course_exercise_through_the_file_dialog(app):
     app.type("iterations", "1,500")
     assert app.run().startswith("Stopped")
     assert app.text("equation") == "h(x) = -3.6303 + 1.1664 × column 1"
-    assert app.cells("thetas")[1::2] == [["-3.6303", "-3.8958"], ["1.1664", "1.193"]]
-    assert app.text("position") == "Iteration 1,500 / 1,500   cost 4.4834"
+    assert [row[1:] for row in app.cells("thetas")] == [["-3.6303", "-3.8958"], ["1.1664", "1.193"]]
+    assert app.text("position") == "Iteration 1,500 / 1,500" and app.text("costs").startswith("Cost 4.48339")
     app.type("alpha", "0.03")
     assert app.run().startswith("Diverged")
 
@@ -67,7 +67,7 @@ def test_step_scrub_and_reset_move_one_cursor(app):
     app["scrub"].setValue(500)
     assert 2 < app.frame.iteration < app.frame.run.history.last_iteration / 4
     app["reset"].trigger()
-    assert app.text("position").startswith("Iteration 0 ")
+    assert app.text("position") == "Iteration 0"
     assert app.text("verdict").startswith("Ready")
 
 
@@ -105,7 +105,7 @@ def test_unusable_typing_is_named_and_nothing_runs(app):
 def test_the_slider_spans_slow_to_diverging(app):
     app.drop(DATA)
     slider, limit = app["alpha_slider"], app.controller.work.study.objective.alpha_limit
-    assert f"limit {limit:.4g}" in app.text("alpha_guidance")
+    assert f"limit {limit:.4g}" in app["alpha_slider"].toolTip()
     app.qtbot.mouseClick(slider, LEFT, pos=slider.rect().topRight())
     assert app.run().startswith("Diverged")
     assert float(app.text("alpha")) > limit
@@ -113,7 +113,7 @@ def test_the_slider_spans_slow_to_diverging(app):
     app.settle()
     assert app.frame.run.plan.alpha < limit / 1000
     app.choose("method", "sgd")
-    assert "bound" in app.text("alpha_guidance")
+    assert "bound" in app["alpha_slider"].toolTip()
 
 
 def test_each_method_shows_its_own_settings(app):

@@ -24,9 +24,9 @@ def test_every_view_stays_finite_and_can_be_exported(launch, name):
 
     def with_every_option():
         app.page("descent")
-        for option in ("fit_errors", "fit_band"):
+        for option in ("fit_errors", "fit_squares", "fit_band", "landscape_follow"):
             app[option].click()
-        app["cost_scale"].pick(1)
+        app["cost_scale"].pick(2)
         app["landscape_plane"].setCurrentIndex(1)
         app["many_starts"].trigger()
         app.verdict()

@@ -15,7 +15,7 @@ THREE = "x,y\n1,2\n2,4\n4,5\n"
 
 
 def names(app):
-    return [app["runs"].item(row).text() for row in range(app["runs"].count())]
+    return [f"{row[0]} · {row[3]}" for row in app.cells("runs")]
 
 
 def runs(app):
@@ -27,11 +27,11 @@ def test_pinned_runs_play_together_in_every_plot_under_names_that_say_what_diffe
     app.type("alpha", "0.01")
     app.type("iterations", "60")
     app.run()
-    app.click("Pin")
+    app.do("pin")
     app.type("alpha", "0.5")
     assert [place.iteration for place in app.frame.positions] == [60, 0]
     app.run()
-    assert names(app) == ["Now: α = 0.5 · converged", "α = 0.01 · stopped"]
+    assert names(app) == ["● α = 0.5 · converged", "1 α = 0.01 · stopped"]
     assert len(app["parameter_plot"].curves.taken) == 4
     views = {
         "Landscape": "landscape",
@@ -41,13 +41,13 @@ def test_pinned_runs_play_together_in_every_plot_under_names_that_say_what_diffe
         "Residuals": "residual",
     }
     for view, plot in views.items():
-        app.click(view)
-        assert np.ptp(app.pixels(f"{plot}_plot", theme.PINS[0])[1]) > 5, plot
+        app.plot(view)
+        assert np.ptp(app.pixels(f"{plot}_plot", theme.now().pins[0])[1]) > 5, plot
     slow, fast = (np.polyfit(*line.getData(), 1)[::-1] for line in app["fit_plot"].lines.taken)
     assert_allclose([slow, fast], [run.theta() for run in runs(app)])
     app["scrub"].setValue(500)
     assert len({place.iteration for place in app.frame.positions}) == 1
-    app["runs"].setCurrentRow(1)
+    app["runs"].selectRow(1)
     app.click("Unpin")
     assert len(runs(app)) == 1
 
@@ -55,25 +55,25 @@ def test_pinned_runs_play_together_in_every_plot_under_names_that_say_what_diffe
 def test_a_pin_with_other_scaling_is_drawn_in_the_current_units_and_follows_the_model(app):
     app.drop(as_csv(X, Y))
     app.choose("scale", "none")
-    app.click("Pin")
+    app.do("pin")
     app.choose("scale", "standard")
     app.tick("x3", False)
     app.run()
-    assert names(app) == ["Now: z-scores (n − 1) · converged", "unscaled · converged"]
+    assert names(app) == ["● z-scores (n - 1) · converged", "1 unscaled · converged"]
     assert_allclose(runs(app)[0].theta(), least_squares(X[:, :2], Y), atol=1e-6)
-    pinned, current = (np.transpose(path.getData())[-1] for path in app["landscape_plot"].paths.taken)
+    pinned, current = (np.transpose(path.getData())[-1] for path in app["landscape_plot"].paths.curves.taken)
     assert_allclose(pinned, current, atol=1e-6)
 
 
 def test_a_race_counts_passes_and_hovering_gives_each_runs_value(app):
     app.drop(LINE)
-    app.click("Race")
+    app.do("race")
     app.verdict()
     assert [name.split(" ·")[0] for name in names(app)] == [
-        "Now: Batch",
-        "Stochastic",
-        "Mini-batch of 5",
-        "Normal equation",
+        "● Batch",
+        "1 Stochastic",
+        "2 Mini-batch of 5",
+        "3 Normal equation",
     ]
     assert all(run.verdict.status == "converged" for run in runs(app))
     assert {run.plan.tolerance for run in runs(app)} == {float(app.text("tolerance"))} == {1e-3}
@@ -90,7 +90,7 @@ def test_a_race_counts_passes_and_hovering_gives_each_runs_value(app):
 
 def test_steps_go_on_along_a_pinned_run_that_is_longer(app):
     app.drop(LINE)
-    app.click("Pin")
+    app.do("pin")
     app.choose("method", "normal")
     for action in ("step", "step", "step", "step_back"):
         app[action].trigger()
@@ -115,7 +115,7 @@ def test_dragging_alpha_redraws_the_whole_path_and_never_an_empty_one(app):
 
 def test_the_sweep_counts_true_steps_and_a_click_takes_that_alpha(app):
     app.drop(as_csv(X, Y))
-    app.click("α sweep")
+    app.plot("α sweep", 2)
     app.wait(lambda: len(app["sweep_plot"].curve.getData()[0]))
     log_alphas, log_steps = app["sweep_plot"].curve.getData()
     assert 10 ** log_alphas.max() < app.frame.objective.alpha_limit
@@ -125,13 +125,13 @@ def test_the_sweep_counts_true_steps_and_a_click_takes_that_alpha(app):
     app.click("More")
     app.choose("rule", "adam")
     assert "plain batch descent" in app["sweep_plot"].legend.text()
-    assert "limit" not in app.text("alpha_guidance")
+    assert "limit" not in app["alpha_slider"].toolTip()
 
 
 @pytest.mark.parametrize("dependent", [False, True])
 def test_a_ring_of_starts_reaches_one_minimum_or_one_valley(app, dependent):
     app.drop(as_csv(X[:, [0, 0]] * [1, 2], Y) if dependent else LINE)
-    app.click("Many starts")
+    app.do("many_starts")
     app.verdict()
     ends = np.array([run.history.thetas[-1] for run in runs(app)])
     assert len({tuple(run.plan.start) for run in runs(app)}) == 9
@@ -142,7 +142,7 @@ def test_a_ring_of_starts_reaches_one_minimum_or_one_valley(app, dependent):
 def test_the_bowl_turns_with_the_mouse_and_the_keys(app):
     app.drop(LINE)
     app.run()
-    app.click("3D")
+    app.plot("3D", 1)
     pictures = [app["bowl_plot"].canvas.grab().toImage()]
     app.drag("bowl_plot", (0, 0), (0.5, 0.1))
     pictures.append(app["bowl_plot"].canvas.grab().toImage())
@@ -157,7 +157,7 @@ def test_the_landscape_shows_either_units_and_the_extreme_directions(app):
     plot, objective = app["landscape_plot"], app.frame.objective
 
     def path():
-        return np.transpose(plot.paths.taken[0].getData())
+        return np.transpose(plot.paths.curves.taken[0].getData())
 
     assert_allclose(path()[-1], objective.minimiser[1:3], atol=1e-6)
     assert "other θ held exact" in plot.legend.text()
@@ -187,7 +187,7 @@ def test_dragging_theta_moves_the_line_and_the_cost(launch):
     x, y = app["fit_plot"].lines.taken[0].getData()
     assert_allclose(np.polyfit(x, y, 1)[::-1], app.frame.scaled_theta)
     errors = app.frame.scaled_theta[0] + app.frame.scaled_theta[1] * LINE_X - LINE_Y
-    assert app.text("position").endswith(f"cost {np.mean(errors**2) / 2:.5g}")
+    assert app.text("costs").startswith(f"Cost {np.mean(errors**2) / 2:.6g} ")
 
 
 def explanation(app):
@@ -197,18 +197,19 @@ def explanation(app):
 def test_a_batch_step_is_explained_with_its_numbers_in_either_notation(launch):
     app = launch(scale="none", alpha=0.1)
     app.drop(THREE)
-    app.click("Explain")
+    app.plot("Explain")
     app["step"].trigger()
     app.wait(lambda: app.frame.iteration == 1)
     assert "θ0 := 0 - 0.1 × (-3.667) = 0.3667 θ1 := 0 - 0.1 × (-10) = 1" in explanation(app)
     app.click("w, b")
+    app.wait(lambda: not app["restyling"].isActive())
     assert "b := 0 - 0.1 × (-3.667) = 0.3667 w1 :=" in explanation(app) and "θ" not in explanation(app)
 
 
 def test_a_stochastic_step_names_and_marks_its_row(launch):
     app = launch(scale="none", alpha=0.1, method="sgd", order="file")
     app.drop(THREE)
-    app.click("Explain")
+    app.plot("Explain")
     for _ in range(2):
         app["step"].trigger()
     app.wait(lambda: app.frame.iteration == 2)
@@ -220,7 +221,7 @@ def test_a_stochastic_step_names_and_marks_its_row(launch):
 def test_the_normal_equation_is_explained_with_its_matrices(launch):
     app = launch(scale="none", method="normal")
     app.drop(THREE)
-    app.click("Explain")
+    app.plot("Explain")
     assert (
         "3 7 7 21" in explanation(app) and "11 30" in explanation(app) and "tr AB = tr BA" in explanation(app)
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.testing import assert_allclose
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 
 from core.descent.history import History
 from core.plot_data.landscape import Plane
@@ -59,15 +59,16 @@ def test_a_click_on_the_landscape_sets_the_start_of_the_chosen_pair(app):
     assert app.frame.scaled_theta.tolist() == [0, 0, 0]
 
 
-def test_each_contour_has_one_cost():
+def test_each_contour_has_the_cost_that_it_is_labelled_with():
     objective = fitted(as_csv(X, Y), scale="none")[0].objective
     plane = Plane.of_pair(objective, [0, 2], scaled=False)
-    arcs = plane.contours(plane.centre - [3, 1], plane.centre + 2)
+    arcs = plane.contours(plane.centre - [3, 1], plane.centre + 2, objective.minimum)
     assert len(arcs) > 10
-    for arc in arcs:
+    for contour in arcs:
+        arc = contour.arcs.reshape(-1, 2)
         thetas = np.tile(objective.minimiser, (len(arc), 1))
         thetas[:, [0, 2]] = arc
-        assert np.ptp([objective.cost(theta) for theta in thetas]) < 1e-9
+        assert_allclose([objective.cost(theta) for theta in thetas], float(contour.cost), rtol=1e-9)
 
 
 def test_thinning_keeps_both_ends_and_every_peak():
@@ -81,11 +82,12 @@ def test_thinning_keeps_both_ends_and_every_peak():
 
 def test_the_cost_can_be_logarithmic_and_shows_the_hold_out(app):
     app.drop(LINE)
-    app.click("Model")
+    app.page("data")
     app.type("holdout", "0.3")
+    app.page("descent")
     app.run()
     app.click("Log")
-    assert len(app.pixels("cost_plot", theme.HELD_OUT)[0]) > 50
+    assert len(app.pixels("cost_plot", theme.now().muted)[0]) > 50
     _, drawn = app["cost_plot"].curves.taken[-1].getData()
     assert_allclose(10 ** drawn[[0, -1]], app.frame.run.history.costs[[0, -1]])
 
@@ -99,7 +101,7 @@ def test_residuals_bars_and_band_are_drawn_on_request(app):
         assert app["fit_plot"].canvas.grab().toImage() != plain
         app.click(option)
         assert app["fit_plot"].canvas.grab().toImage() == plain
-    app.click("Residuals")
+    app.plot("Residuals")
     at_the_end = app.pixels("residual_plot", theme.RUN)[0].mean()
     app["scrub"].setValue(450)
     assert app.pixels("residual_plot", theme.RUN)[0].mean() < at_the_end  # too low a line leaves them higher
@@ -113,6 +115,8 @@ def test_an_influential_row_leads_to_the_data(app):
     assert [row[0] for row in app.cells("coefficients")] == ["intercept", "x1"]
     assert len(app.pixels("quantile_plot", theme.DATA)[0]) > 20
     app["influential_rows"].selectRow(0)
+    app.qtbot.keyClick(app["influential_rows"], Qt.Key.Key_Return)
+    assert app["preview"].isVisible()
     assert app["preview"].currentIndex().row() == 30
 
 
@@ -134,7 +138,7 @@ def test_predictions_for_typed_values_and_a_file(app):
     )
     app.pick_in_dialog(app.file("x\n2.5\n10\n", "new.csv"), app["predict_file"].click)
     app.wait(lambda: app.cells("predictions"))
-    assert [(row[0], row[3]) for row in app.cells("predictions")] == [
+    assert [(row[1], row[4]) for row in app.cells("predictions")] == [
         ("6", "inside"),
         ("19.5", "extrapolated"),
     ]
@@ -171,7 +175,7 @@ def test_many_rows_are_an_image_of_them_all_with_the_outlier_in_view(app):
     x, y = random_problem(3, rows=20_000, features=2)
     y[12_345] = 500
     app.drop(as_csv(x, y))
-    app.click("Residuals")
+    app.plot("Residuals")
     app.run()
     for plot in (app["fit_plot"], app["residual_plot"]):
         app.wait(lambda plot=plot: not (plot.scatter.still.busy or plot.scatter.resting.busy))
@@ -194,7 +198,7 @@ def test_many_rows_are_an_image_of_them_all_with_the_outlier_in_view(app):
 
 def test_hovering_far_out_in_a_zoomed_plot_gives_no_error(app):
     app.drop(LINE)
-    app.click("α sweep")
+    app.plot("α sweep", 2)
     app.wait(lambda: len(app["sweep_plot"].curve.getData()[0]))
     for plot in ("fit_plot", "landscape_plot", "sweep_plot", "parameter_plot"):
         assert app[plot].describe(np.array([-1e200, 1e200]))

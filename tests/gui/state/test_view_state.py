@@ -21,13 +21,13 @@ ZOOMED = "fit_plot", "sweep_plot", "residual_plot", "landscape_plot"
 def pages(app):
     """What each page shows, once the worker is idle."""
     shown = []
-    for index, tables, labels in (
-        (1, ("coefficients", "influential_rows"), ()),
-        (2, ("prediction_inputs", "predictions"), ("prediction", "predictions_summary")),
-        (3, (), ("check_outcome",)),
-        (0, ("thetas",), ("position", "notes", "equation")),
+    for page, tables, labels in (
+        ("statistics", ("coefficients", "influential_rows"), ()),
+        ("predict", ("prediction_inputs", "predictions"), ("prediction", "predictions_summary")),
+        ("check", (), ("check_outcome",)),
+        ("descent", ("thetas",), ("position", "notes", "equation")),
     ):
-        app.page(index)
+        app.page(page)
         shown += [*map(app.cells, tables), *map(app.text, labels)]
     return [*shown, app["my_numbers"].toPlainText()]
 
@@ -55,8 +55,9 @@ def test_a_change_mid_run_keeps_the_cursor_the_zoom_and_every_page(app, qtbot, m
     app.click("Check")
     app.wait(lambda: app.text("check_outcome").startswith("None of"))
     app.page("descent")
-    for text in ("α sweep", "Residuals", "Errors"):
-        app.click(text)
+    app.plot("α sweep", 2)
+    app.plot("Residuals")
+    app.click("Errors")
     for _ in range(7):
         app["step"].trigger()
     app.wait(lambda: app.frame.iteration == 7 and not app.controller.computing and app["sweep_plot"]._sweep)

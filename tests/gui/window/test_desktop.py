@@ -111,7 +111,7 @@ def test_the_theme_follows_the_system_until_one_is_chosen(launch, monkeypatch):
 
     app = launch()
     app.drop(THREE)
-    app.click("Residuals")
+    app.plot("Residuals")
     app["my_numbers"].setPlainText("1, 2")
     app["landscape_x"].setCurrentIndex(1)
     app.page("predict")
@@ -168,15 +168,14 @@ def test_text_and_the_main_marks_have_the_contrast_that_wcag_asks(look):
         )
         >= 4.5
     )
-    assert min(contrast(colour, look.surface) for colour in theme.SERIES[:4]) >= 3
+    assert min(contrast(colour, look.surface) for colour in (theme.RUN, theme.EXACT, *look.pins)) >= 3
 
 
 def test_every_control_has_a_name_and_is_reached_by_tab(app, qtbot):
     app.drop(THREE)
     app.run()
-    for fold in ("model_fold", "solver_fold"):
-        app[fold].click()
-    for page in range(4):
+    app["solver_fold"].click()
+    for page in ("data", "descent", "statistics", "predict", "check"):
         app.page(page)
         reached = set()
         for _ in range(90):
@@ -197,7 +196,12 @@ def test_every_control_has_a_name_and_is_reached_by_tab(app, qtbot):
 @pytest.mark.parametrize("language", ["en", "zh_CN"])
 def test_no_shortcut_or_mnemonic_is_used_twice(app, language):
     app.restyle(f"language:{language}")
-    keys = [key.toString() for action in app.window.findChildren(QAction) for key in action.shortcuts()]
+    everywhere = [
+        one
+        for one in app.window.findChildren(QAction)
+        if one.shortcutContext() != Qt.ShortcutContext.WidgetShortcut
+    ]
+    keys = [key.toString() for action in everywhere for key in action.shortcuts()]
     assert len(keys) == len(set(keys))
     for menu in [app.window.menuBar(), *app.window.findChildren(QMenu)]:
         letters = [
@@ -258,7 +262,7 @@ def test_the_layout_and_the_folder_are_remembered_until_reset(launch, tmp_path):
     app.drop(THREE)
     usual = app.window.centralWidget().columns.sizes()
     app.window.centralWidget().columns.moveSplitter(400, 1)
-    app.click("3D")
+    app.plot("3D", 1)
     app.window.close()
 
     app = launch()

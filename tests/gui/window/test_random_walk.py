@@ -115,7 +115,7 @@ class Walker:
 
     def drag(self):
         if not (chart := self.pick(Chart)):
-            return self.app["page:1"].trigger()
+            return self.app["page:descent"].trigger()
         surface = chart.canvas.viewport()
         button = self.random.choice([Qt.MouseButton.LeftButton] * 3 + [Qt.MouseButton.RightButton])
         spots = [
