@@ -10,7 +10,7 @@ _PROSE = re.compile(
 )
 _PATTERN = re.compile(r"\(\?|\[0-9|\\[dws]|\w\|\w|</?[a-z]+[ >]|[a-z-]+: [^ ]+;|\[[^]]*\][+*]")
 _NOT_PROSE = re.compile(
-    r"(Ctrl|Shift)\+.*|Esc|Enter|Delete|Fusion|Microsoft YaHei UI|PingFang SC|Noto Sans CJK SC"
+    r"(Ctrl|Shift)\+.*|Esc|Space|Enter|Delete|Fusion|Microsoft YaHei UI|PingFang SC|Noto Sans CJK SC"
     r"|verdict \{\}|default-src .*|\*\..*|.*(\\cdot|\\times|= tr |&nbsp;).*"
     r"|[a-zA-Z] = .*|(\{\}\[\*\] – )?Thetascope(\[\*\]| \{\}.*)?",
     re.DOTALL,

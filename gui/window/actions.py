@@ -57,7 +57,6 @@ class Actions(QObject):
             icon="save",
             tip=tr("Keep the data, the settings, the pinned runs and any edited points in one file"),
         )
-        self.save.setIconText(tr("Save"))
         self.save_as = make("save_as", tr("Save project &as…"), typed(document.save_as), "Ctrl+Shift+S")
         self.paste = make("paste", tr("&Paste cells"), files.paste, "Ctrl+V")
         self.reload = make("reload", tr("Re&load"), self._controller.work.reload, "Ctrl+L")

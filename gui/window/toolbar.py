@@ -17,7 +17,7 @@ class Toolbar(QToolBar):
         self.toggleViewAction().setVisible(False)
         self.setIconSize(QSize(16, 16) * theme.now().scale)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.addActions([actions.open, actions.save])
+        self.addAction(actions.open)
         self._names = list(actions.pages)
         self._tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self._tabs.setObjectName("pages")

@@ -50,7 +50,7 @@ def features(window, folder):
     yield "α sweep", pick("cost", "sweep_plot")
     yield "3D", pick("landscape", "bowl_plot")
     yield "Residuals", pick("parameter", "residual_plot")
-    yield "Explain", pick("residual", "explain_view")
+    yield "Explain", pick("residual", "explain")
     named("reset_layout").trigger()
     for name in ("PNG", "SVG", "GIF", "History", "Coefficients", "Residuals", "Script", "Report"):
         yield f"Export: {name}", trigger(f"export_{name.lower()}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
@@ -25,8 +26,12 @@ class Labels(Item):
         self.setZValue(0.9)
 
     def show_texts(self, points: Floats, texts: Sequence[str], colours: Sequence[str] | str) -> None:
-        self.texts, self._colours = texts, [colours] * len(texts) if isinstance(colours, str) else colours
-        self.setData(pos=points)
+        """A text whose point is not finite is left out."""
+        points = np.reshape(points, (-1, 2))
+        kept = np.flatnonzero(np.isfinite(points).all(axis=1)).tolist()
+        self.texts = [texts[index] for index in kept]
+        self._colours = [colours if isinstance(colours, str) else colours[index] for index in kept]
+        self.setData(pos=points[kept])
 
     def paint_pixels(self, painter: QPainter, pixels: Floats, low: Floats, high: Floats) -> None:
         painter.setFont(self._font)

@@ -68,7 +68,7 @@ def test_step_scrub_and_reset_move_one_cursor(app):
     assert 2 < app.frame.iteration < app.frame.run.history.last_iteration / 4
     app["reset"].trigger()
     assert app.text("position") == "Iteration 0"
-    assert app.text("verdict").startswith("Ready")
+    assert app.text("verdict").startswith("Press Run")
 
 
 @pytest.mark.parametrize("iterations", [50, 5_000_000])
@@ -109,7 +109,7 @@ def test_the_slider_spans_slow_to_diverging(app):
     app.qtbot.mouseClick(slider, LEFT, pos=slider.rect().topRight())
     assert app.run().startswith("Diverged")
     assert float(app.text("alpha")) > limit
-    app.qtbot.keyClick(slider, Qt.Key.Key_Home)
+    app.qtbot.mouseClick(slider, LEFT, pos=slider.rect().topLeft() + QPoint(1, 1))
     app.settle()
     assert app.frame.run.plan.alpha < limit / 1000
     app.choose("method", "sgd")

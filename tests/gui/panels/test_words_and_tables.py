@@ -18,6 +18,8 @@ def sort_by(app, table, column):
 
 
 def copied(app, table):
+    with app.qtbot.waitActive(app.window):
+        app.window.activateWindow()
     app[table].setFocus()
     app.qtbot.keyClick(app.window.windowHandle(), Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     return [line.split("\t") for line in QApplication.clipboard().text().splitlines()]

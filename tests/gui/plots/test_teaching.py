@@ -202,7 +202,7 @@ def test_a_batch_step_is_explained_with_its_numbers_in_either_notation(launch):
     app.wait(lambda: app.frame.iteration == 1)
     assert "θ0 := 0 - 0.1 × (-3.667) = 0.3667 θ1 := 0 - 0.1 × (-10) = 1" in explanation(app)
     app.click("w, b")
-    app.wait(lambda: not app["restyling"].isActive())
+    app.wait(lambda: "w1" in explanation(app))
     assert "b := 0 - 0.1 × (-3.667) = 0.3667 w1 :=" in explanation(app) and "θ" not in explanation(app)
 
 

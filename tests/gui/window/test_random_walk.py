@@ -9,12 +9,14 @@ import numpy as np
 import polars as pl
 import shiboken6
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QSlider
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QMenu, QSlider
 
 from core.descent.run import Run
 from core.study import load
 from gui.plots.base.chart import Chart
+from gui.plots.base.view import View
 from gui.window.actions import Actions
 from tests.gui.degenerate import DEGENERATE
 
@@ -88,7 +90,7 @@ class Walker:
         self.app[self.random.choice(RUNNING)].trigger()
 
     def use_a_menu(self):
-        actions = self.app.window.findChild(Actions).children()
+        actions = self.app.window.findChild(Actions).findChildren(QAction)
         self.random.choice(
             [action for action in actions if action.objectName() not in (*RARE, "quit")]
         ).trigger()
@@ -99,6 +101,12 @@ class Walker:
     def click(self):
         if (button := self.pick(QAbstractButton)) and not (hasattr(button, "menu") and button.menu()):
             button.click()
+
+    def choose_a_plot(self):
+        if view := self.pick(View):
+            view.controls.show()
+            if menu := view.findChild(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
+                self.random.choice(menu.actions()).trigger()
 
     def choose(self):
         if (box := self.pick(QComboBox)) and box.count():
@@ -167,6 +175,7 @@ class Walker:
             self.do_something_slow: 1,
             self.click: 15,
             self.choose: 8,
+            self.choose_a_plot: 5,
             self.slide: 8,
             self.type: 8,
             self.drag: 14,
