@@ -3,8 +3,9 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from core.model.design import Design
 from core.support.language import tr
-from core.support.wording import listing, quoted
+from core.support.wording import one_line
 from core.table import Kind
 from gui.state.controller import Controller
 from gui.widgets.containers import Card
@@ -60,8 +61,15 @@ class DataPage(QWidget):
             return
         self._shown = problem = study.problem
         self._how_read.setText(str(study.table.how_read))
-        terms = listing([quoted(title) for title in problem.design.titles], _MOST_TERMS) if problem else ""
-        self._terms.setText(tr("The terms are {}.", terms) if problem else "")
+        self._terms.setText(_terms_text(problem.design) if problem else "")
         self._preview.fill(
             preview_contents(study.table, study.selection, problem.complete if problem else None)
         )
+
+
+def _terms_text(design: Design) -> str:
+    lines = [
+        f"{design.symbol(j)} {one_line(title, 26)}" for j, title in enumerate(design.titles[:_MOST_TERMS])
+    ]
+    more = len(design.titles) - len(lines)
+    return "\n".join([*lines, tr("{:,} more", more)] if more else lines)

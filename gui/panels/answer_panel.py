@@ -49,9 +49,7 @@ class AnswerPanel(Section):
         self.setVisible(bool(study and study.plan))
         if study and study.statistics and study.problem:
             self._fit.setText(tr("R² of the exact fit: {}", share_text(study.statistics.r_squared)))
-            # The height stays put while the digits change, so that nothing below it jumps.
-            lines = 1 if study.problem.parameter_count < 3 else 2
-            self._equation.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 2)
+            self._equation.setMinimumHeight(0)
 
     def _show_frame(self) -> None:
         frame = self._controller.playback.frame
@@ -69,6 +67,9 @@ class AnswerPanel(Section):
         self._equation.setText(
             equation(design.titles, values, design.intercept, _EQUATION_TERMS, 14, "\u00a0")
         )
+        # It only grows while the digits change, so that what is below it does not jump to and fro.
+        needed = self._equation.heightForWidth(self._equation.width()) if self.isVisible() else 0
+        self._equation.setMinimumHeight(max(needed, self._equation.minimumHeight()))
         costs = [tr("Cost {} · minimum {}", number(frame.cost, 6), number(objective.minimum, 6))]
         if objective.has_holdout:
             costs.append(

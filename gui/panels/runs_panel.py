@@ -88,5 +88,5 @@ class RunsPanel(Section):
         contents = Contents(
             headings, len(positions), cell, {0, 3}, colour=lambda row: positions[row].track.colour
         )
-        self._table.fill(contents, ["", "88888", "8.88e−88", tr("converged")])
+        self._table.fill(contents, ["", "88888", "8.88e−88", max(tr("converged"), tr("hovering"), key=len)])
         self._table.fit_rows(4.5, 11)

@@ -193,6 +193,6 @@ class BowlPlot(RunPlot):
         self._ticks.setData(pos=self._project(np.array(marks))[:, :2])
         spots_on_screen = self._project(np.reshape(spots, (-1, 3)))[:, :2]
         self.tick_labels.show_texts(spots_on_screen, texts + tick_texts(costs), theme.now().muted)
-        names = [*(one_line(name, 24) for name in plane.names), "J"]
+        names = [*(one_line(name, 24) for name in plane.names), notated("J(θ)")]
         name_spots.append(corner + 1.14 * up)
         self.axis_names.show_texts(self._project(np.array(name_spots))[:, :2], names, theme.now().text)

@@ -30,7 +30,7 @@ def test_with_one_parameter_the_tangent_has_the_slope_of_the_cost(launch):
 def test_the_bowl_has_ticks_and_an_axis_for_the_cost(app):
     app.drop(LINE)
     app.plot("3D")
-    assert "J" in app["bowl_plot"].axis_names.texts and len(app["bowl_plot"].tick_labels.texts) >= 6
+    assert "J(θ)" in app["bowl_plot"].axis_names.texts and len(app["bowl_plot"].tick_labels.texts) >= 6
 
 
 def test_the_excess_is_the_cost_above_its_minimum(app):
