@@ -79,6 +79,7 @@ class Opener(QObject):
     def _begin(self) -> None:
         wanted, project = self._wanted, self._controller.project
         self.lesson = wanted[0] if wanted and project and wanted[1] is project.source else None
+        self._controller.work.is_lesson = self.lesson is not None
         if self.lesson:
             self.lesson_begun.emit()
 

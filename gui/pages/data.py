@@ -14,7 +14,7 @@ from gui.widgets.fields import MODEL_SETTINGS, Form
 from gui.widgets.preview import preview_contents
 from gui.widgets.text_table import TextTable
 
-_MOST_TERMS = 40
+_MOST_TERMS = 20
 
 
 class DataPage(QWidget):

@@ -27,7 +27,7 @@ class AnswerPanel(Section):
         self._fit.setObjectName("r_squared")
         self._wants_scaled = controller.view[_SCALED]
         tip = tr("Show θ in the units that descent sees, and not in the file's")
-        self._scaled = toggle("scaled_answer", tr("Scaled θ"), "choice", self._wants_scaled, tip)
+        self._scaled = toggle("scaled_answer", "", "link", self._wants_scaled, tip)
         self.header.addWidget(self._scaled)
         self._equation = label(wrap=True)
         self._equation.setObjectName("equation")
@@ -60,7 +60,9 @@ class AnswerPanel(Section):
         if not frame:
             self._thetas.fill(Contents())
             return
-        objective, theta = frame.objective, frame.run.theta(frame.index)
+        run, index = frame.chosen.run, frame.chosen.index
+        objective, theta, scaled_theta = run.plan.objective, run.theta(index), run.history.thetas[index]
+        self.title.setText(tr("Answer of run {}", frame.forward) if frame.forward else tr("Answer"))
         design = objective.problem.design
         symbols = list(map(design.symbol, range(min(len(theta), _EQUATION_TERMS))))
         values = list(map(number, theta[:_EQUATION_TERMS].tolist())) if has_begun else symbols
@@ -70,15 +72,16 @@ class AnswerPanel(Section):
         # It only grows while the digits change, so that what is below it does not jump to and fro.
         needed = self._equation.heightForWidth(self._equation.width()) if self.isVisible() else 0
         self._equation.setMinimumHeight(max(needed, self._equation.minimumHeight()))
-        costs = [tr("Cost {} · minimum {}", number(frame.cost, 6), number(objective.minimum, 6))]
+        costs = [
+            tr("Cost {} · minimum {}", number(run.history.costs[index], 6), number(objective.minimum, 6))
+        ]
         if objective.has_holdout:
-            costs.append(
-                tr("Hold-out cost {}", number(float(objective.holdout_costs(frame.scaled_theta)), 6))
-            )
+            costs.append(tr("Hold-out cost {}", number(float(objective.holdout_costs(scaled_theta)), 6)))
         self._costs.setText("\n".join(costs))
         self._scaled.setVisible(objective.is_scaled)
         scaled = objective.is_scaled and self._wants_scaled.value
-        columns = (frame.scaled_theta, objective.minimiser) if scaled else (theta, objective.exact.theta)
+        self._scaled.setText(tr("Show in the file's units") if scaled else tr("Show scaled"))
+        columns = (scaled_theta, objective.minimiser) if scaled else (theta, objective.exact.theta)
 
         def cell(j: int, column: int) -> str:
             return number(columns[column - 1][j]) if column else f"{design.symbol(j)} {design.titles[j]}"

@@ -23,5 +23,8 @@ class LessonBanner(Banner):
         self.setVisible(lesson is not None)
         if lesson:
             tries = [Fix(tr(label), changes) for label, changes in lesson.tries.items()]
-            title, text = (html.escape(tr(part), quote=False) for part in (lesson.title, lesson.text))
+            title, text = (
+                html.escape(tr(part), quote=False).replace(" = ", "\u00a0=\u00a0")
+                for part in (lesson.title, lesson.text)
+            )
             self.say(tr("{}. {}", f"<b>{title}</b>", text), "info", tries)

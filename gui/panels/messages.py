@@ -3,6 +3,7 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QPushButton
 
+from core.descent.verdict import Verdict
 from core.project.data import DataNotFound
 from core.support.language import tr
 from core.support.wording import one_line
@@ -29,8 +30,12 @@ class VerdictBanner(Banner):
     def _show(self) -> None:
         playback = self._controller.playback
         verdict = playback.frame.run.verdict if playback.frame else None
-        if verdict and playback.ended:
-            self.say(verdict.text, "good" if verdict.is_close else _TONES[verdict.status], verdict.fixes)
+        chosen = playback.frame.chosen if playback.frame else None
+        if chosen and chosen.track.number and chosen.run.verdict and playback.ended:
+            own = chosen.run.verdict  # without its fixes, which would change the current run
+            self.say(tr("{}: {}", chosen.track.name, own.text), _tone(own))
+        elif verdict and playback.ended:
+            self.say(verdict.text, _tone(verdict), verdict.fixes)
         elif not playback.frame:
             self.say(tr("Nothing to run yet."), "neutral")
         elif playback.frame.run.plan.solver.method == "normal" and not self._controller.runs.started:
@@ -41,6 +46,10 @@ class VerdictBanner(Banner):
             self.say(tr("Press Run, or the space bar, to fit. Step goes one iteration at a time."), "neutral")
         else:
             self.say(tr("Running…") if playback.playing else tr("Paused."), "neutral")
+
+
+def _tone(verdict: Verdict) -> str:
+    return "good" if verdict.is_close else _TONES[verdict.status]
 
 
 class RefusalBanner(Banner):

@@ -58,6 +58,7 @@ class RunsPanel(Section):
         positions = frame.positions[-1:] + frame.positions[:-1] if frame else ()
         compares, forward = len(positions) > 1, frame.forward if frame else None
         self.setVisible(compares or playback.by_passes or any(one.run.plan.batches for one in positions))
+        self.title.setText(tr("Runs") if compares else tr("Count by"))
         self._axis.show_picked(int(playback.by_passes))
         for widget, shown in (
             (self._table, compares),
@@ -77,7 +78,7 @@ class RunsPanel(Section):
             position = positions[row]
             track, verdict = position.track, position.run.verdict
             if column == 0:
-                return f"{track.mark or '●'} {track.name}"
+                return f"{track.mark} {track.name}".strip()
             if column == 1:
                 return number(position.iteration / position.steps_per_unit, 3)
             if column == 2:
@@ -88,5 +89,5 @@ class RunsPanel(Section):
         contents = Contents(
             headings, len(positions), cell, {0, 3}, colour=lambda row: positions[row].track.colour
         )
-        self._table.fill(contents, ["", "88888", "8.88e−88", max(tr("converged"), tr("hovering"), key=len)])
+        self._table.fill(contents, ["", "88888", "8.88e88", max(tr("converged"), tr("hovering"), key=len)])
         self._table.fit_rows(4.5, 11)

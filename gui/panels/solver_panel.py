@@ -1,6 +1,7 @@
 """How the minimum is sought."""
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit
 
 from core.descent.plan import Plan
@@ -11,8 +12,8 @@ from core.teaching.comparison import departures, mini_batch_size
 from gui.panels.alpha_slider import AlphaSlider
 from gui.state.controller import Controller
 from gui.state.view_state import Key
-from gui.widgets.containers import Fold, Section
-from gui.widgets.controls import combo_box, tooltip
+from gui.widgets.containers import Fold, Section, stack
+from gui.widgets.controls import combo_box, tool_button, tooltip
 from gui.widgets.fields import Form
 
 _FOLDED = "rule", "order", "schedule", "tolerance", "start", "cost", "seed"
@@ -21,7 +22,7 @@ _MINI_BATCH = "mini-batch"  # stochastic descent with more than one row to a ste
 
 
 class SolverPanel(Section):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, show_model: QAction) -> None:
         super().__init__(tr("Solver"))
         self._work = controller.work
         self._main, self._more = Form("batch_size", "scale", "iterations", "epochs", "alpha"), Form(*_FOLDED)
@@ -33,7 +34,9 @@ class SolverPanel(Section):
         self._method.insertItem(self._method.findData("sgd") + 1, tr("Mini-batch descent"), _MINI_BATCH)
         self._main.add_row(tr(option.label), self._method, 0)
         self._slider = AlphaSlider("alpha_slider", controller.work)
-        self._fold = Fold("solver_fold", tr("More"), self._more, controller.view[_UNFOLDED])
+        to_model = tool_button(tr("Degree, ridge and hold-out…"), "link")
+        to_model.clicked.connect(show_model.trigger)
+        self._fold = Fold("solver_fold", tr("More"), stack(self._more, to_model), controller.view[_UNFOLDED])
         for widget in (self._main, self._slider, self._fold):
             self.body.addWidget(widget)
 
@@ -85,4 +88,7 @@ def _without_effect(settings: Settings) -> set[str]:
 def _automatic_alpha(plan: Plan | None) -> str:
     if not plan:
         return tr(OPTIONS["alpha"].automatic)
-    return tr("{} (automatic)", number(plan.alpha)) if plan.solver.alpha is None else ""
+    if plan.solver.alpha is not None:
+        return ""
+    alpha = number(plan.alpha)
+    return tr("{} (automatic)", alpha) if plan.schedule.constant else tr("{}, decaying (automatic)", alpha)

@@ -62,7 +62,11 @@ class BowlPlot(RunPlot):
         self._minimum = self.add_points(theme.EXACT, 15, 1, "+")
         self._ticks = self.add_curve(theme.now().disabled, 1)
         self.paths = RunPaths(self, 2)
-        self.tick_labels, self.axis_names = Labels(self.view), Labels(self.view, backed=True)
+        self.tick_labels = Labels(self.view)
+        # To the left of its point, to the right of it, and above it.
+        self.axis_names = [
+            Labels(self.view, offset, backed=True) for offset in ((-0.45, 0.3), (0.45, 0.3), (0, -0.7))
+        ]
         self.add_control(self._menu.button())
         self._angles = state[_ANGLES]
         self._held_at, self._minimum_cost = np.zeros(2), 0.0
@@ -182,17 +186,19 @@ class BowlPlot(RunPlot):
             marks += [point for end in ends for point in (end, end + 0.05 * out)]
             spots += [end + 0.22 * out for end in ends]
             texts += tick_texts(values)
-            name_spots.append(1.62 * out)
+            name_spots.append(1.5 * out)
         corner, up = _FLOOR[self._project(_FLOOR)[:, 0].argmin()], np.array([0, 0, _DEPTH])
         excess = self._top * self._top / 2
         costs = round_ticks(self._minimum_cost, self._minimum_cost + excess, 3)
         ends = [corner + up * (cost - self._minimum_cost) / excess for cost in costs]
         marks += [corner, corner + up, *(point for end in ends for point in (end, end + 0.04 * corner))]
-        spots += [end + 0.17 * corner for end in ends]
         self._ticks.joins = np.arange(len(marks)) % 2 == 0
         self._ticks.setData(pos=self._project(np.array(marks))[:, :2])
-        spots_on_screen = self._project(np.reshape(spots, (-1, 3)))[:, :2]
+        beside_costs = self._project(np.reshape(ends, (-1, 3))) - (0.24, 0, 0)
+        spots_on_screen = np.vstack([self._project(np.reshape(spots, (-1, 3))), beside_costs])[:, :2]
         self.tick_labels.show_texts(spots_on_screen, texts + tick_texts(costs), theme.now().muted)
         names = [*(one_line(name, 24) for name in plane.names), notated("J(θ)")]
-        name_spots.append(corner + 1.14 * up)
-        self.axis_names.show_texts(self._project(np.array(name_spots))[:, :2], names, theme.now().text)
+        low, high = np.array(self.view.viewRange()).T
+        places = np.clip(self._project(np.array([*name_spots, corner + up]))[:, :2], 0.99 * low, 0.99 * high)
+        for labels, index in zip(self.axis_names, [*np.argsort(places[:2, 0]), 2], strict=True):
+            labels.show_texts(places[index], [names[index]], theme.now().text)

@@ -94,7 +94,8 @@ class CostPlot(TracePlot):
         return [] if self._shows_excess else [frame.objective.minimum]
 
     def label(self, frame: Frame, x: str) -> None:
-        self.name_axes(x, tr("J(θ) − minimum") if self._shows_excess else notated("J(θ)"))
+        name = tr("J(θ) − minimum") if self._shows_excess else notated("J(θ)")
+        self.name_axes(x, tr("{} (log scale)", name) if self.y_axis.logarithmic else name)
         entries = [] if self._shows_excess else [(DASHED, theme.EXACT, tr("minimum"))]
         if frame.objective.has_holdout and not self._shows_excess:
             entries += [(DOTTED, theme.RUN, tr("held out"))]

@@ -104,7 +104,7 @@ class FitPlot(RunPlot):
 
     def draw(self, frame: Frame) -> None:
         assert self._shown
-        rows, predicted = self._shown.rows, self.near_view(self._shown.at(frame.positions[-1]))
+        rows, predicted = self._shown.rows, self.near_view(self._shown.at(frame.chosen))
         x = self._across(rows)
         self.scatter.draw(frame)
         lines = self.lines.take([position.track.colour for position in frame.layers] if self._grid else [])

@@ -102,7 +102,10 @@ class LandscapePlot(RunPlot):
                 ("→", theme.now().text, "−∇J"),
                 (CROSS, theme.EXACT, tr("minimum")),
             ]
-            self.set_legend(entries, self._choice.value.remark(objective), tr("click, or drag θ"))
+            remark = (
+                tr("following θ") if self._following.value and plane else self._choice.value.remark(objective)
+            )
+            self.set_legend(entries, remark, tr("click, or drag θ"))
         start_in_view = self.view.viewRect().contains(*self._points(plan.start[None])[0])
         if new_objective or not (self.zoomed or start_in_view):
             self._frame_bowl(plan)

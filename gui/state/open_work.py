@@ -48,6 +48,7 @@ class OpenWork(QObject):
 
     def __init__(self, settings: Settings, worker: Worker, pins: Pins, parent: QObject) -> None:
         super().__init__(parent)
+        self.is_lesson = False
         self.state = WorkState.EMPTY
         self.settings = settings
         self.edits: tuple[Edit, ...] = ()
@@ -82,6 +83,8 @@ class OpenWork(QObject):
     def open(self, source: Source, **changes: object) -> None:
         """Opens a table. Choices that belong to the previous one do not carry over, but the solver's do."""
         settings = self.settings if self.state is WorkState.EMPTY else self.settings.for_another_table()
+        if self.is_lesson:  # its α and its length were chosen to make a point
+            settings = Settings()
         self.begin(Opening(Project(source, settings.changed(**changes))))
 
     def begin(self, opening: Opening) -> None:

@@ -95,6 +95,11 @@ class Frame:
         """The positions in the order of drawing: diverged runs at the back, and the chosen one in front."""
         return sorted(self.positions, key=lambda one: (one.track.number == self.forward, not one.diverged))
 
+    @property
+    def chosen(self) -> CursorPosition:
+        """The run that has been brought forward, or else the current one."""
+        return self.positions[-1] if self.forward is None else self.layers[-1]
+
     def is_in_the_way(self, position: CursorPosition) -> bool:
         """Whether a run's swings would hide others, so that it is drawn faintly and only until it is lost."""
         return position.diverged and len(self.positions) > 1 and position.track.number != self.forward

@@ -22,7 +22,7 @@ _Role = Qt.ItemDataRole
 _Index = QModelIndex | QPersistentModelIndex
 # As plain integers, because Qt asks for several roles of every cell in every repaint.
 _TEXT, _TIP, _ALIGNMENT = _Role.DisplayRole.value, _Role.ToolTipRole.value, _Role.TextAlignmentRole.value
-_BACKGROUND, _FOREGROUND = _Role.BackgroundRole.value, _Role.ForegroundRole.value
+_BACKGROUND, _SWATCH = _Role.BackgroundRole.value, _Role.DecorationRole.value
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -38,7 +38,7 @@ class Contents:
     text_columns: set[int] = field(default_factory=set)  # the others are aligned as numbers
     row_heading: Callable[[int], str] | None = None
     tone: Callable[[int, int], str | None] = lambda row, column: None
-    colour: Callable[[int], str] | None = None  # of each row's first cell
+    colour: Callable[[int], str] | None = None  # of a swatch in each row's first cell
     # A whole column, as values to sort by and as cells to copy. Long tables give it, as `cell` is slow.
     whole_column: "Callable[[int], tuple[pl.Series, pl.Series]] | None" = None
 
@@ -55,6 +55,7 @@ class _Model(QAbstractTableModel):
         super().__init__(parent)
         self.contents = Contents()
         self.order: Ints | None = None  # the contents' row at each place, once sorted
+        self.arrows: dict[int, str] = {}  # before the sorted column's heading
 
     def row_at(self, place: int) -> int:
         return place if self.order is None else int(self.order[place])
@@ -72,7 +73,7 @@ class _Model(QAbstractTableModel):
             return one_line(contents.cell(self.row_at(index.row()), index.column()), 200)
         if role == _ALIGNMENT:
             return self._alignment(index.column())
-        if role == _FOREGROUND and contents.colour and not index.column():
+        if role == _SWATCH and contents.colour and not index.column():
             return QColor(contents.colour(self.row_at(index.row())))
         if role == _BACKGROUND and (tone := contents.tone(self.row_at(index.row()), index.column())):
             return QColor(theme.now().tint[tone])
@@ -94,7 +95,7 @@ class _Model(QAbstractTableModel):
         if role == _ALIGNMENT:
             return self._alignment(section)
         text = one_line(self.contents.headings[section]) if section < len(self.contents.headings) else ""
-        return text if role == _TEXT else tooltip(text)
+        return self.arrows.get(section, "") + text if role == _TEXT else tooltip(text)
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         if column not in self.contents.text_columns:
@@ -117,9 +118,8 @@ class TextTable(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setTextElideMode(
-            Qt.TextElideMode.ElideRight if elastic is not None else Qt.TextElideMode.ElideMiddle
-        )
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setIconSize(QSize(8, 8))
         self.row_height = self.fontMetrics().height() + 5
         across, down = self.horizontalHeader(), self.verticalHeader()
         down.setMinimumSectionSize(self.row_height)
@@ -165,7 +165,7 @@ class TextTable(QTableView):
             self._sort()
             return
         self._model.beginResetModel()
-        self._model.contents, self._model.order = contents, None
+        self._model.contents, self._model.order, self._model.arrows = contents, None, {}
         self._model.endResetModel()
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.verticalHeader().setVisible(contents.row_heading is not None)
@@ -223,14 +223,16 @@ class TextTable(QTableView):
 
     def _sort_again(self) -> None:
         self.clearSelection()
-        self.horizontalHeader().setSortIndicatorShown(self.horizontalHeader().sortIndicatorSection() >= 0)
         self._sort()
+        self.horizontalHeader().viewport().update()
 
     def _sort(self) -> None:
         header, contents = self.horizontalHeader(), self._model.contents
         column, order = header.sortIndicatorSection(), None
+        self._model.arrows = {}
         if 0 <= column < len(contents.headings):
             falling = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            self._model.arrows = {column: "↓ " if falling else "↑ "}
             order = contents.column(column)[0].arg_sort(descending=falling, nulls_last=True).to_numpy()
         self._model.order = order
         self.viewport().update()

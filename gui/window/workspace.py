@@ -58,13 +58,15 @@ class Workspace(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(RecoveryBanner(services.recovery))
-        layout.addWidget(RefusalBanner(controller, actions.import_options, services.document))
         layout.addWidget(self._screens, 1)
+        # At the foot, so that the control which brought it on does not move from under the pointer.
+        layout.addWidget(RefusalBanner(controller, actions.import_options, services.document))
 
         self._connect_views(actions)
         self._lesson.close_button.clicked.connect(self._close_lesson)
         services.files.lesson_begun.connect(self._begin_lesson)
         controller.work.begun.connect(self._show_lesson)
+        controller.work.begun.connect(self._leave_close_up)
         controller.work.begun.connect(self.take_focus)
         controller.work.study_changed.connect(self._show_study)
         self._page.changed.connect(self._turn_page)
@@ -89,7 +91,7 @@ class Workspace(QWidget):
         controller = self._services.controller
         sections = (
             DataPanel(controller),
-            SolverPanel(controller),
+            SolverPanel(controller, self._actions.pages["data"]),
             RunsPanel(controller, self._actions.unpin_all),
             AnswerPanel(controller),
             NotesPanel(controller),
@@ -218,6 +220,10 @@ class Workspace(QWidget):
 
     def _show_lesson(self) -> None:
         self._lesson.show_lesson(self._services.files.lesson)
+
+    def _leave_close_up(self) -> None:
+        if not self._services.files.lesson:
+            self._services.controller.view[FOLLOWING].set(False)
 
     def _close_lesson(self) -> None:
         self._services.files.lesson = None

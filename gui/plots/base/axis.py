@@ -70,7 +70,7 @@ class Axis(pg.GraphicsWidget):
                 QLineF(width - 1, 0, width - 1, height),
                 *(QLineF(width - _TICK, y, width - 1, y) for y in spots),
             ]
-            boxes = [QRectF(0, y - line / 2, width - _TICK - _GAP, line) for y in spots]
+            boxes = [QRectF(0, max(y - line / 2, -self.y() - 2), width - _TICK - _GAP, line) for y in spots]
         else:
             spots = [share * width for share, _ in self.ticks]
             lines = [QLineF(0, 0, width, 0), *(QLineF(x, 0, x, _TICK) for x in spots)]

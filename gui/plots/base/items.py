@@ -19,6 +19,8 @@ from core.support.arrays import Floats, Mask
 from gui.look import theme
 from gui.widgets.painting import reporting
 
+_BOLD_SQUARES = 60
+
 
 class Item(pg.GraphicsObject):
     """A plot item that paints itself in pixels.
@@ -121,8 +123,11 @@ class Squares(Item):
         # Filling takes as long as the area, so only the outlines are drawn once they cover the view twice.
         is_crowded = np.prod(far - near, axis=1).sum() > 2 * np.prod(high - low)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(theme.translucent(self._colour, 0.45))
-        painter.setBrush(Qt.BrushStyle.NoBrush if is_crowded else theme.translucent(self._colour, 0.13))
+        share = min((_BOLD_SQUARES / len(first)) ** 0.7, 1)  # many are fainter, or they would bury the data
+        painter.setPen(theme.translucent(self._colour, 0.45 * max(share, 0.3)))
+        painter.setBrush(
+            Qt.BrushStyle.NoBrush if is_crowded else theme.translucent(self._colour, 0.13 * share)
+        )
         painter.drawRects(list(starmap(QRectF, np.hstack([near, far - near]).tolist())))
 
 

@@ -134,7 +134,7 @@ class TracePlot(RunPlot):
         return "\n".join(lines[:13])
 
     def _choose_rows(self, frame: Frame, traces: list[Trace], levels: Floats) -> None:
-        positions = frame.positions
+        positions = frame.positions if frame.forward is None else (frame.chosen,)
         shortest = _SHORTEST_AXIS / max(position.steps_per_unit for position in positions)
         end = _round_up(
             max(shortest, *(position.iteration / position.steps_per_unit for position in positions))
@@ -150,6 +150,7 @@ class TracePlot(RunPlot):
         window = (
             [position.track for position in frame.layers],
             spans,
+            frame.forward,
             right,
             frame.by_passes,
             self.y_axis.logarithmic,

@@ -31,7 +31,7 @@ def test_before_a_run_the_answer_has_symbols_and_then_numbers_in_either_units(ap
     app.run()
     assert app.text("equation") == "h(x) = 1.5 + 0.92857 × x"
     assert app.cells("thetas") == [["θ₀ intercept", "1.5", "1.5"], ["θ₁ x", "0.92857", "0.92857"]]
-    app.click("Scaled θ")
+    app.click("Show scaled")
     assert app.cells("thetas")[0] == ["θ₀ intercept", "3.6667", "3.6667"]
 
 

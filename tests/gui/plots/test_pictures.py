@@ -30,7 +30,7 @@ def test_with_one_parameter_the_tangent_has_the_slope_of_the_cost(launch):
 def test_the_bowl_has_ticks_and_an_axis_for_the_cost(app):
     app.drop(LINE)
     app.plot("3D")
-    assert "J(θ)" in app["bowl_plot"].axis_names.texts and len(app["bowl_plot"].tick_labels.texts) >= 6
+    assert app["bowl_plot"].axis_names[-1].texts == ["J(θ)"] and len(app["bowl_plot"].tick_labels.texts) >= 6
 
 
 def test_the_excess_is_the_cost_above_its_minimum(app):
@@ -87,6 +87,10 @@ def test_choosing_a_run_brings_it_forward(app):
     *others, front = app["landscape_plot"].paths.curves.taken
     assert app.frame.layers[-1].track.colour == theme.now().pins[0]
     assert front.opacity() == 1 > max(curve.opacity() for curve in others)
+    chosen = app.frame.chosen
+    assert app.text("verdict") == f"Stochastic: {chosen.run.verdict.text}"
+    assert app.cells("thetas")[1][1] == f"{chosen.run.theta()[1]:.5g}"
+    assert app["cost_plot"].view.viewRange()[0][1] == pytest.approx(chosen.iteration / 40, rel=0.05)
 
 
 def test_pointing_at_a_point_names_its_row(launch):

@@ -31,7 +31,7 @@ def test_pinned_runs_play_together_in_every_plot_under_names_that_say_what_diffe
     app.type("alpha", "0.5")
     assert [place.iteration for place in app.frame.positions] == [60, 0]
     app.run()
-    assert names(app) == ["● α = 0.5 · converged", "1 α = 0.01 · stopped"]
+    assert names(app) == ["α = 0.5 · converged", "1 α = 0.01 · stopped"]
     assert len(app["parameter_plot"].curves.taken) == 4
     views = {
         "Landscape": "landscape",
@@ -59,7 +59,7 @@ def test_a_pin_with_other_scaling_is_drawn_in_the_current_units_and_follows_the_
     app.choose("scale", "standard")
     app.tick("x3", False)
     app.run()
-    assert names(app) == ["● z-scores (n - 1) · converged", "1 unscaled · converged"]
+    assert names(app) == ["z-scores (n - 1) · converged", "1 unscaled · converged"]
     assert_allclose(runs(app)[0].theta(), least_squares(X[:, :2], Y), atol=1e-6)
     pinned, current = (np.transpose(path.getData())[-1] for path in app["landscape_plot"].paths.curves.taken)
     assert_allclose(pinned, current, atol=1e-6)
@@ -70,7 +70,7 @@ def test_a_race_counts_passes_and_hovering_gives_each_runs_value(app):
     app.do("race")
     app.verdict()
     assert [name.split(" ·")[0] for name in names(app)] == [
-        "● Batch",
+        "Batch",
         "1 Stochastic",
         "2 Mini-batch of 5",
         "3 Normal equation",

@@ -66,7 +66,7 @@ CLAIMS = {claims.__name__: claims for claims in (alpha, scale, stochastic, hover
 def test_a_lesson_shows_what_it_says(app, lesson):
     app.click(lesson.title)
     app.verdict()
-    assert app["lesson"].isVisible() and lesson.text in app["lesson"].text()
+    assert app["lesson"].isVisible() and lesson.text in app.text("lesson")
     assert app.window.height() == 740
     *pinned, run = (place.run for place in app.frame.positions)
 
@@ -78,3 +78,11 @@ def test_a_lesson_shows_what_it_says(app, lesson):
     CLAIMS[lesson.key](app, run, *pinned, attempt)
     app.drop("x,y\n1,2\n2,5\n")
     assert not app["lesson"].isVisible() and len(app.frame.positions) == 1
+
+
+def test_a_lessons_settings_and_close_up_do_not_reach_the_next_file(app):
+    app.do("lesson:hover")
+    app.verdict()
+    app.drop("x,y\n1,2\n2,4\n4,5\n")
+    assert app.run().startswith("Converged") and not app.frame.run.plan.batches
+    assert not app["landscape_follow"].isChecked()
