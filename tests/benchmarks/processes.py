@@ -45,7 +45,7 @@ import sys, time, core.startup
 core.startup.prepare_process()
 from pathlib import Path
 from core.source import Source
-from core.warm_up import warm_up
+from gui.tasks.warm_up import warm_up
 from tests.benchmarks.timing import ms, pauses_until, shown_window
 path, method, seconds = Path(sys.argv[1]), sys.argv[2], float(sys.argv[3])
 with shown_window(path.parent, warm=False) as window:
