@@ -33,7 +33,7 @@ from gui.widgets.controls import icon_button
 from gui.window.actions import PAGE, Actions
 from gui.window.services import Services
 
-_SIDE_EMS = 32
+_SIDE_EMS = 35
 
 
 class Workspace(QWidget):

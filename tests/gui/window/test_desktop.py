@@ -303,3 +303,19 @@ def test_an_error_while_painting_is_reported_once(app, monkeypatch, where):
         QApplication.processEvents()
         assert not QApplication.activeModalWidget()
     assert app.run().startswith("Converged")
+
+
+def test_a_window_that_is_switched_to_chinese_reads_as_one_that_began_so(launch):
+    def worked(app):
+        app.drop("x,z,y\n1,5,2\n2,?,4\n4,1,5\n5,7,5\n6,2,9\n")
+        app.do("race")
+        app.verdict()
+        return app
+
+    def texts(app):
+        app["recent"].clear()
+        return set(texts_of(app.window))
+
+    switched = worked(launch())
+    switched.restyle("language:zh_CN")
+    assert texts(switched) == texts(worked(launch()))
