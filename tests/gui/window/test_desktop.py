@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 from gui.dialogs.error import ErrorReporter
 from gui.look import theme
 from gui.look.appearance import first_offered
+from gui.panels.progress import ProgressStrip
 from gui.plots.base.chart import Chart
 from gui.plots.base.view import View
 from resources import lessons
@@ -314,7 +315,8 @@ def test_a_window_that_is_switched_to_chinese_reads_as_one_that_began_so(launch)
 
     def texts(app):
         app["recent"].clear()
-        return set(texts_of(app.window))
+        # The hidden progress strip keeps whichever stage it showed last.
+        return set(texts_of(app.window)) - set(texts_of(app.window.findChild(ProgressStrip)))
 
     switched = worked(launch())
     switched.restyle("language:zh_CN")

@@ -36,7 +36,7 @@ def stochastic(app, run, batch, attempt):
 
 def hover(app, run, decayed, attempt):
     assert (run.verdict.status, decayed.verdict.status) == ("hovering", "converged")
-    assert app["explanation"].isVisible()
+    assert app["fit_plot"].isVisible() and app["landscape_follow"].isChecked()
     calmer = attempt("Try a smaller constant α")
     assert np.mean(calmer.history.costs[-600:]) < np.mean(run.history.costs[-600:])
 
