@@ -56,7 +56,7 @@ def best_alpha(plan: Plan) -> Fix | None:
 def automatic_alpha(plan: Plan) -> Fix | None:
     if not plan.solver.alpha:
         return decay_alpha(plan)
-    if plan.schedule.constant and (plan.batches or plan.rule.needs_fading):
+    if _could_decay(plan):
         labels = Message("Choose a decaying α"), Message("Choose a decaying α, no fixed length")
     else:
         labels = Message("Choose α from the data"), Message("Choose α from the data, no fixed length")
@@ -64,8 +64,7 @@ def automatic_alpha(plan: Plan) -> Fix | None:
 
 
 def decay_alpha(plan: Plan) -> Fix | None:
-    can_decay = plan.schedule.constant and (plan.batches or plan.rule.needs_fading)
-    if not can_decay or (plan.solver.alpha and plan.alpha < plan.schedule.guide.slow_below):
+    if not _could_decay(plan) or (plan.solver.alpha and plan.alpha < plan.schedule.guide.slow_below):
         return None
     return _if_it_works(plan, (Message("Decay α"), Message("Decay α, no fixed length")), schedule="decay")
 
@@ -114,6 +113,10 @@ def scale(plan: Plan) -> Fix | None:
             return None
     fix = _labelled(plan, labels, changes)
     return Fix(fix.text, {"scale": "standard", **fix.changes})
+
+
+def _could_decay(plan: Plan) -> bool:
+    return plan.schedule.constant and bool(plan.batches or plan.rule.needs_fading)
 
 
 def _if_it_works(plan: Plan, labels: tuple[Text, Text], **changes: Any) -> Fix | None:

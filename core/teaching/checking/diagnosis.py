@@ -147,19 +147,19 @@ def _nearer_right_run(cases: Sequence[Case]) -> Iterator[Text]:
     case, nearest = ends[int(np.argmin(gaps))]
     given_gap = min(gap for gap, (one, _) in zip(gaps, ends, strict=True) if one is cases[0])
     if min(gaps) < given_gap / _MUCH_NEARER:
-        settings = listing(
-            [
-                Message("{} set to {}", Message(OPTIONS[name].label), quoted(OPTIONS[name].shown(value)))
-                for name, value in case.changes.items()
-            ]
-        )
+        settings = listing([Message("{} set to {}", *pair) for pair in _named(case.changes)])
         yield Message("With {}, the right θ is {}, which is nearer to yours.", settings, vector(nearest))
 
 
-def _how_read(changes: Changes, attempt: Attempt) -> Iterator[Text]:
-    named = [
+def _named(changes: Changes) -> list[tuple[Text, Text]]:
+    """Each setting's label and value, as the user reads them."""
+    return [
         (Message(OPTIONS[name].label), quoted(OPTIONS[name].shown(value))) for name, value in changes.items()
     ]
+
+
+def _how_read(changes: Changes, attempt: Attempt) -> Iterator[Text]:
+    named = _named(changes)
     if len(named) == 1:
         yield Message("The numbers fit with {} set to {}.", *named[0])
     elif named:
