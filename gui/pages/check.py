@@ -10,6 +10,7 @@ from core.source import Source
 from core.study import Study
 from core.support.language import tr
 from core.support.messages import Text
+from core.support.notation import notated
 from core.support.wording import count, number, sentences
 from core.teaching.checking import diagnosing
 from core.teaching.checking.attempt import history_attempt, typed_attempt
@@ -36,7 +37,7 @@ class CheckPage(Card):
         self._typed, self._attempt = controller.view[_TYPED], controller.view[_ATTEMPT]
         self._diagnosis = controller.view.answer(_DIAGNOSIS)
         self._settings = label(role="muted", wrap=True)
-        self._numbers = QPlainTextEdit(placeholderText="θ₀, θ₁, …", tabChangesFocus=True)
+        self._numbers = QPlainTextEdit(placeholderText=notated("θ₀, θ₁, …"), tabChangesFocus=True)
         self._numbers.setPlainText(self._typed.value)
         self._numbers.setObjectName("my_numbers")
         self._numbers.setAccessibleName(tr("The θ that your code gave"))

@@ -123,6 +123,7 @@ class FitPlot(RunPlot):
             remark = tr("off the chart")
         self.set_legend(self._entries, remark)
         if shows_errors:
+            self.squares.colour = frame.chosen.track.colour
             self._bars.joins = np.arange(2 * len(x)) % 2 == 0
             for item in (self._bars, self.squares):
                 item.setData(np.repeat(x, 2), np.column_stack([rows.y, predicted]).ravel())

@@ -114,7 +114,7 @@ class Squares(Item):
 
     def __init__(self, view: pg.ViewBox, colour: str) -> None:
         super().__init__(view)
-        self._colour = colour
+        self.colour = colour
 
     def paint_pixels(self, painter: QPainter, pixels: Floats, low: Floats, high: Floats) -> None:
         first, second = pixels[::2], pixels[1::2]
@@ -124,9 +124,9 @@ class Squares(Item):
         is_crowded = np.prod(far - near, axis=1).sum() > 2 * np.prod(high - low)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         share = min((_BOLD_SQUARES / len(first)) ** 0.7, 1)  # many are fainter, or they would bury the data
-        painter.setPen(theme.translucent(self._colour, 0.45 * max(share, 0.3)))
+        painter.setPen(theme.translucent(self.colour, 0.45 * max(share, 0.3)))
         painter.setBrush(
-            Qt.BrushStyle.NoBrush if is_crowded else theme.translucent(self._colour, 0.13 * share)
+            Qt.BrushStyle.NoBrush if is_crowded else theme.translucent(self.colour, 0.13 * share)
         )
         painter.drawRects(list(starmap(QRectF, np.hstack([near, far - near]).tolist())))
 

@@ -88,6 +88,8 @@ def test_choosing_a_run_brings_it_forward(app):
     assert app.frame.layers[-1].track.colour == theme.now().pins[0]
     assert front.opacity() == 1 > max(curve.opacity() for curve in others)
     chosen = app.frame.chosen
+    app.click("Squares")
+    assert app["fit_plot"].squares.colour == theme.now().pins[0]
     assert app.text("verdict") == f"Stochastic: {chosen.run.verdict.text}"
     assert app.cells("thetas")[1][1] == f"{chosen.run.theta()[1]:.5g}"
     assert app["cost_plot"].view.viewRange()[0][1] == pytest.approx(chosen.iteration / 40, rel=0.05)

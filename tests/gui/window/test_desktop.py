@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QMenu,
+    QPlainTextEdit,
     QTextBrowser,
     QWidget,
 )
@@ -44,7 +45,7 @@ def texts_of(window):
             yield from (item.accessibleName(), item.windowTitle())
         if isinstance(item, QLabel | QAbstractButton | QAction | QLineEdit):
             yield item.text()
-        if isinstance(item, QLineEdit):
+        if isinstance(item, QLineEdit | QPlainTextEdit):
             yield item.placeholderText()
         if isinstance(item, QTextBrowser):
             yield item.toPlainText()
