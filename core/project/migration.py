@@ -18,12 +18,18 @@ def from_version_1(document: dict[str, Any]) -> dict[str, Any]:
 def with_explicit_columns(project: Project, progress: Progress) -> Project:
     """The project with its automatic choice of columns fixed in its schema.
 
-    The tests hold the choice to the one that version 1 made, should the defaults ever move.
+    The choice is the one that version 1 made, for which an ID was a number like any other.
     """
     from core.reading import read_table  # polars is slow to import
+    from core.table.identifiers import is_identifier
 
     with suppress(InputError):  # it is said again when the project is fitted, unless an option mends it
         table = read_table(project.source, project.settings.reading, progress)
+        columns = (
+            replace(column, incidental=False) if is_identifier(column.key, column.values) else column
+            for column in table.columns
+        )
+        table = replace(table, columns=tuple(columns))
         schema = schema_of(project, table, columns_in_use(project, table))
         return replace(project, source=replace(project.source, schema=schema))
     return project

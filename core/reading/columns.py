@@ -21,6 +21,7 @@ from core.support.messages import Message, Text, phrase
 from core.support.progress import Progress
 from core.support.wording import quoted
 from core.table import Column, Kind, Question, as_strings
+from core.table.identifiers import is_identifier
 
 _MAY_BEGIN: dict[tuple[str, ...], str] = {
     ("day-first", "month-first"): phrase(
@@ -76,6 +77,8 @@ def make_columns(
         if not layout.names[j] or re.fullmatch(r"Unnamed: \d+(\.\d+)?", key):
             is_counter = layout.header_line is not None and j < len(raw) - 1 and _counts_rows(column)
             column = replace(column, incidental=is_counter or 2 * column.values.count() < len(series))
+        elif column.kind is Kind.NUMBER and is_identifier(key, column.values):
+            column = replace(column, incidental=True)
         columns.append(column)
     return columns, "comma" in marks.values()
 

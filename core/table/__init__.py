@@ -49,7 +49,7 @@ class Column:
     cells: pl.Series  # as the file has them, or as floats if all are bare numbers; see `as_written`
     position: int  # in the file, from 1
     convention: Convention | None = None
-    incidental: bool = False  # an unnamed row counter or margin note, which no default picks
+    incidental: bool = False  # an ID, a row counter or a margin note, which no default picks
     note: Text = ""  # worth saying when the column is in the model
     question: Question | None = None
 

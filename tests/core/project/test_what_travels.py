@@ -201,4 +201,4 @@ def test_version_1_opens_whole_with_the_columns_that_it_chose(by_path, files, fi
 
 def test_the_command_says_which_columns_it_saved(files, capsys):
     assert main([str(files[0]), "--save", str(files[1])]) == 0
-    assert capsys.readouterr().out.endswith("carries the cells of “id”, “hours” and “score”.\n")
+    assert capsys.readouterr().out.endswith("carries the cells of “hours” and “score”.\n")
