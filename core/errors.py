@@ -13,9 +13,21 @@ class Fix:
 
     text: Text
     changes: Mapping[str, object]
+    adds: bool = False  # each change is a tuple of entries to add to a repeated setting
 
     @property
     def label(self) -> str:
+        return str(self.text)
+
+
+@dataclass(frozen=True, eq=False)
+class Remark(Wording):
+    """A note that comes with fixes."""
+
+    text: Text
+    fixes: tuple[Fix, ...]
+
+    def __str__(self) -> str:
         return str(self.text)
 
 

@@ -10,6 +10,7 @@ from core.inference.statistics import estimable, leverages, residual_sd, t_multi
 from core.model.design import Rows
 from core.model.features import Feature
 from core.objective import Objective
+from core.schema import ColumnType
 from core.settings import Reading
 from core.settings.options import as_text
 from core.source import Source
@@ -111,7 +112,7 @@ def typed_inputs(
     inputs: list[Floats] = []
     for feature, text in zip(features, texts, strict=True):
         progress.report(Message("Reading the numbers"), len(inputs) / len(texts))
-        column = typed_column(feature.name, text, options)
+        column = _like(feature, typed_column(feature.name, text, _conventions(options, [feature])), options)
         if column.question and not feature.levels:
             raise InputError(
                 Message("{} can be read in two ways. Write it as 2024-01-31.", quoted(text))
@@ -138,15 +139,17 @@ def predict_file(
     """
     from core.reading import read_table
 
-    conventions = Reading(decimal=options.decimal, missing=options.missing, dates=options.dates)
-    table = read_table(source, conventions, progress, as_written=True)
+    table = read_table(
+        source, _conventions(options, objective.problem.design.features), progress, as_written=True
+    )
     columns, inputs = [], []
     for feature in objective.problem.design.features:
-        column = table.named(feature.name)
+        column = table.named(feature.name) or table.named(feature.file_name)
         if column is None:
             raise InputError(
                 Message("{} has no column {}, which the model needs.", source.label, quoted(feature.title))
             )
+        column = _like(feature, column, options)
         if column.kind is not feature.kind and not feature.levels:
             raise InputError(Message(_WRONG_COLUMN[feature.kind], quoted(feature.title), source.label))
         columns.append(column)
@@ -154,6 +157,29 @@ def predict_file(
     prediction = predict(objective, inputs, progress)
     notes = _why_unpredicted(objective.problem.design.features, columns, prediction)
     return table, replace(prediction, notes=tuple(notes))
+
+
+def _conventions(options: Reading, features: Sequence[Feature]) -> Reading:
+    """The options that say how cells are written, and not where they are."""
+    century = options.century or next((feature.century for feature in features if feature.century), None)
+    formats = {name: getattr(options, name) for name in ("decimal", "missing", "not_missing", "dates")}
+    return Reading(**formats, century=century)
+
+
+def _like(feature: Feature, column: Column, options: Reading) -> Column:
+    """The column read as the fit's was, where a few cells alone would be read otherwise."""
+    from core.reading.columns import as_type
+
+    if feature.kind is Kind.TEXT or (
+        column.kind is feature.kind and not (column.question and feature.is_given)
+    ):
+        return column
+    in_digits = {feature.kind, column.kind} == {Kind.NUMBER, Kind.DATE} and len(column.cell(0)) > 5
+    if not (feature.is_given or in_digits):
+        return column
+    wanted = ColumnType(feature.kind.value, column.convention if column.kind is feature.kind else None)
+    retyped = as_type(column, wanted, _conventions(options, [feature]))
+    return retyped if retyped.values.count() else column
 
 
 def _why_unpredicted(

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from core.lines import Ledger
 from core.settings import DateOrder, DecimalMark, Reading
-from core.support.arrays import Ints
 from core.support.messages import Text
 
 Convention = DecimalMark | DateOrder  # how a column writes its numbers or its dates
@@ -23,15 +23,17 @@ class Extract:
     keys: tuple[str, ...]
     positions: tuple[int, ...]  # 1-based
     incidental: tuple[bool, ...]
-    lines: Ints
+    ledger: Ledger
     how_read: Text
     notes: tuple[Text, ...]
+    gap_codes: tuple[str, ...]
+    beside: tuple[str, ...]  # the names of the files that further columns came from
 
 
 @dataclass(frozen=True, eq=False)
 class Schema:
     reading: Reading  # under which the types were found
-    types: Mapping[str, ColumnType] = field(default_factory=dict)  # by the column's key
+    types: Mapping[str, ColumnType] = field(default_factory=dict)  # by the column's name in the file
     default_target: str | None = None  # what "automatic" meant, where the choice was left to it
     default_features: tuple[str, ...] | None = None
     extra_columns: tuple[str, ...] = ()  # that the user chose to carry, though the model does not use them
@@ -39,8 +41,8 @@ class Schema:
 
     def splits_like(self, options: Reading) -> bool:
         """Whether the options cut the file into the same cells."""
-        cell_formats = {"decimal": None, "missing": (), "dates": None}
-        return replace(options, **cell_formats) == replace(self.reading, **cell_formats)  # type: ignore[arg-type]
+        layout = "encoding", "separator", "header_row", "sheet", "long_rows"
+        return all(getattr(options, name) == getattr(self.reading, name) for name in layout)
 
     def for_other_contents(self) -> "Schema":
         """The schema for a file that has changed: the choice of columns stays, but not their formats."""

@@ -12,6 +12,13 @@ from core.support.checksum import Checksum, stamp, stamp_of
 from core.support.messages import Name, Text
 from core.support.progress import Progress
 
+# For the file dialog. What a file holds is told from its bytes.
+SUFFIXES: tuple[str, ...] = (
+    *(".csv", ".tsv", ".txt", ".dat", ".data"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".parquet", ".sav", ".zsav", ".dta", ".arff", ".gz", ".zip"),
+)
+
 
 @dataclass(frozen=True)
 class Source:
@@ -25,6 +32,7 @@ class Source:
     project_file: Path | None = field(default=None, compare=False)  # that it was opened through
     is_outdated: bool = field(default=False, compare=False)  # a project's copy of a file that has changed
     status: os.stat_result | None = field(default=None, compare=False, repr=False)  # of what was read
+    beside: tuple[Source, ...] = ()  # files with further columns
 
     @property
     def label(self) -> Text:
@@ -45,7 +53,11 @@ class Source:
         """The same source, with whatever the file holds by now."""
         if not self.path:
             return self
-        return replace(Source.file(self.path), schema=self.schema and self.schema.for_other_contents())
+        schema, beside = self.schema and self.schema.for_other_contents(), map(Source.afresh, self.beside)
+        return replace(Source.file(self.path), schema=schema, beside=tuple(beside))
+
+    def with_beside(self, *others: Source) -> Source:
+        return replace(self, beside=(*self.beside, *others))
 
     def is_intact(self, progress: Progress) -> bool:
         """Whether a large file is still where it was read, with the same contents."""
@@ -57,7 +69,7 @@ class Source:
         return False
 
     def shares_origin_with(self, other: Source) -> bool:
-        return self.afresh() == other.afresh()
+        return replace(self.afresh(), beside=()) == replace(other.afresh(), beside=())
 
     def is_at(self, path: Path) -> bool:
         """Whether an existing file is this source, or stands under its name beside its project."""

@@ -1,13 +1,16 @@
 """The stages from a file to a plan. A change of settings repeats only the stages that it touches."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from core.descent.plan import Plan, make_plan, needs_rows
 from core.descent.run import Run
 from core.descent.stochastic import PackedRows, pack_rows
 from core.errors import InputError
 from core.inference.statistics import Statistics, summarise
+from core.lines import Fate, Fates, tally
 from core.model.problem import Problem, build_problem
+from core.model.rows import row_fates
 from core.model.selection import Selection, check_fittable, select
 from core.objective import Objective
 from core.objective.building import build_objective
@@ -37,13 +40,29 @@ class Study:
     def packed(self) -> PackedRows | None:
         return self.plan.packed if self.plan else None
 
+    @cached_property
+    def row_fates(self) -> Fates:
+        return (
+            self.problem.fates if self.problem else row_fates(self.table, self.selection, self.settings.model)
+        )
+
+    @cached_property
+    def fates(self) -> Fates:
+        """The fate of each line of the file."""
+        return self.table.ledger.with_rows(self.table.lines, self.row_fates)
+
     @property
     def rows_text(self) -> Text:
+        """Lines that the reader set aside count among the rows, if they could be taken for such."""
+        aside = tally(self.table.ledger.fates)
+        rows = self.table.rows + sum(
+            aside[fate] for fate in (Fate.SUMMARY, Fate.ANOTHER_TABLE, Fate.EXCLUDED)
+        )
         if not self.problem:
-            return count(self.table.rows, "row")
+            return count(rows, "row")
         used, held = len(self.problem.rows), len(self.problem.held_rows)
-        others = {phrase("{:,} left out"): self.table.rows - used - held, phrase("{:,} held out"): held}
-        parts = [Message("{:,} of {} used", used, count(self.table.rows, "row"))]
+        others = {phrase("{:,} left out"): rows - used - held, phrase("{:,} held out"): held}
+        parts = [Message("{:,} of {} used", used, count(rows, "row"))]
         return clauses(parts + [Message(fate, amount) for fate, amount in others.items() if amount])
 
     def new_run(self, every_step: bool = True) -> Run:
@@ -54,7 +73,11 @@ class Study:
         return Run(self.plan, every_step)
 
     def notes(self, run: Run | None = None) -> list[str]:
-        """What is worth knowing about the table, the model and the run, worst first and worded now."""
+        """The remarks, worded now."""
+        return list(map(str, self.remarks(run)))
+
+    def remarks(self, run: Run | None = None) -> list[Text]:
+        """What is worth knowing about the table, the model and the run, worst first. Some have fixes."""
         notes: list[Text] = []
         if (source := self.table.source).is_outdated:
             notes.append(
@@ -75,7 +98,7 @@ class Study:
             notes.append(
                 Message("The history holds every iteration up to {:,}, and is thinned after that.", dense)
             )
-        return list(map(str, notes))
+        return list({str(note): note for note in notes}.values())
 
 
 def load(project: Project, progress: Progress | None = None) -> Study:
@@ -111,6 +134,7 @@ def revise(old: Study, settings: Settings, progress: Progress | None = None) -> 
             packed = old.packed if same_cost and old.packed else pack_rows(objective, progress)
         return replace(study, plan=make_plan(objective, solver, packed))
     except InputError as refusal:
+        refusal.fixes = tuple(map(settings.completed, refusal.fixes))
         return replace(study, refusal=refusal.with_traceback(None))
 
 

@@ -60,7 +60,7 @@ def check_writable(path: Path, form: Form, sources: Sequence[Source]) -> None:
     with _as_refusal(path):
         if not path.is_file():
             return
-        if any(source.is_at(path) for source in sources):
+        if any(source.is_at(path) for source in _files(sources)):
             raise InputError(Message("Cannot write {}: it is one of the files that were read.", path))
         if _descriptor_of(path) is not None:
             return
@@ -113,10 +113,14 @@ def is_stream(path: Path) -> bool:
     return os.path.exists(path) and (not path.is_file() or _descriptor_of(path) is not None)  # noqa: PTH110
 
 
+def _files(sources: Sequence[Source]) -> list[Source]:
+    return [file for source in sources for file in (source, *source.beside)]
+
+
 def _permissions(usual: int, draft: Path, sources: Sequence[Source]) -> int:
     """Nobody else may do with the new file what they could not do with its sources."""
     mode = stat.S_IMODE(usual)
-    for status in (source.status for source in sources if source.status):
+    for status in (source.status for source in _files(sources) if source.status):
         others = status.st_mode & stat.S_IRWXO
         group = status.st_mode & stat.S_IRWXG
         mode &= (

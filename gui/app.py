@@ -12,9 +12,7 @@ from core.startup import prepare_process
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = make_parser("thetascope", "Fit a linear regression and watch gradient descent converge.")
-    parser.add_argument(
-        "file", metavar="FILE", nargs="?", type=Path, help="A table (delimited text or .xlsx) or a project."
-    )
+    parser.add_argument("file", metavar="FILE", nargs="?", type=Path, help="A table or a project.")
     arguments, changes = parse(parser, argv)
 
     prepare_process()
@@ -38,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     window.services.recovery.look_for_lost_work()
     window.show()
     if arguments.file:
-        window.services.files.open_path(arguments.file, changes)
+        window.services.files.open_path(arguments.file, changes, arguments.beside)
     QTimer.singleShot(0, window, lambda: window.controller.worker.when_idle(warm_up()))
     application.aboutToQuit.connect(window.controller.close)
     signal.signal(signal.SIGINT, lambda *_: application.quit())

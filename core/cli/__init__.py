@@ -13,6 +13,7 @@ from typing import get_args
 from core.cli.report import as_json, as_report
 from core.descent.run import Run
 from core.errors import InputError, out_of_memory
+from core.model.selection import OneColumn
 from core.objective import Objective
 from core.prediction import Prediction, predict, predict_file, typed_inputs
 from core.project import Project
@@ -71,6 +72,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except DataNotFound as error:
         _tell(f"{error}\n  Name the file to use in its place with --data FILE.")
         return REFUSED
+    except OneColumn as error:
+        _tell(f"{error}\n  If the other columns are in a file of their own, name it with --beside FILE.")
+        return REFUSED
     except InputError as error:
         _tell("\n".join([str(error), *(f"  {fix.label}: {as_flags(fix)}" for fix in error.fixes)]))
         return REFUSED
@@ -84,9 +88,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = make_parser("thetascope-fit", "Fit a linear regression and say how the run ended.")
-    parser.add_argument(
-        "file", metavar="FILE", type=Path, help="A table (delimited text or .xlsx) or a project."
-    )
+    parser.add_argument("file", metavar="FILE", type=Path, help="A table or a project.")
     parser.add_argument("--data", type=Path, metavar="FILE", help="Use this table in place of the project's.")
     output = parser.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="Print one JSON object in place of the report.")
@@ -133,6 +135,7 @@ def _project(arguments: argparse.Namespace, changes: dict[str, object]) -> Proje
         raise InputError(f"--data is for a project, and {arguments.file} is not one.")
     else:
         project = Project(Source.file(arguments.file)).changed(**changes)
+    project = replace(project, source=project.source.with_beside(*map(Source.file, arguments.beside)))
     if arguments.all_columns and not arguments.save:
         _tell("--all-columns has no effect without --save.")
     for name in changes:

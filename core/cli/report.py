@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from core.descent.run import Run
-from core.errors import Fix
+from core.errors import Fix, Remark
 from core.exports.tabulation import (
     coefficient_headings,
     coefficient_row,
@@ -18,12 +18,15 @@ from core.exports.tabulation import (
     summary_rows,
     theta_rows,
 )
+from core.lines import tally, tally_text
 from core.prediction import Prediction, predict_with
 from core.settings.arguments import as_flags
 from core.study import Study
 from core.support.messages import Text, Wording
 from core.support.wording import equation, number, one_line
 from core.teaching.checking.diagnosis import Diagnosis
+
+_LONGEST_FIX = 240  # characters, past which nobody would type it
 
 
 def as_json(
@@ -51,6 +54,7 @@ def as_json(
         "rows_read": study.table.rows,
         "rows_used": len(objective.problem.rows),
         "rows_held_out": len(objective.problem.held_rows),
+        "lines": {fate.name.lower(): amount for fate, amount in tally(study.fates).items()},
         "holdout_cost": objective.holdout_costs(history.thetas[-1]) if objective.has_holdout else None,
         "how_read": study.table.how_read,
         "exact": {"theta": objective.exact.theta, "cost": objective.minimum}
@@ -102,14 +106,15 @@ def as_report(
     )
     sections = [
         f"{study.table.source.name}: {study.rows_text} ({study.table.how_read})\n"
+        f"Lines: {tally_text(study.fates)}\n"
         f"Target: {one_line(problem.target)}",
-        "\n".join([_wrapped(verdict.text), *(f"  {fix.label}: {as_flags(fix)}" for fix in verdict.fixes)]),
+        _with_fixes(Remark(verdict.text, verdict.fixes)),
         equation(problem.design.names, list(map(number, theta.tolist())), problem.design.intercept),
         _aligned(theta_rows(run)),
         f"Cost = {number(run.history.costs[-1], 8)}   Minimum = {number(objective.minimum, 8)}{alpha}",
         _aligned([coefficient_headings(), *(coefficient_row(objective, statistics, j) for j in terms)]),
         f"Statistics of the exact fit\n{_aligned(summary_rows(objective, statistics))}",
-        "\n".join(map(_wrapped, study.notes(run))),
+        "\n".join(map(_with_fixes, study.remarks(run))),
     ]
     if pinned:
         sections.append(f"Pinned runs\n{_aligned(run_rows(list(pinned.values()), list(pinned)))}")
@@ -142,6 +147,12 @@ def _strict(value: Any) -> Any:
 
 def _wrapped(text: Text) -> str:
     return textwrap.fill(str(text), 100)
+
+
+def _with_fixes(note: Text) -> str:
+    fixes = note.fixes if isinstance(note, Remark) else ()
+    options = (f"  {fix.label}: {as_flags(fix)}" for fix in fixes)
+    return "\n".join([_wrapped(note), *(line for line in options if len(line) <= _LONGEST_FIX)])
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> str:

@@ -12,6 +12,7 @@ from core.support.messages import Joined, Message, Text
 from core.support.wording import listing, loosely, quoted
 from core.table import Column, Kind
 
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _GENOTYPE = re.compile(r"(([a-z])\2)+")  # in Aa and AABb, the case is the meaning
 
 
@@ -22,6 +23,9 @@ class Feature:
     kind: Kind
     levels: tuple[str, ...] = ()  # of a text column, sorted
     exact_labels: bool = False
+    file_name: str = ""
+    century: int | None = None
+    is_given: bool = False  # whether the user chose its type
 
     @property
     def name(self) -> str:
@@ -31,8 +35,7 @@ class Feature:
         """The column's numbers, or the index of each row's level. NaN stands for neither."""
         values = column.values
         if self.kind is Kind.TEXT:
-            if column.kind is not Kind.TEXT:  # in another file, the levels that occur may all look numeric
-                values = column.text
+            values = column.text  # in another file, the levels may all look numeric, or like gaps
             index = {_key(level, self.exact_labels): float(k) for k, level in enumerate(self.levels)}
             spellings = values.drop_nulls().unique().to_list()
             codes = [index.get(_key(spelling, self.exact_labels), np.nan) for spelling in spellings]
@@ -48,7 +51,7 @@ def make_feature(column: Column, used: Mask, exact_labels: bool) -> tuple[Featur
             if column.label != column.title
             else []
         )
-        return Feature(column.title, column.label, column.kind), notes
+        return _feature(column, (), False), notes
     counts = column.values.filter(used).rename("spelling").value_counts()
     if counts.height > limits.LEVELS:
         raise InputError(
@@ -70,10 +73,17 @@ def make_feature(column: Column, used: Mask, exact_labels: bool) -> tuple[Featur
         else []
     )
     levels = tuple(sorted(spellings[0] for spellings in groups.values()))
-    return Feature(column.title, column.label, column.kind, levels, exact_labels), notes
+    if all(map(_NUMBER.fullmatch, levels)):
+        levels = tuple(sorted(levels, key=float))
+    return _feature(column, levels, exact_labels), notes
+
+
+def _feature(column: Column, levels: tuple[str, ...], exact_labels: bool) -> Feature:
+    how_read = column.file_name, column.century, bool(column.given_type)
+    return Feature(column.title, column.label, column.kind, levels, exact_labels, *how_read)
 
 
 def _key(spelling: str, exact: bool) -> str:
-    """Oslo, OSLO and "Oslo." are one category."""
-    word = loosely(spelling).removesuffix(".")
+    """Oslo, OSLO and "Oslo." are one category, and so are 2 and 2.0."""
+    word = re.sub(r"(?<=[0-9])\.0+$|\.$", "", loosely(spelling))
     return spelling if exact or _GENOTYPE.fullmatch(word) else word

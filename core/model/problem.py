@@ -6,11 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from core.errors import InputError
+from core.lines import Fate, Fates
 from core.model.design import Design, Rows, make_design
-from core.model.selection import Selection, check_selection, complete_rows
+from core.model.remarks import disguised_targets, unused_columns
+from core.model.rows import check_rows, row_fates, row_notes
+from core.model.selection import Selection, check_selection
 from core.model.triangular import TriangularFactor, factorise, triangle, typical_values
 from core.settings import Model
-from core.support.arrays import Floats, Mask, frozen
+from core.support.arrays import Floats, frozen
 from core.support.memory import require
 from core.support.messages import Message, Text
 from core.support.notes import folded
@@ -30,7 +33,7 @@ class Problem:
 
     design: Design
     target: Text  # as an axis shows it
-    complete: Mask  # for each row of the table
+    fates: Fates  # of each row of the table
     rows: Rows
     factor: TriangularFactor
     held_rows: Rows
@@ -78,12 +81,16 @@ class Problem:
 
 
 def build_problem(table: Table, selection: Selection, model: Model, seed: int, progress: Progress) -> Problem:
-    check_selection(selection)
-    is_copied = model.holdout or any(
-        column.values.null_count() or column.kind is Kind.TEXT for column in selection.columns
+    check_selection(table, selection)
+    is_copied = (
+        model.holdout
+        or model.exclude
+        or any(column.values.null_count() or column.kind is Kind.TEXT for column in selection.columns)
     )
     require(8 * table.rows * (2 * len(selection.columns) if is_copied else 2))
-    complete, row_notes = complete_rows(table, selection)
+    fates = row_fates(table, selection, model)
+    check_rows(table, selection, model, fates)
+    complete = fates == Fate.USED
     design, notes = make_design(selection.features, complete, model)
     inputs: list[Floats] = []
     for feature, column in zip(design.features, selection.features, strict=True):
@@ -97,7 +104,13 @@ def build_problem(table: Table, selection: Selection, model: Model, seed: int, p
     held_factor = (
         factorise(design, held_rows, shift, selection.target.title, progress) if model.holdout else None
     )
-    warnings = *row_notes, *folded((column.title, column.note) for column in selection.columns if column.note)
+    warnings = (
+        *disguised_targets(selection),
+        *row_notes(table, selection, fates),
+        *folded((column.title, column.note) for column in selection.columns if column.note),
+    )
+    notes += unused_columns(table, selection)
+    fates[held_rows.index] = Fate.HELD_OUT
     if held_factor:
         notes.append(
             Message(
@@ -105,7 +118,15 @@ def build_problem(table: Table, selection: Selection, model: Model, seed: int, p
             )
         )
     return Problem(
-        design, selection.target.label, complete, rows, factor, held_rows, held_factor, warnings, tuple(notes)
+        design,
+        selection.target.label,
+        frozen(fates),
+        rows,
+        factor,
+        held_rows,
+        held_factor,
+        warnings,
+        tuple(notes),
     )
 
 

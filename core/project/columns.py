@@ -22,7 +22,7 @@ def schema_of(project: Project, table: Table, columns: Collection[Column]) -> Sc
     """The types of these columns, and what the choices that are left automatic come to."""
     model, types = (
         project.settings.model,
-        {column.key: column.type for column in columns if not column.question},
+        {column.file_name: column.type for column in columns if not column.question},
     )
     schema = Schema(project.settings.reading, types)
     try:

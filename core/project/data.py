@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from core.errors import InputError
-from core.project.choices import Damaged, objects, part
+from core.lines import CONTINUED, REASONS, Doubt, Fates, Ledger
+from core.project.choices import Damaged, objects, part, texts
 from core.project.notes import text_as_json, text_from_json
 from core.schema import ColumnType, Extract, Schema
 from core.settings import OPTIONS
 from core.source import Source
 from core.support import limits
-from core.support.arrays import Ints
 from core.support.checksum import ALGORITHMS, Checksum
 from core.support.messages import Message, Text
 from core.support.progress import Progress
@@ -39,7 +39,10 @@ def extract_as_json(table: Table, columns: Sequence[Column], schema: Schema) -> 
 
     content, extract = write_extract(table, columns)
     return _described(table.source, Checksum.of([content]), columns, schema) | {
-        "lines": _stretches(extract.lines),
+        "lines": _stretches(extract.ledger.fates),
+        "doubts": [[doubt.first, doubt.last, doubt.reason] for doubt in extract.ledger.doubts],
+        "gap_codes": extract.gap_codes,
+        "beside": extract.beside,
         "how_read": text_as_json(extract.how_read),
         "notes": list(map(text_as_json, extract.notes)),
         "csv": content.decode(),
@@ -105,7 +108,10 @@ def _whole_file(carried: Source, place: Path, progress: Progress) -> Source | No
         assert isinstance(carried.content, bytes)
         is_same = Checksum.of([carried.content]).matches(place, progress)
         return replace(Source.file(place), schema=carried.schema) if is_same else None
-    whole = replace(Source.file(place), schema=replace(carried.schema, extract=None))
+    beside = (
+        Source.file(place.parent / PureWindowsPath(name).name) for name in carried.schema.extract.beside
+    )
+    whole = replace(Source.file(place), schema=replace(carried.schema, extract=None)).with_beside(*beside)
     try:
         ours, theirs = (read_table(one, carried.schema.reading, progress) for one in (carried, whole))
     except InputError:
@@ -125,14 +131,14 @@ def _described(
     source: Source, checksum: Checksum, columns: Sequence[Column], schema: Schema
 ) -> dict[str, Any]:
     def described(column: Column) -> dict[str, Any]:
-        known = schema.types.get(column.key)
+        known = schema.types.get(column.file_name)
         return {
-            "name": column.key,
+            "name": column.file_name,
             "position": column.position,
             "type": known and known.kind,
             "convention": known and known.convention,
             "incidental": column.incidental,
-            "extra": column.key in schema.extra_columns,
+            "extra": column.file_name in schema.extra_columns,
         }
 
     summed = {"name": source.title, "bytes": checksum.size, checksum.algorithm: checksum.digest}
@@ -169,26 +175,42 @@ def _extract(stored: dict[str, Any], columns: list[dict[str, Any]]) -> Extract:
         keys,
         tuple(part(column, "position", int) for column in columns),
         tuple(part(column, "incidental", bool) for column in columns),
-        _lines(part(stored, "lines", list)),
+        _ledger(stored),
         text_from_json(stored.get("how_read"), "how_read"),
         tuple(text_from_json(note, "notes") for note in part(stored, "notes", list)),
+        texts(stored, "gap_codes"),
+        texts(stored, "beside"),
     )
 
 
-def _stretches(lines: Ints) -> list[int]:
-    """The first line and the length of each unbroken stretch, in turn."""
-    starts = np.flatnonzero(np.diff(lines, prepend=-1) != 1)
-    pairs: list[int] = np.column_stack([lines[starts], np.diff(starts, append=len(lines))]).ravel().tolist()
+def _stretches(fates: Fates) -> list[int]:
+    """The fate and the length of each stretch of lines that share one, in turn."""
+    starts = np.flatnonzero(np.diff(fates.astype(np.int8), prepend=-1))
+    pairs: list[int] = np.column_stack([fates[starts], np.diff(starts, append=len(fates))]).ravel().tolist()
     return pairs
 
 
-def _lines(stretches: list[Any]) -> Ints:
-    are_counts = all(type(value) is int and 0 < value <= limits.FILE_BYTES for value in stretches)
-    if not (stretches and are_counts and len(stretches) % 2 == 0 and sum(stretches[1::2]) <= limits.ROWS):
+def _ledger(stored: dict[str, Any]) -> Ledger:
+    stretches = part(stored, "lines", list)
+    fates, lengths = stretches[::2], stretches[1::2]
+    are_counts = stretches and all(type(value) is int and value >= 0 for value in stretches)
+    if not (
+        are_counts
+        and len(fates) == len(lengths)
+        and max(fates) <= CONTINUED
+        and sum(lengths) <= 2 * limits.ROWS
+    ):
         raise Damaged(quoted("lines"))
-    firsts, lengths = np.array(stretches, np.int64).reshape(-1, 2).T
-    lines: Ints = np.repeat(firsts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
-    return lines
+    doubts = []
+    for doubt in part(stored, "doubts", list):
+        match doubt:
+            case [int(first), int(last), str(reason)] if (
+                0 < first <= last <= sum(lengths) and reason in REASONS
+            ):
+                doubts.append(Doubt(first, last, reason))
+            case _:
+                raise Damaged(quoted("doubts"))
+    return Ledger(np.repeat(np.array(fates, np.uint8), lengths), {}, tuple(doubts))
 
 
 def _places(relative: str, folder: Path) -> list[Path]:

@@ -59,7 +59,7 @@ def save_project(
         table = read_table(project.source, project.settings.reading, progress, as_written=True)
     table = table.unedited or table
     if all_columns:
-        extra_columns = {column.key for column in table.columns}
+        extra_columns = {column.file_name for column in table.columns}
     columns, extra_columns = _columns_to_carry(project, table, path, extra_columns)
     schema = replace(schema_of(project, table, columns), extra_columns=tuple(extra_columns))
     project = with_named_columns(project, table)
@@ -69,9 +69,9 @@ def save_project(
     )
 
     content, names = None, [column.title for column in columns]
-    if not source.is_intact(progress):
+    if source.beside or not source.is_intact(progress):
         content = _encoded(head | {"data": extract_as_json(table, columns, schema)})
-    if source.checksum and (content is None or len(content) > limits.PROJECT_BYTES):
+    if source.checksum and not source.beside and (content is None or len(content) > limits.PROJECT_BYTES):
         reference = reference_as_json(source, columns, schema, _real(path).parent)
         content, names = _encoded(head | {"data": reference}), []
     if content is None or len(content) > limits.PROJECT_BYTES:
@@ -120,10 +120,10 @@ def _columns_to_carry(
         extra_columns = source.schema.extra_columns if source.schema and is_same_file else ()
         if is_same_file and not source.path:
             return list(table.columns), extra_columns
-    unasked = [column for column in table.columns if column.key not in extra_columns]
+    unasked = [column for column in table.columns if column.file_name not in extra_columns]
     in_use = columns_in_use(project, table) if unasked else []
     return [
-        column for column in table.columns if column in in_use or column.key in extra_columns
+        column for column in table.columns if column in in_use or column.file_name in extra_columns
     ], extra_columns
 
 

@@ -22,7 +22,7 @@ def checked_value(name: str, value: object) -> object:
     if option.repeated:
         if not isinstance(value, tuple):
             raise ValueError(Message("a list"))
-        return tuple(map(as_text, value))
+        return tuple(option.value_of(as_text(item)) for item in value)
     return option.value_of(as_text(value))
 
 

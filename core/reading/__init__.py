@@ -1,32 +1,28 @@
-"""A file as people save it, to a Table: text, then layout, rows, and typed columns."""
+"""A file as people save it, to a Table: its text, its layout, its rows, and then typed columns."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from core.errors import Fix, InputError, LowerCase, system_reason
-from core.reading.body import Body, read_body
-from core.reading.columns import make_columns
+from core.errors import InputError, LowerCase, system_reason
+from core.lines import Fate, within
+from core.reading.columns import with_types
 from core.reading.extract import read_extract
-from core.reading.layout import Layout, find_layout
-from core.reading.prose import first_table, without_blanks_and_comments, without_footer
-from core.reading.records import SPACED
-from core.reading.snapshot import Buffer, snapshot
-from core.reading.summaries import summary_rows
-from core.reading.text import decode
+from core.reading.gaps import codes_in_use, with_doubts_about_codes, without_codes_in_text
+from core.reading.grid import Grid, read_grid
+from core.reading.identifiers import with_identifiers_marked
+from core.reading.naming import named_columns
+from core.reading.snapshot import snapshot
+from core.reading.summaries import find_summaries
 from core.settings import Reading
 from core.source import Source
-from core.support.messages import Joined, Message, Text
+from core.support.messages import Joined, Message
 from core.support.progress import Progress
-from core.support.wording import clauses, count, lines_text, one_line, quoted
-from core.table import Table
-
-_SMALL_BYTES = 200_000
-_ZIP = b"PK\x03\x04"
-_OLE = b"\xd0\xcf\x11\xe0"
+from core.support.wording import clauses, lines_text, one_line
+from core.table import Column, Table
 
 
 def read_table(
@@ -38,120 +34,62 @@ def read_table(
 ) -> Table:
     """Reads the whole table or, for a preview, its first `most_rows`. Raises InputError.
 
-    With `as_written`, bare numbers keep their text too, such as 02134. That takes a second pass, which a
-    small file gets unasked.
+    With `as_written`, bare numbers keep their text too, such as 02134. A small file's always do.
     """
-    options, progress = options or Reading(), progress or Progress()
+    options, progress, reading = options or Reading(), progress or Progress(), source
+    as_text = as_written or any(not choice.endswith("=number") for choice in options.types)
     try:
         if source.schema and source.schema.extract:
             return read_extract(source, source.schema, options, progress)
-        with snapshot(source, progress) as (source, data):
-            return _read(source, data, options, progress, most_rows, as_written)
+        source, grid = _grid(source, options, progress, most_rows, as_text)
+        beside = []
+        for reading in source.beside:
+            read, other = _grid(reading, Reading(decimal=options.decimal), progress, most_rows, as_text)
+            beside.append(read)
+            reading = source
+            grid = grid.beside(other, read.label)
+        return _table(replace(source, beside=tuple(beside)) if beside else source, grid, options, progress)
     except InputError as error:
-        reason, fixes = error.message, error.fixes
+        reason, fixes = error.message, error.fixes if reading.title == source.title else ()
     except OSError as error:
         reason, fixes = Joined([LowerCase(system_reason(error)), "."]), ()
     except pl.exceptions.PolarsError as error:
         reason, fixes = Message("its rows could not be split into cells ({}).", one_line(str(error), 120)), ()
-    raise InputError(Message("Cannot read {}: {}", source.label, reason), *fixes)
+    raise InputError(Message("Cannot read {}: {}", reading.label, reason), *fixes)
 
 
-def _as_text_table(
-    data: Buffer, options: Reading, progress: Progress
-) -> tuple[Buffer, Reading, str | None, tuple[str, ...]]:
-    """The text and how to read it. For a workbook, also its sheet and all its sheets."""
-    if data[:4] == _OLE:
-        raise InputError(
-            Message("it is an old .xls or a password-protected workbook. Save it as CSV or .xlsx.")
-        )
-    if data[:4] != _ZIP:
-        return data, options, None, ()
-    from core.reading.workbook import read_sheet
-
-    text, sheet, sheets = read_sheet(data[:], options.sheet, progress)
-    return text, replace(options, encoding="utf-8", separator="tab", sheet=None), sheet, sheets
+def _grid(
+    source: Source, options: Reading, progress: Progress, most_rows: int | None, as_text: bool
+) -> tuple[Source, Grid]:
+    with snapshot(source, progress) as (source, data):
+        path = source.content if isinstance(source.content, Path) else None
+        return source, read_grid(data, path, options, progress, most_rows, as_text)
 
 
-def _read(
-    source: Source,
-    original: Buffer,
-    options: Reading,
-    progress: Progress,
-    most_rows: int | None,
-    as_written: bool,
-) -> Table:
-    types = source.schema.types if source.schema and source.schema.splits_like(options) else {}
-    data, options, sheet, sheets = _as_text_table(original, options, progress)
-    text = decode(data, options.encoding, progress)
-    layout = find_layout(text.data, options)
-    path = source.content if isinstance(source.content, Path) and text.data is original else None
-    body = without_blanks_and_comments(read_body(text, path, layout, progress, most_rows), layout)
-    body, table_notes = first_table(body, layout)
-    body, footer = without_footer(body, layout)
-    body, notes = _without_long_rows(body, options, len(layout.names))
-    notes += table_notes
-    if not len(body.lines):
-        raise InputError(Message("it has no rows of data."))
-    columns, decimal_commas = make_columns(body.cells, layout, options, progress, types)
-    if (summaries := summary_rows(columns, body.lines)).any():
-        notes.append(Message("The summary on {} is not counted as data.", lines_text(body.lines[summaries])))
-        body = body.keep(pl.Series(~summaries))
-        columns, decimal_commas = make_columns(body.cells, layout, options, progress, types)
-    if (as_written or len(text.data) <= _SMALL_BYTES) and pl.Float64 in body.cells.dtypes:
-        written = read_body(text, path, replace(layout, plain=set()), progress, most_rows)
-        cells = written.cells[np.searchsorted(written.lines, body.lines)]
-        columns = [replace(column, cells=own) for column, own in zip(columns, cells, strict=False)]
-    how: list[Text] = (
-        [Message("Sheet {}", quoted(sheet))] if sheet else [text.encoding, _separator_text(layout)]
-    )
-    if decimal_commas:
-        how.append(Message("decimal commas"))
-    return Table(
-        source,
-        tuple(columns),
-        body.lines,
-        clauses([*how, *_layout_text(layout, footer)]),
-        tuple(notes),
-        sheets,
-    )
+def _table(source: Source, grid: Grid, options: Reading, progress: Progress) -> Table:
+    schema = source.schema
+    saved = schema.types if schema and schema.splits_like(options) else {}
+    columns = named_columns(grid.names, grid.cells, range(1, len(grid.names) + 1), options)
+    for j in grid.categories:
+        columns[j] = replace(columns[j], given_type=columns[j].given_type or "category")
+    columns = with_types(columns, options, progress, grid.separator, grid.bare, saved)
+    columns, grid = _without_summaries(columns, grid, options)
+    codes = codes_in_use(columns)
+    columns = with_doubts_about_codes(without_codes_in_text(columns, codes, options), options)
+    columns = with_identifiers_marked(columns, has_header=any(grid.names))
+    commas = Message("decimal commas") if any(column.convention == "comma" for column in columns) else ""
+    how_read = clauses([*grid.how_read, commas])
+    return Table(source, tuple(columns), grid.lines, grid.ledger, how_read, grid.notes, grid.sheets, codes)
 
 
-def _without_long_rows(body: Body, options: Reading, width: int) -> tuple[Body, list[Text]]:
-    if not body.too_long.any():
-        return body, []
-    where = lines_text(body.lines[body.too_long.to_numpy()])
-    if options.long_rows == "skip":
-        return body.keep(~body.too_long), [
-            Message("Skipped {}, with more than the table's {} cells.", where, width)
-        ]
-    raise InputError(
-        Message(
-            "there are more than the table's {} on {}. A separator may be standing inside a cell without "
-            "quotes.",
-            count(width, "cell"),
-            where,
-        ),
-        Fix(Message("Skip the long rows"), {"long_rows": "skip"}),
-    )
-
-
-def _separator_text(layout: Layout) -> Text:
-    if layout.separator in SPACED:
-        return Message("spaces")
-    names = {",": Message("commas"), ";": Message("semicolons"), "\t": Message("tabs"), "|": Message("bars")}
-    return names.get(layout.separator, Message("separator {}", layout.separator))
-
-
-def _layout_text(layout: Layout, footer: int | None) -> Iterator[Text]:
-    usual_first = 0
-    if layout.header_line is None:
-        yield Message("no header")
-    else:
-        yield Message("header on line {:,}", layout.header_line + 1)
-        usual_first = layout.header_line + 1 + "".join(layout.names).count("\n")
-    if layout.first_line != usual_first:
-        yield Message("data from line {:,}", layout.first_line + 1)
-    if layout.row_names:
-        yield Message("row names first")
-    if footer:
-        yield Message("footer from line {:,}", footer)
+def _without_summaries(columns: Sequence[Column], grid: Grid, options: Reading) -> tuple[list[Column], Grid]:
+    summaries, doubts = find_summaries(columns, grid.lines)
+    summaries[summaries] = ~within(grid.lines[summaries], options.include)
+    ledger = grid.ledger.with_doubts(doubts, options.include)
+    if not (rows := np.flatnonzero(summaries)).size:
+        return list(columns), replace(grid, ledger=ledger)
+    cells = ([column.cell(row) for column in columns] for row in rows.tolist())
+    ledger = ledger.set_aside(grid.lines[rows], Fate.SUMMARY, cells)
+    note = Message("The summary on {} is not counted as data.", lines_text(grid.lines[rows]))
+    grid = replace(grid, lines=grid.lines[~summaries], ledger=ledger, notes=(*grid.notes, note))
+    return [column.of_rows(~summaries) for column in columns], grid

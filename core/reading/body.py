@@ -11,43 +11,50 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from core.errors import InputError
-from core.reading.layout import Layout
+from core.reading.formats.refusals import check_shape
+from core.reading.layout import Layout, NumberType
+from core.reading.numbers import PLAIN
 from core.reading.records import SPACED, SPACES, Record, split, unclosed_quote
 from core.reading.snapshot import Buffer
 from core.reading.text import Decoded, blocks, with_line_feeds
 from core.support import limits
-from core.support.arrays import Ints
+from core.support.arrays import Ints, Mask
 from core.support.memory import require
 from core.support.messages import Message
 from core.support.progress import Progress
 
 _SPARE_COLUMNS = 4
-_QUOTE, _LINE_FEED, _RETURN = b'"\n\r'
+_SAMPLE, _TAIL_BYTES = 5_000, 2_000
+_QUOTE, _LINE_FEED, _RETURN, _TAB = b'"\n\r\t'
 
 
 @dataclass(frozen=True)
 class Body:
-    cells: pl.DataFrame  # floats where every cell is a bare number, else strings without outer spaces
+    cells: pl.DataFrame  # floats where every cell is a bare number, else strings
     lines: Ints  # 1-based
-    too_long: pl.Series  # the rows that have more cells than the layout
+    too_long: Mask  # the rows that have more cells than the layout
+    last_line: int
 
-    def keep(self, rows: pl.Series) -> "Body":
-        if rows.all():
-            return self
-        return Body(self.cells.filter(rows), self.lines[rows.to_numpy()], self.too_long.filter(rows))
-
-    def without(self, rows: list[int]) -> "Body":
-        return self.keep(pl.repeat(True, len(self.lines), eager=True).scatter(rows, False)) if rows else self
-
-    def head(self, rows: int) -> "Body":
-        return Body(self.cells.head(rows), self.lines[:rows], self.too_long.head(rows))
+    def keep(self, rows: Mask) -> "Body":
+        kept = int(rows.sum())
+        cells = self.cells.head(kept) if rows[:kept].all() else self.cells.filter(rows)
+        return (
+            self if kept == len(rows) else Body(cells, self.lines[rows], self.too_long[rows], self.last_line)
+        )
 
 
 def read_body(
-    text: Decoded, path: Path | None, layout: Layout, progress: Progress, most_rows: int | None
+    text: Decoded,
+    path: Path | None,
+    layout: Layout,
+    numbers: dict[int, NumberType],
+    progress: Progress,
+    most_rows: int | None,
 ) -> Body:
-    """Splits the rows into cells. `path` is a file that holds exactly `text`, which saves polars a copy."""
+    """Splits the rows into cells, of which those in the columns of `numbers` are parsed if they all can be.
+
+    `path` is a file that holds exactly `text`, which saves polars a copy.
+    """
     width = len(layout.names)
     expected = _expected_rows(text, layout, progress)
     cells = min(expected, most_rows or expected) * width
@@ -55,7 +62,7 @@ def read_body(
     if separator in SPACED or (text.has_quotes and not _quotes_are_regular(text.data, separator)):
         data, separator, skipped = _rewritten(text.data, layout, progress, most_rows), "\t", 0
 
-    def parse(data: Buffer, numbers: dict[int, type[pl.DataType]], spare: int) -> pl.DataFrame:
+    def parse(data: Buffer, numbers: dict[int, NumberType], spare: int) -> pl.DataFrame:
         # Twice the table, as its pieces are joined. Text takes 16 bytes a cell, and several working copies.
         copied, share = not (path and data is text.data), len(numbers) / (width + spare)
         require(
@@ -74,47 +81,39 @@ def read_body(
         for batch in scan.collect_batches():
             batches.append(batch)
             rows += batch.height
-            _check_size(rows, width)
+            check_shape(rows, width)
             progress.report(Message("Reading the rows"), min(rows / expected, 1))
         return pl.concat(batches).rechunk()  # so that numpy can use the columns without copying them
 
+    worded = _closing_words(data, separator) if numbers else set()
+    numbers = {j: kind for j, kind in numbers.items() if j not in worded}
     try:
-        frame = parse(data, _number_types(layout), 0).with_columns(pl.col(pl.Int64).cast(pl.Float64))
+        frame = parse(data, numbers, 0).with_columns(pl.col(pl.Int64).cast(pl.Float64))
     except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):
         # Further down than the layout looked lies a stray word, a longer row or another line end.
         frame = parse(with_line_feeds(data, progress), {}, _SPARE_COLUMNS)
-        frame = _with_clean_numbers(frame, _number_types(layout))
 
-    strings = pl.col(pl.String)
-    lines = np.arange(layout.first_line + 1, layout.first_line + 1 + frame.height)
-    if pl.String in frame.dtypes:
-        if text.has_quotes:
-            breaks = frame.select(pl.sum_horizontal(strings.str.count_matches("\n", literal=True)))
-            lines[1:] += breaks.to_series().cum_sum().to_numpy()[:-1]
-        frame = frame.with_columns(strings.str.strip_chars().replace("", None))
+    lines = np.arange(layout.first_line + 1, layout.first_line + 2 + frame.height)
+    if text.has_quotes and pl.String in frame.dtypes:
+        breaks = frame.select(pl.sum_horizontal(pl.col(pl.String).str.count_matches("\n", literal=True)))
+        lines[1:] += breaks.to_series().cum_sum().to_numpy()
+    # Trimming takes as long as parsing, and a number that needs it is trimmed later anyway.
+    first = frame.head(_SAMPLE).select(pl.col(pl.String).str.contains(r"^\s|\s$|^$").any())
+    tidy = (
+        layout.valued - {0} - {int(one.name) for one in first if one[0]} if frame.height > _SAMPLE else set()
+    )
+    loose = [name for name, kind in frame.schema.items() if kind == pl.String and int(name) not in tidy]
+    frame = frame.with_columns(pl.col(loose).str.strip_chars().replace("", None))
     spare = [pl.col(name).is_not_null() for name in frame.columns[width:]]
-    too_long = frame.select(pl.any_horizontal(pl.repeat(False, pl.len()), *spare)).to_series()
-    return Body(frame[:, :width], lines, too_long)
+    too_long = frame.select(pl.any_horizontal(pl.repeat(False, pl.len()), *spare)).to_series().to_numpy()
+    return Body(frame[:, :width], lines[:-1], too_long, int(lines[-1]) - 1)
 
 
-def _number_types(layout: Layout) -> dict[int, type[pl.DataType]]:
-    """Except between commas, a later 1.000 among whole numbers may be a thousand, so it must not pass."""
-    strict = layout.whole if layout.separator != "," else set()
-    return {j: pl.Int64 if j in strict else pl.Float64 for j in layout.plain}
-
-
-def _with_clean_numbers(frame: pl.DataFrame, numbers: dict[int, type[pl.DataType]]) -> pl.DataFrame:
-    """One untidy column need not send the others the slow way too."""
-    parsed = frame.select(pl.nth(j).cast(kind, strict=False) for j, kind in numbers.items())
-    clean = (one for one in parsed if one.null_count() == frame[one.name].null_count())
-    return frame.with_columns(one.cast(pl.Float64) for one in clean)
-
-
-def _check_size(rows: int, width: int) -> None:
-    if rows > limits.ROWS:
-        raise InputError(Message("it has more than the limit of {:,} rows.", limits.ROWS))
-    if rows * width > limits.CELLS:
-        raise InputError(Message("it has more than the limit of {:,} cells.", limits.CELLS))
+def _closing_words(data: Buffer, separator: str) -> set[int]:
+    """The columns with words in the last lines, such as a total's label, which a parse would meet last."""
+    lines = data[-_TAIL_BYTES:].decode(errors="replace").splitlines()[1:]
+    cells = (enumerate(line.split(separator)) for line in lines if '"' not in line)
+    return {j for row in cells for j, cell in row if cell and not PLAIN.fullmatch(cell)}
 
 
 def _expected_rows(text: Decoded, layout: Layout, progress: Progress) -> int:
@@ -127,7 +126,7 @@ def _expected_rows(text: Decoded, layout: Layout, progress: Progress) -> int:
         for block in blocks(data, progress):
             rows += int(np.count_nonzero(np.frombuffer(block, np.uint8) == _LINE_FEED))
             breaks_in_cells = text.has_quotes * (rows // 100)
-            _check_size(rows - layout.first_line - breaks_in_cells, width)
+            check_shape(rows - layout.first_line - breaks_in_cells, width)
     return max(rows, 1)
 
 
@@ -154,21 +153,41 @@ def _rewritten(data: Buffer, layout: Layout, progress: Progress, most_rows: int 
         every = (line for block in blocks(data, progress) for line in block.splitlines(keepends=True))
         return islice(every, layout.first_line, most_rows and layout.first_line + most_rows + 1)
 
+    if layout.separator == SPACES and not most_rows:
+        return b"".join(_squeezed(data, layout, progress))
     output = io.StringIO()
     writer = csv.writer(output, delimiter="\t", lineterminator="\n")
-    if layout.separator in SPACED:
-        for line in lines():
-            cells = line.split() if layout.separator == SPACES and b'"' not in line else []
-            if len(cells) == len(layout.names):  # the usual row, several times faster
-                output.write(b"\t".join(cells).decode() + "\n")
-            else:
-                writer.writerow(_aligned(next(split([line.decode()], layout.separator)), layout))
-    else:
-        # Blank lines stand in for the skipped ones, so that the others keep their numbers.
-        blanked = chain(["\n"] * layout.first_line, map(bytes.decode, lines()))
-        for record in islice(split(blanked, layout.separator), layout.first_line, None):
-            writer.writerow(_checked(record, layout))
+    # Blank lines stand in for the skipped ones, so that the others keep their numbers.
+    blanked = chain(["\n"] * layout.first_line, map(bytes.decode, lines()))
+    for record in islice(split(blanked, layout.separator), layout.first_line, None):
+        writer.writerow(_aligned(record, layout) if layout.separator in SPACED else _checked(record, layout))
     return output.getvalue().encode()
+
+
+def _squeezed(data: Buffer, layout: Layout, progress: Progress) -> Iterator[bytes]:
+    """Rows aligned with spaces, with tabs instead. Only the odd ones need to be split in Python."""
+    width, to_skip = len(layout.names), layout.first_line
+    for block in blocks(with_line_feeds(data, progress), progress):
+        *skipped, block = block.split(b"\n", to_skip)
+        to_skip -= len(skipped)
+        if to_skip or not block:
+            continue
+        codes = np.frombuffer(block.removesuffix(b"\n") + b"\n", np.uint8)
+        in_cell = codes > ord(" ")
+        ends = np.flatnonzero(in_cell[:-1] > in_cell[1:]) + 1  # just past each cell
+        cells = np.diff(np.searchsorted(ends, np.flatnonzero(codes == _LINE_FEED), "right"), prepend=0)
+        if (cells == width).all() and b'"' not in block:
+            tabbed = codes.copy()
+            tabbed[ends], in_cell[ends] = _TAB, True
+            tabbed[ends[width - 1 :: width]] = _LINE_FEED
+            yield tabbed.compress(in_cell).tobytes()
+        else:
+            output = io.StringIO()
+            records = split(block.decode().removesuffix("\n").split("\n"), SPACES)
+            csv.writer(output, delimiter="\t", lineterminator="\n").writerows(
+                _aligned(one, layout) for one in records
+            )
+            yield output.getvalue().encode()
 
 
 def _checked(record: Record, layout: Layout) -> list[str]:
@@ -191,4 +210,4 @@ def _aligned(record: Record, layout: Layout) -> list[str]:
         return cells[:width]
     is_data = 2 * len(record.values) >= len(cells)
     unknown = ["?"] * (width - 1) if is_data else []
-    return [cells[0] if record.is_comment else f"({' | '.join(cells)})", *unknown]
+    return [" ".join(cells) if record.is_comment else f"({' | '.join(cells)})", *unknown]

@@ -5,11 +5,14 @@ import io
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from core.errors import InputError
-from core.reading.columns import make_columns, shown_name
-from core.reading.layout import Layout
+from core.lines import Fate, Ledger, within
+from core.reading.columns import with_types
+from core.reading.gaps import with_doubts_about_codes, without_codes_in_text
+from core.reading.naming import named_columns
 from core.schema import ColumnType, Extract, Schema
 from core.settings import Reading
 from core.source import Source
@@ -27,14 +30,19 @@ def write_extract(table: Table, columns: Sequence[Column]) -> tuple[bytes, Extra
     pl.DataFrame([column.text.alias(str(j)) for j, column in enumerate(columns)]).write_csv(
         content, include_header=False
     )
-    header = pl.DataFrame({str(j): [column.key] for j, column in enumerate(columns)})
+    header = pl.DataFrame({str(j): [column.file_name] for j, column in enumerate(columns)})
+    source = table.source
+    earlier = source.schema.extract.beside if source.schema and source.schema.extract else ()
     return header.write_csv(include_header=False).encode() + content.getvalue(), Extract(
-        tuple(column.key for column in columns),
+        tuple(column.file_name for column in columns),
         tuple(column.position for column in columns),
         tuple(column.incidental for column in columns),
-        table.lines,
+        # The cells of other lines stay behind, and so do those that a doubt quotes.
+        Ledger(table.ledger.fates, {}, tuple(replace(doubt, text="") for doubt in table.ledger.doubts)),
         table.how_read,
         (*table.notes, *(column.note for column in columns if column.note)),
+        table.gap_codes,
+        earlier or tuple(other.title for other in source.beside),
     )
 
 
@@ -42,33 +50,36 @@ def read_extract(source: Source, schema: Schema, options: Reading, progress: Pro
     """The table that a project carries. Its layout was settled when the file itself was read."""
     extract = schema.extract
     assert extract and isinstance(source.content, bytes)
-    if not schema.splits_like(options):
+    ledger, is_row = extract.ledger, extract.ledger.fates == Fate.USED
+    lines, new = np.flatnonzero(is_row) + 1, set(options.include) - set(schema.reading.include)
+    if (
+        not schema.splits_like(options)
+        or source.beside
+        or within(np.flatnonzero(~is_row) + 1, list(new)).any()
+    ):
         raise InputError(
             Message(
-                "the project holds only some cells of it, so its encoding, separator, header, sheet and "
-                "long rows cannot be chosen again. Put the file beside the project, and open that again."
+                "the project holds only some cells of it, so its layout and its lines cannot be chosen "
+                "again. Put the file beside the project, and open that again."
             )
         )
-    require(64 * len(extract.lines) * len(extract.keys))
+    require(64 * len(lines) * len(extract.keys))
     # Without the mark, polars would take a header that begins x^2 for compressed data.
     strings = dict.fromkeys(map(str, range(len(extract.keys))), pl.String)
     cells = pl.read_csv(codecs.BOM_UTF8 + source.content, has_header=False, schema=strings)[1:].rechunk()
-    if cells.height != len(extract.lines):
+    if cells.height != len(lines):
         raise InputError(Message("the project's copy of it is damaged."))
-    plain = [
-        numbers
-        for key, text in zip(extract.keys, cells, strict=True)
-        if schema.types.get(key) == _PLAIN_NUMBERS and options.decimal != "comma"
-        if (numbers := text.cast(pl.Float64, strict=False)).null_count() == text.null_count()
+    saved = *schema.reading.renames, *schema.reading.types
+    columns = named_columns(extract.keys, cells.get_columns(), extract.positions, options, saved)
+    plain = [j for j, key in enumerate(extract.keys) if schema.types.get(key) == _PLAIN_NUMBERS]
+    bare = {} if options.decimal == "comma" else dict.fromkeys(plain, pl.Float64)
+    columns = with_types(columns, options, progress, "\t", bare, schema.types)
+    columns = with_doubts_about_codes(without_codes_in_text(columns, extract.gap_codes, options), options)
+    columns = [
+        replace(column, incidental=column.given_type == "id" if column.given_type else flag)
+        for column, flag in zip(columns, extract.incidental, strict=True)
     ]
-    layout = Layout("\t", list(extract.keys), 0, 1, set(), set(), set())
-    typed, _ = make_columns(cells.with_columns(plain), layout, options, progress, schema.types)
-    columns = (
-        replace(
-            column, title=shown_name(column.key, position), cells=text, position=position, incidental=flag
-        )
-        for column, text, position, flag in zip(
-            typed, cells, extract.positions, extract.incidental, strict=True
-        )
+    ledger = ledger.with_doubts((), options.include)
+    return Table(
+        source, tuple(columns), lines, ledger, extract.how_read, extract.notes, gap_codes=extract.gap_codes
     )
-    return Table(source, tuple(columns), extract.lines, extract.how_read, extract.notes)

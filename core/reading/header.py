@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from core.errors import Fix, InputError
@@ -27,15 +28,27 @@ class Head:
     width: int
     valued: set[int]  # the columns that hold numbers, dates or times
 
-    @property
+    @cached_property
     def first_full(self) -> int:
         """The index of the first record that has values in most of those columns."""
         for index, record in enumerate(self.records):
-            commented_out = record.is_comment and 0 in self.valued
+            commented_out = record.is_comment and 0 in self.valued and not record.cells[0][1:].isdecimal()
             mostly_values = 2 * len(record.values & self.valued) > len(self.valued)
             if len(record.raw) == self.width and mostly_values and not commented_out:
                 return index
         return next((index for index, record in enumerate(self.records) if record.values & self.valued), 0)
+
+    def is_row(self, record: Record, header: Record | None) -> bool:
+        """Whether a line near the top begins the data, and is not units, a rule or a title."""
+        if record.line >= self.records[self.first_full].line:
+            return record.filled > 0
+        values, words = len(record.values & self.valued), len(record.words & self.valued)
+        if header:
+            is_whole = len(record.raw) == self.width
+            return values > 0 or (is_whole and (record.is_censored or not (words or record.is_rule)))
+        is_title = record.is_comment or record.filled == 1 < self.width - 1
+        fits = len(record.raw) == self.width or (1 < values == record.filled and len(record.raw) < self.width)
+        return fits and 0 < values >= words and not is_title
 
 
 def find_header(head: Head) -> Record | None:
@@ -57,8 +70,11 @@ def find_header(head: Head) -> Record | None:
         return None
     most = max(min(record.filled, head.width) for record in candidates)
     *earlier, last = [record for record in candidates if min(record.filled, head.width) == most]
-    if earlier and _is_subheading(last, earlier[-1]):
-        last = earlier[-1]
+    while earlier and _is_subheading(last, earlier[-1]):
+        last = earlier.pop()
+    between = [one for one in head.records[:start] if one.line > last.line and len(one.words) > 1]
+    if last.is_comment and any(len(one.raw) != len(last.raw) for one in between):
+        return None  # a sentence that happens to have as many words
     if head.separator in SPACED:  # any sentence splits into cells here
         rows = [record for record in head.records[start:] if len(record.raw) == head.width]
         one_short = len(last.raw) == head.width - 1 and _has_row_names(last, rows, head)
@@ -70,6 +86,9 @@ def find_header(head: Head) -> Record | None:
 def column_names(header: Record, rows: list[Record], head: Head) -> tuple[list[str], bool]:
     """The names, and whether an unnamed column of row names was put before them."""
     names = _names(header, head)
+    above_rows = [one for one in head.records if header.line < one.line < rows[0].line]
+    if above_rows and above_rows[-1].words == {0} and above_rows[-1].filled == 1 and len(above_rows) > 1:
+        names[0] = above_rows[-1].cells[0]  # pandas names its index under a header of several rows
     full = [record for record in rows if len(record.raw) == head.width]
     extent = max((record.extent for record in full), default=0)
     if len(names) == extent - 1 and _has_row_names(header, full, head):
@@ -90,7 +109,11 @@ def column_names(header: Record, rows: list[Record], head: Head) -> tuple[list[s
 
 def _could_name(record: Record, head: Head) -> bool:
     """For a row with no numbers over the columns of numbers."""
-    if not record.words or (record.is_comment and any(cell.endswith(":") for cell in record.cells)):
+    if (
+        not record.words
+        or (record.is_censored and record.words & head.valued and record.filled < 3)
+        or (record.is_comment and any(cell.endswith(":") for cell in record.cells))
+    ):
         return False
     if record.filled == 1:  # a title, unless it is the one name of a pandas Series
         return head.width == 1 or record.extent == head.width == 2

@@ -44,8 +44,9 @@ def numbers_are_names(first: Record, below: list[Record], valued: set[int]) -> b
         likely = all_apart or (several and not series[0] and (apart > 0 or len(series) > 3))
         certain = several and likely and 2 * apart > len(series) and not continues
     else:
-        certain = several and even and all_apart
-        likely = several and all_apart and 0 in first.words and len(rows) > 3
+        is_far = all(_lies_clear(first.cells[j], j, rows) for j in first.values & valued)
+        certain = several and even and all_apart and is_far
+        likely = several and all_apart and (even or (0 in first.words and len(rows) > 3))
     if likely and not certain:
         raise InputError(
             Message(
@@ -79,10 +80,13 @@ def _stands_apart(cell: str, column: int, rows: list[Record]) -> bool:
     cells = [record.cells[column] for record in rows if column in record.values]
     if not (cells and is_number(cell) and is_number(cells[0])):
         return bool(cells) and is_number(cell) != is_number(cells[0])
-    values = [float(plain) for one in cells if PLAIN.fullmatch(plain := one.replace(",", "."))]
+    return (cell.isdecimal() and not any(map(str.isdecimal, cells))) or _lies_clear(cell, column, rows)
+
+
+def _lies_clear(cell: str, column: int, rows: list[Record]) -> bool:
+    cells = (record.cells[column].replace(",", ".") for record in rows)
+    values = [float(one) for one in cells if PLAIN.fullmatch(one)]
     if not (len(values) > 1 and PLAIN.fullmatch(cell)):
-        return cell.isdecimal() and not any(map(str.isdecimal, cells))
-    if cell.isdecimal() and not any(map(str.isdecimal, cells)):
-        return True
+        return False
     margin = _GAPS_APART * (max(values) - min(values)) / min(len(values) - 1, 30)
     return not min(values) - margin <= float(cell) <= max(values) + margin

@@ -10,7 +10,8 @@ from functools import cached_property
 
 from core.errors import InputError
 from core.reading.dates import is_date_or_time
-from core.reading.numbers import MISSING_CODES, is_number
+from core.reading.gaps import MISSING_CODES
+from core.reading.numbers import is_number
 from core.reading.snapshot import Buffer
 from core.reading.text import blocks
 from core.support import limits
@@ -25,6 +26,8 @@ SPACED = (SPACES, GAPS)
 _CANDIDATES = ("\t", ";", "|", ",", SPACES, GAPS)
 _TOKEN = {SPACES: re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t\r\n]+)'), GAPS: re.compile(r"()(\S+(?: \S+)*)")}
 _SPREADSHEET_ERROR = re.compile(r"#{3,}|#\S+[!?]|#N/?[A-Z]")
+_CENSORED = re.compile(r"[<>≤≥]=? ?[0-9.,]+")
+COMMENT_MARKS = "#", "%", "//"
 _MOST_COMMENTS = 10_000
 _HEAD_LINES = 300
 _HEAD_BYTES = 100_000
@@ -62,6 +65,15 @@ class Record:
         others = (j for j in range(len(self.cells)) if j not in self.values)
         return {j for j in others if self.cells[j].lower() not in MISSING_CODES}
 
+    @cached_property
+    def gaps(self) -> set[int]:
+        """The positions of codes such as NA."""
+        return {j for j, cell in enumerate(self.cells) if cell} - self.values - self.words
+
+    @property
+    def text(self) -> str:
+        return ", ".join(filter(None, self.cells))
+
     @property
     def filled(self) -> int:
         return sum(map(bool, self.cells))
@@ -75,7 +87,22 @@ class Record:
     def is_comment(self) -> bool:
         first = self.cells[0] if self.cells else ""
         is_error = first.lower() in MISSING_CODES or (_SPREADSHEET_ERROR.fullmatch(first) and self.filled > 1)
-        return first.startswith(("#", "%", "//")) and not is_error
+        return first.startswith(COMMENT_MARKS) and not is_error
+
+    @property
+    def is_rule(self) -> bool:
+        return all(re.fullmatch(r"[-:=_* ]*", cell) for cell in self.cells)
+
+    @property
+    def is_censored(self) -> bool:
+        """Whether it holds a result such as <0.5, as only a row does."""
+        return any(_CENSORED.fullmatch(self.cells[j]) for j in self.words)
+
+    def heads(self, row: "Record") -> bool:
+        """Whether it could name the columns of that row: its words differ, and stand over all the values."""
+        are_distinct = len({self.cells[j] for j in self.words}) == len(self.words) > 1
+        is_plain = not (self.values or self.gaps or self.is_comment or self.is_censored)
+        return are_distinct and is_plain and bool(row.values) and row.values - {0} <= self.words
 
 
 def head_lines(data: Buffer, at_least: int = 0) -> list[str]:
@@ -127,7 +154,17 @@ def choose_separator(lines: list[str], chosen: str | None) -> str:
     present = [one for one in candidates if one in text or (one == SPACES and "\t" in text)]
     if len(present) < 2:
         return present[0] if present else chosen or ","
-    return max(present, key=lambda separator: _score(list(split(lines, separator)), separator))
+    splits = {separator: list(split(lines, separator)) for separator in present}
+    if present[0] not in SPACED and _is_tidy(splits[present[0]]):
+        return present[0]
+    return max(present, key=lambda separator: _score(splits[separator], separator))
+
+
+def _is_tidy(records: list[Record]) -> bool:
+    """Whether all rows are as wide as each other, and are values but for their first cell."""
+    width = len(records[0].raw)
+    are_values = all(record.values >= set(range(1, width)) for record in records[1:_VOTING_LINES])
+    return width > 1 and all(len(record.raw) == width for record in records) and are_values
 
 
 def _score(records: list[Record], separator: str) -> float:

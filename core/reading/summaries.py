@@ -1,109 +1,268 @@
-"""Rows that sum up other rows: totals, subtotals, means and the like."""
+"""Rows that sum up other rows: totals, subtotals, means and the like, known by their numbers alone.
 
-import re
-from collections.abc import Callable, Sequence
-from typing import cast
+Each rule gives the chance that an ordinary row would agree so well. A tiny one settles it, and a small one
+is a doubt.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
+from core.lines import Doubt
 from core.reading.records import is_word
-from core.support.arrays import Ints, Mask
+from core.settings.options import as_text
+from core.support.arrays import Floats, Ints, Mask
 from core.table import Column, Kind
 
-Statistic = Callable[[pl.Series], object]
-Label = tuple[Column, str] | None
-
-_CLOSING_ROWS = 12
-_MOST_SUBTOTALS = 10_000
-_ROUNDED = 1e-3  # a total may have been rounded apart from its parts
-_TOTAL = (
-    r"(grand |sub-?)?(totals?|totale|totaal|sum|summe|suma|somme|gesamt|合计|总计|小计|總計|合計"
-    r"|итого|всего)"
-)
-_STATISTICS: dict[str, Statistic] = {
-    r"mean|average|avg|moyenne|mittelwert|media|média|平均值?|均值": pl.Series.mean,
-    r"median|中位数": pl.Series.median,
-    r"min(imum)?|最小值": pl.Series.min,
-    r"max(imum)?|最大值": pl.Series.max,
-    r"sd|st(d|dev|\.? ?dev|andard deviation)|标准差": pl.Series.std,
-    r"var(iance)?|方差": pl.Series.var,
-    r"count|n|rows": len,
-}
+_CERTAIN, _DOUBTFUL = 1e-5, 1e-4
+_ODD = 0.3  # which is enough for a row that stands out anyway
+_CLOSING_ROWS, _MOST_COLUMNS, _SAMPLE = 12, 30, 2_000
+_MANY_ROWS = 20_000  # among which a mean could not move the fit
+_LARGEST_GROUP = 4_096
+_POWERS = 10.0 ** np.arange(12)
+_NEAR = 0.02  # a national total may count a few places that the table does not list
+# Ordinary rows often equal the others' median or extremes, so those explain a row but prove nothing.
+_TELLING: list[Callable[[Floats], float]] = [
+    np.mean,
+    np.std,
+    lambda values: values.std(ddof=1),
+    lambda values: values.var(ddof=1),
+    lambda values: values.std(ddof=1) / math.sqrt(len(values)),
+]
+_COMMON: list[Callable[[Floats], float]] = [np.median, np.min, np.max, np.ptp, len]
 
 
-def summary_rows(columns: Sequence[Column], lines: Ints) -> Mask:
-    numeric = [column for column in columns if column.kind is Kind.NUMBER]
-    summaries = _subtotals(columns, numeric)
-    rows = len(lines)
+def find_summaries(columns: Sequence[Column], lines: Ints) -> tuple[Mask, list[Doubt]]:
+    """The rows that are summaries, and doubts about those that may be."""
+    numeric = [column for column in columns if column.kind is Kind.NUMBER and column.values.count() > 2]
+    if not numeric:
+        return np.zeros(len(lines), np.bool_), []
+    table = _Table(columns, [column.values.to_numpy() for column in numeric[:_MOST_COLUMNS]], lines)
+    with np.errstate(all="ignore"):
+        summaries = _subtotals(table)
+        taken = np.flatnonzero(summaries)
+        totals = np.array([_total(values, taken) for values in table.numbers])
+        doubted = []
+        for row, is_certain in [*_closing_rows(table, summaries, totals)] or _totals_elsewhere(
+            table, summaries, totals
+        ):
+            summaries[row] = is_certain
+            doubted += [] if is_certain else [row]
+    return summaries, [_doubt(table, row) for row in doubted]
+
+
+@dataclass(frozen=True)
+class _Table:
+    columns: Sequence[Column]
+    numbers: list[Floats]  # of the numeric columns, with NaN in the gaps
+    lines: Ints
+
+    def row(self, row: int) -> Floats:
+        return np.array([values[row] for values in self.numbers])
+
+    def sample(self, parts: Mask) -> Floats:
+        """Some of these rows, with a column for each numeric one."""
+        rows = np.flatnonzero(parts[:: (step := len(parts) // _SAMPLE + 1)]) * step
+        return np.column_stack([values[rows] for values in self.numbers])
+
+    def has_own_label(self, row: int) -> bool:
+        """Whether its first word is a name, and not a category that other rows have too."""
+        texts = (column for column in self.columns if column.cells.dtype == pl.String)
+        column = next((column for column in texts if is_word(column.cell(row))), None)
+        return bool(column and (column.cells.head(_SAMPLE) == column.cell(row)).sum() <= (row < _SAMPLE))
+
+    def is_out_of_place(self, row: int) -> bool:
+        """Whether it has a word where the others begin with a value, or a name after the only blank line."""
+        first, lines = self.columns[0], self.lines
+        if first.kind is not Kind.TEXT and first.values[row] is None and is_word(first.cell(row)):
+            return first.values[_CLOSING_ROWS:-_CLOSING_ROWS].null_count() == 0
+        return self.is_set_apart(row) and self.has_own_label(row) and 2 * row > len(lines)
+
+    def is_set_apart(self, row: int) -> bool:
+        return row > 0 and self.lines[row] - self.lines[0] > row == self.lines[row - 1] - self.lines[0] + 1
+
+    def stands_out(self, row: int, parts: Mask) -> bool:
+        """Whether the row is unlike any in a clean table, whatever its numbers come to."""
+        first = self.columns[0].cells
+        lacks_a_label = first[row] is None and first.null_count() == 1
+        is_finer = parts.sum() > 4 and (_steps(self.row(row)[None]) < _steps(self.sample(parts))).any()
+        return lacks_a_label or bool(is_finer) or self.is_set_apart(row) or self.is_out_of_place(row)
+
+
+def _closing_rows(table: _Table, taken: Mask, totals: Floats) -> Iterator[tuple[int, bool]]:
+    """The last few rows, if they are statistics of those above, each with whether that is certain."""
+    rows = len(taken)
     for first in range(max(rows - _CLOSING_ROWS, 2), rows):
-        labels = [_own_label(columns, row, first) for row in range(first, rows)]
-        if not (all(labels[1:]) and _sums_up(first, first, labels[0], numeric, lines)):
+        block = [row for row in range(first, rows) if not taken[row]]
+        if not (block and all(map(table.has_own_label, block[1:]))):
             continue
-        among_statistics = False  # where a row called SE or Range is one too
-        for row, label in enumerate(labels, start=first):
-            sums_up = _sums_up(row, first, label, numeric, lines)
-            incomplete = any(column.values[row] is None for column in numeric)
-            summaries[row] |= sums_up or among_statistics or incomplete
-            among_statistics |= bool(sums_up and label and _statistic(label[1]))
-        break
-    return summaries
+        parts = ~taken
+        parts[first:] = False
+        sums = totals - np.nansum([table.row(row) for row in block], axis=0)
+        is_out_of_place = table.is_out_of_place(block[0])
+        matches: list[_Match | None] = []
+        for row in block:
+            matches.append(_as_total(table, row, parts, sums) or _as_statistic(table, row, parts))
+            if not (matches[0] or is_out_of_place):
+                break
+        are_whole = all(match and match.is_whole for match in matches) and parts.sum() > 2
+        chance = math.prod(match.chance for match in (matches if are_whole else matches[:1]) if match)
+        if chance < _ODD and table.stands_out(block[0], parts):
+            chance *= _CERTAIN
+        if chance < _DOUBTFUL or is_out_of_place:
+            for row, match in zip(block, matches, strict=True):
+                is_incomplete = bool(np.isnan(table.row(row)).any())
+                yield row, match.settles(chance) if match else is_incomplete and chance < _CERTAIN
+            return
 
 
-def _statistic(label: str) -> Statistic | None:
-    return next((rule for names, rule in _STATISTICS.items() if re.fullmatch(f"({names})[.:]?", label)), None)
+def _totals_elsewhere(table: _Table, taken: Mask, totals: Floats) -> Iterator[tuple[int, bool]]:
+    """A total that comes first, or lies among its parts, where it is the largest."""
+    largest = {
+        int(np.argmax(np.nan_to_num(values, nan=-np.inf)))
+        for values in table.numbers[:3]
+        if len(taken) < _MANY_ROWS
+    }
+    for row in sorted({0} | largest - {len(taken) - 1}):
+        parts = ~taken
+        parts[row] = False
+        if not taken[row] and (match := _as_total(table, row, parts, totals - np.nan_to_num(table.row(row)))):
+            chance = match.chance * (len(taken) if row else 1) * (1e-3 if table.is_out_of_place(row) else 1)
+            if chance < _DOUBTFUL:
+                yield row, match.settles(chance)
+                return
 
 
-def _own_label(columns: Sequence[Column], row: int, above: int) -> Label:
-    """The row's first word, unless it is a category that the rows above use too."""
-    for column in columns:
-        if column.cells.dtype == pl.String and is_word(label := column.cell(row)):
-            return None if (column.cells.head(above) == label).any() else (column, label.lower())
-    return None
+@dataclass(frozen=True)
+class _Match:
+    chance: float
+    is_whole: bool  # every column agrees, to within rounding
+
+    def settles(self, chance: float) -> bool:
+        return chance < (_CERTAIN if self.is_whole else _CERTAIN**2)
 
 
-def _sums_up(row: int, above: int, label: Label, numeric: Sequence[Column], lines: Ints) -> bool:
-    """Whether the row is a total or another statistic of the first `above` rows."""
-    filled = [column for column in numeric if column.values[row] is not None]
+def _as_total(table: _Table, row: int, parts: Mask, sums: Floats) -> _Match | None:
+    own = table.row(row)
+    miss = abs(own - sums)
+    if not (near := (miss <= _NEAR * abs(sums)) & (own != 0)).any():
+        return None
+    sample, size = table.sample(parts), int(parts.sum())
+    step = _steps(np.vstack([sample, own]))
+    exact = near & (miss <= np.minimum(step * math.sqrt(size), 0.005 * abs(sums)) + 1e-9 * abs(sums))
+    agrees = np.isnan(own) | ((own == 0) & (sums == 0)) | exact
+    is_beyond = abs(own) > np.fmax.reduce(abs(sample))
+    if not (near := near if agrees.all() else near & is_beyond).any():
+        return None
+    # A row as large as all the others together is rare, but not as rare as a normal law would have it.
+    mean = np.nansum(sample, axis=0) / len(sample)
+    spread = np.maximum(np.sqrt(np.nansum((sample - mean) ** 2, axis=0) / max(len(sample) - 1, 1)), step)
+    window = 2 * miss + step
+    alone = window / np.maximum(abs(sums), spread) / (1 + ((sums - mean) / spread) ** 2)
+    chance = _jointly(alone, window / math.sqrt(size), np.where(near, sample, np.nan), sums) * len(own)
+    if not agrees.all():  # as rates and ranks need not, but then chance has more ways to succeed
+        chance *= 10 if near.sum() > 1 and size > 4 else 100
+    elif exact.sum() > 1 and not (sample[:, exact] <= 0).any():
+        chance /= 20
+    if table.has_own_label(row):
+        chance /= 10
+    return _Match(chance if size > 2 else max(chance, _DOUBTFUL), bool(agrees.all()))
 
-    def all_are(statistic: Statistic, tolerance: float, deviations: float = 0) -> bool:
-        for column in filled:
-            values = column.values.head(above).drop_nulls()
-            if len(values) < 2:
-                return False
-            slack = deviations * cast(float, values.std()) if deviations else 0
-            if not np.isclose(column.values[row], cast(float, statistic(values)), tolerance, slack):
-                return False
-        return True
 
-    if label and re.fullmatch(rf"{_TOTAL}( ?\(.*\))?:?", label[1]):
-        return True
-    if label and (statistic := _statistic(label[1])):
-        # Max may be a person and Average a grade, so their numbers must bear the label out.
-        return label[0].kind is not Kind.TEXT or all_are(statistic, 0.01, 0.05)
-    set_apart = bool(lines[row] > lines[row - 1] + 1)
-    if sum(column.values[row] != 0 for column in filled) < 2 or above < (4 if label else 5) - set_apart:
-        return False
-    return all_are(pl.Series.sum, _ROUNDED if label else 1e-9) or (
-        set_apart and all_are(pl.Series.mean, _ROUNDED)
-    )
+def _as_statistic(table: _Table, row: int, parts: Mask) -> _Match | None:
+    own = table.row(row)
+    filled = np.flatnonzero(~np.isnan(own))
+    if not (
+        filled.size and len(parts) < _MANY_ROWS and (table.has_own_label(row) or table.stands_out(row, parts))
+    ):
+        return None
+    windows = _steps(own[None])
+
+    def agrees(statistic: Callable[[Floats], float], j: int) -> bool:
+        values = table.numbers[j][parts]
+        values = values[~np.isnan(values)]
+        slack = min(windows[j] / 2, 0.05 * values.std()) + 1e-9 * abs(own[j]) if len(values) > 1 else -1
+        return slack >= 0 and bool(abs(statistic(values) - own[j]) <= slack)
+
+    statistic = next((one for one in _TELLING + _COMMON if all(agrees(one, int(j)) for j in filled)), None)
+    if statistic is None:
+        return None
+    if statistic in _COMMON:
+        return _Match(1, True)
+    sample = table.sample(parts) + 0 * own
+    sample -= np.nanmean(sample, axis=0)
+    slopes = np.nansum(sample * np.nan_to_num(sample[:, filled[:1]]), axis=0)
+    alone = np.minimum(windows / np.sqrt(np.nansum(sample**2, axis=0) / len(sample)), 1)
+    return _Match(_jointly(alone, windows, sample, slopes), True)
 
 
-def _subtotals(columns: Sequence[Column], numeric: Sequence[Column]) -> Mask:
-    """Rows anywhere that are called a total and do add up the group above, the group below, or all."""
-    called = np.zeros(len(columns[0].values), np.bool_)
-    for column in [column for column in columns if column.kind is Kind.TEXT][:2]:
-        called |= column.values.str.contains(rf"(?i)(^| ){_TOTAL}($| )").fill_null(False).to_numpy()
-    rows = np.flatnonzero(called)
-    if not (numeric and 0 < len(rows) <= _MOST_SUBTOTALS):
-        return np.zeros_like(called)
-    bounds = np.concatenate([[0], rows, [len(called)]])
-    parts = np.append(0, np.cumsum(~called))[bounds]
-    agree = np.array([np.diff(parts)[:-1], np.diff(parts)[1:], np.full(len(rows), parts[-1])]) > 1
-    for column in numeric:
-        values = column.values.to_numpy()
-        running = np.append(0, np.nancumsum(np.where(called, 0, values)))[bounds]
-        sums = np.array([np.diff(running)[:-1], np.diff(running)[1:], np.full(len(rows), running[-1])])
-        agree &= np.isnan(values[rows]) | np.isclose(values[rows], sums, _ROUNDED, 0)
-    called[rows] = agree.any(axis=0)
-    return called
+def _jointly(alone: Floats, windows: Floats, sample: Floats, sizes: Floats) -> float:
+    """The chance for the most telling column, times that for two more once they are scaled to match it.
+
+    Columns that do not agree are NaN in the sample.
+    """
+    lead = int(np.argmin(np.where(np.isnan(sample).all(axis=0), np.inf, alone)))
+    left = np.nansum((sample - sample[:, [lead]] * sizes / sizes[lead]) ** 2, axis=0) / len(sample)
+    return float(alone[lead] * np.sort(np.fmin(windows / np.sqrt(left), 1))[:2].prod())
+
+
+def _subtotals(table: _Table) -> Mask:
+    """Rows that each add up the group above them, or each the group below, all the way through the table."""
+    rows = len(table.lines)
+    subtotals = np.zeros(rows, np.bool_)
+    for direction in (1, -1):
+        for start in (0, 1):  # past a grand total
+            ends, chance = _groups([values[::direction] for values in table.numbers[:8]], start)
+            if len(ends) > 1 and ends[-1] >= rows - 2 and chance < _DOUBTFUL * 10:
+                ends = ends if direction == 1 else [rows - 1 - end for end in ends]
+                is_named = any(
+                    column.cells.dtype == pl.String and column.values.dtype == pl.String
+                    for column in table.columns
+                )
+                if is_named or chance < _CERTAIN**2:
+                    subtotals[ends] = True
+                    return subtotals
+    return subtotals
+
+
+def _groups(numbers: list[Floats], start: int) -> tuple[list[int], float]:
+    """The rows that equal the sum of those since the last such row, and the chance of that."""
+    ends, chance, reach = list[int](), 1.0, 64
+    step = _steps(np.column_stack([values[:64] for values in numbers]))
+    while start < len(numbers[0]) and reach <= _LARGEST_GROUP:
+        window = np.column_stack([values[start : start + reach] for values in numbers])
+        slack = np.minimum(step * np.sqrt(np.arange(len(window)))[:, None], 0.002 * abs(window))
+        agree = (abs(2 * window - np.nancumsum(window, axis=0)) <= slack + 1e-9 * abs(window)) & (window != 0)
+        needed = np.clip(np.isfinite(window).sum(axis=1), 1, 2)
+        if not (hits := np.flatnonzero(agree.sum(axis=1) >= needed)).size:
+            reach *= 8 if len(window) == reach else _LARGEST_GROUP
+            continue
+        end = int(hits[0])
+        if np.count_nonzero(window[:end, agree[end]], axis=0).min() < 2:  # which is only a repeated row
+            chance *= 3
+        else:
+            chance *= float(np.minimum((step + 2 * slack[end]) / abs(window[end]), 1)[agree[end]][:2].prod())
+        ends.append(start + end)
+        start, reach = start + end + 1, 64
+    return ends, chance
+
+
+def _total(values: Floats, taken: Ints) -> float:
+    total = float(values.sum())
+    return (float(np.nansum(values)) if math.isnan(total) else total) - float(np.nansum(values[taken]))
+
+
+def _steps(rows: Floats) -> Floats:
+    """The last decimal place that each column uses."""
+    scaled = rows[:200] * _POWERS[:, None, None]
+    is_too_coarse = (abs(scaled - scaled.round()) > 1e-13 * abs(scaled)).any(axis=1)
+    steps: Floats = 10.0 ** -is_too_coarse.sum(axis=0).astype(float)
+    return steps
+
+
+def _doubt(table: _Table, row: int) -> Doubt:
+    line, text = int(table.lines[row]), ", ".join(as_text(column.cells[row]) for column in table.columns[:4])
+    return Doubt(line, line, "summary", text)

@@ -16,10 +16,16 @@ from core.support.messages import Message
 from core.support.progress import Progress
 
 _BLOCK_BYTES = 1 << 17
+_SAMPLE_BYTES = 1 << 20
 _USUAL_LINE_BYTES = 1 << 12
-_EVIDENCE_BYTES = 1 << 16
-_NUMBERS = re.compile(rb"(?<![\x80-\xff])[0-9.,;-]{3,}")
 _LINE_END = re.compile(rb"\r\n?|\n")
+
+CODE_PAGES = "cp874", "cp932", *(f"cp{number}" for number in range(1250, 1259))
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5hkscs", "cp949", "euc_jis_2004", *CODE_PAGES),
+)
+_WITHOUT_NUMBERS = bytes.maketrans(b"0123456789.,;-\r\t", b"\n" * 16)  # which would drown the words
 
 
 @dataclass(frozen=True)
@@ -29,19 +35,33 @@ class Decoded:
     has_quotes: bool
 
 
+def to_utf8(data: bytes, encoding: str | None, sample: bytes = b"") -> tuple[bytes, str]:
+    """The text as UTF-8, and the name of the encoding that it had. A part of it may stand for the whole."""
+    encoding = encoding or chardet.detect(
+        (sample or data).translate(_WITHOUT_NUMBERS), max_bytes=len(data) + 1, include_encodings=_ENCODINGS
+    ).get("encoding")
+    if not encoding:
+        raise InputError(Message("it holds binary data, not text. Save the table as CSV or .xlsx."))
+    try:
+        text = data.decode(encoding)
+    except UnicodeError:
+        raise InputError(Message("it is not valid {} text. Choose its encoding.", encoding)) from None
+    return text.removeprefix("\ufeff").encode(), codecs.lookup(encoding).name.removesuffix("-sig").upper()
+
+
 def decode(data: Buffer, encoding: str | None, progress: Progress) -> Decoded:
-    evidence = bytearray()
-    has_quotes = False
+    """The text that polars can parse. A large file in ASCII is that already, and stays on the disk."""
+    beyond_ascii, has_quotes, name = b"", False, "UTF-8"
     for block in blocks(data, progress):
+        if len(beyond_ascii) < _SAMPLE_BYTES and (not block.isascii() or b"\0" in block):
+            beyond_ascii += block
         has_quotes = has_quotes or b'"' in block
-        if len(evidence) < _EVIDENCE_BYTES and not _is_plain(block):
-            evidence += b"".join(line for line in block.splitlines(keepends=True) if not _is_plain(line))
-    if evidence or encoding:
-        encoding = encoding or _detect(bytes(evidence))
-        data = _to_utf8(data, encoding, progress)
+    if encoding or beyond_ascii:
+        require(4 * len(data))
+        data, name = to_utf8(data[:], encoding, beyond_ascii)
     if _has_lone_return(next(blocks(data, progress), b"")):
         data = with_line_feeds(data, progress)
-    return Decoded(data, codecs.lookup(encoding or "utf-8").name.removesuffix("-sig").upper(), has_quotes)
+    return Decoded(data, name, has_quotes)
 
 
 def with_line_feeds(data: Buffer, progress: Progress) -> Buffer:
@@ -74,31 +94,8 @@ def _line_end(data: Buffer, start: int) -> int | None:
     return None
 
 
-def _detect(lines: bytes) -> str | None:
-    """Numbers and repeats would drown the evidence, so the detector sees neither."""
-    words = b"".join(dict.fromkeys(_NUMBERS.sub(b" ", lines).splitlines(keepends=True)))
-    return chardet.detect(words, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)[
-        "encoding"
-    ]
-
-
-def _is_plain(data: bytes) -> bool:
-    return data.isascii() and b"\0" not in data
-
-
 def _has_lone_return(block: bytes) -> bool:
     if b"\r" not in block:
         return False
     codes = np.frombuffer(block, np.uint8)
     return block.endswith(b"\r") or bool(((codes[:-1] == 13) > (codes[1:] == 10)).any())
-
-
-def _to_utf8(data: Buffer, encoding: str | None, progress: Progress) -> bytes:
-    if encoding is None:
-        raise InputError(Message("it holds binary data, not text. Save the table as CSV or .xlsx."))
-    require(3 * len(data))
-    try:
-        text = b"".join(part.encode() for part in codecs.iterdecode(blocks(data, progress), encoding))
-    except UnicodeError:
-        raise InputError(Message("it is not valid {} text. Choose its encoding.", encoding)) from None
-    return text.removeprefix(codecs.BOM_UTF8)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
+from core.errors import Fix
+from core.lines import line_span
 from core.losses import LOSSES
 from core.rules import RULES
 from core.settings.options import (
@@ -11,6 +13,7 @@ from core.settings.options import (
     Option,
     encoding_name,
     named_character,
+    pair,
     real,
     setting,
     start_point,
@@ -20,11 +23,13 @@ from core.support import limits
 from core.support.messages import phrase
 
 DecimalMark = Literal["point", "comma"]
-DateOrder = Literal["day-first", "month-first", "year-first"]
+DateOrder = Literal["day-first", "month-first", "year-first", "month-day", "month-year"]
 Scale = Literal["none", "standard", "standard-n", "range"]
 Method = Literal["batch", "sgd", "normal"]
 Schedule = Literal["constant", "decay"]
 Start = Literal["zeros", "random"]
+
+COLUMN_TYPES = "number", "category", "date", "id"
 
 _DESCENT = ("batch", "sgd")
 
@@ -47,25 +52,42 @@ class Reading:
         parse=named_character(SEPARATORS), automatic="detect",
         choices={"comma": "Comma", "semicolon": "Semicolon", "tab": "Tab", "bar": "Bar", "spaces": "Spaces"})
     decimal: DecimalMark | None = setting(
-        None, "--decimal", "Decimal mark", "The decimal mark. The other mark then groups thousands.",
+        None, "--decimal", "Decimal mark", "The decimal mark of numbers that read both ways, like 1,234.",
         parse=named_character(DECIMAL_MARKS), automatic="detect",
         choices={"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"})
     header_row: int | None = setting(
         None, "--header-row", "Header row", "The line that holds the column names, or 0 for none.",
         parse=whole(0, 100_000), metavar="N", automatic="detect")
     sheet: str | None = setting(
-        None, "--sheet", "Sheet", "A workbook's sheet, by name or 1-based position.",
+        None, "--sheet", "Sheet", "A workbook's sheet or an archive's file, by name or 1-based position.",
         parse=str, metavar="NAME", suggestions={}, automatic="the first with a table")
     missing: tuple[str, ...] = setting(
         (), "--missing", "Missing codes", "A further code for a missing value, such as -200.",
         parse=str, metavar="CODE", repeated=True, automatic="none")
+    not_missing: tuple[str, ...] = setting(
+        (), "--not-missing", "Real values", "A value that only looks like such a code, such as -999 or NA.",
+        parse=str, metavar="VALUE", repeated=True, automatic="none")
     dates: DateOrder | None = setting(
         None, "--dates", "Dates", "What a date such as 01/02/24 begins with.",
         automatic="detect",
-        choices={"day-first": "Day first", "month-first": "Month first", "year-first": "Year first"})
+        choices={"day-first": "Day first", "month-first": "Month first", "year-first": "Year first",
+                 "month-day": "Jan 10 is a day", "month-year": "Jan 10 is a month"})
+    century: int | None = setting(
+        None, "--century", "Years from", "The first of the hundred years that a two-digit year can mean.",
+        parse=whole(1000, 2900), metavar="YEAR", automatic="detect")
     long_rows: Literal["refuse", "skip"] = setting(
         "refuse", "--long-rows", "Long rows", "What to do with a row that has more cells than the table.",
         choices={"refuse": "Refuse the file", "skip": "Skip them"})
+    include: tuple[str, ...] = setting(
+        (), "--include", "Included lines", "A line, or a range such as 15-18, to take as data after all.",
+        parse=line_span, metavar="LINE", repeated=True, automatic="none")
+    renames: tuple[str, ...] = setting(
+        (), "--rename", "Name", "A new name for a column, which the other options then use.",
+        parse=pair("OLD=NEW"), metavar="OLD=NEW", repeated=True, automatic="none")
+    types: tuple[str, ...] = setting(
+        (), "--type", "Type", "What a column holds: number, category, date or id.",
+        parse=pair("COL=number|category|date|id", COLUMN_TYPES), metavar="COL=TYPE", repeated=True,
+        automatic="detect")
 
 
 @dataclass(frozen=True)
@@ -78,6 +100,9 @@ class Model:
     features: tuple[str, ...] | None = setting(
         None, "--feature", "Features", "A column to predict from. θ keeps their order.",
         parse=str, metavar="COL", repeated=True, automatic="the other numeric columns")
+    exclude: tuple[str, ...] = setting(
+        (), "--exclude", "Excluded lines", "A line of the file, or a range such as 15-18, to leave out.",
+        parse=line_span, metavar="LINE", repeated=True, automatic="none")
     degree: int = setting(
         1, "--degree", "Degree", "Fit the powers of each numeric feature up to this one.",
         parse=whole(1, limits.DEGREE), metavar="D")
@@ -186,6 +211,18 @@ class Settings:
         for name, value in changes.items():
             groups[GROUP_OF[name]] = replace(groups[GROUP_OF[name]], **{name: value})
         return Settings(**groups)
+
+    def added(self, **entries: Any) -> "Settings":
+        """These settings with further entries in some repeated ones."""
+        return self.changed(
+            **{name: tuple(dict.fromkeys(self.get(name) + more)) for name, more in entries.items()}
+        )
+
+    def completed(self, fix: Fix) -> Fix:
+        """The fix with whole values, which hold the present entries too."""
+        if not fix.adds:
+            return fix
+        return Fix(fix.text, {name: self.added(**fix.changes).get(name) for name in fix.changes})
 
     def departs_from_defaults(self, *names: str) -> bool:
         return any(self.get(name) != Settings().get(name) for name in names)

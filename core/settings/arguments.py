@@ -2,9 +2,11 @@
 
 import argparse
 import re
+import shlex
 import sys
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from core.errors import Fix
@@ -28,6 +30,10 @@ def make_parser(program: str, description: str) -> argparse.ArgumentParser:
             }
         details["help"] = details["help"].replace("%", "%%")  # argparse formats it
         sections[GROUP_OF[name]].add_argument(option.flag, dest=name, default=argparse.SUPPRESS, **details)
+    sections["reading"].add_argument(
+        "--beside", action="append", default=[], type=Path, metavar="FILE",
+        help="Take further columns from a file with as many rows. Repeat for each.",
+    )  # fmt: skip
     flags = [option.flag[2:] for option in OPTIONS.values()]
     parser.add_argument(
         "--unset", action="append", default=[], choices=flags, metavar="OPTION",
@@ -61,13 +67,23 @@ def parse(
 
 def as_flags(fix: Fix) -> str:
     """A fix as the options to give, and to leave out."""
-    given = [
-        f"{OPTIONS[name].flag} {as_text(value).replace(' ', '')}"
-        for name, value in fix.changes.items()
-        if value is not None
-    ]
+    given = [word for name, value in fix.changes.items() if value is not None for word in _words(name, value)]
     dropped = [OPTIONS[name].flag for name, value in fix.changes.items() if value is None]
     return ", ".join(filter(None, [" ".join(given), f"without {' or '.join(dropped)}" if dropped else ""]))
+
+
+def _words(name: str, value: object) -> list[str]:
+    option = OPTIONS[name]
+    if option.repeated and isinstance(value, tuple):
+        words = [word for item in value for word in (option.flag, _quoted(item))]
+        return words or ["--unset", option.flag[2:]]
+    return [option.flag, as_text(value).replace(" ", "")]
+
+
+def _quoted(text: str) -> str:
+    """In double quotes where those are safe, as every shell knows them."""
+    quoted = shlex.quote(text)
+    return quoted if quoted == text or re.search(r'["$`\\!%]', text) else f'"{text}"'
 
 
 def _value(option: Option, text: str) -> object:

@@ -87,6 +87,18 @@ def start_point(text: str) -> str | tuple[float, ...]:
     return values
 
 
+def pair(form: str, values: tuple[str, ...] = ()) -> Callable[[str], str]:
+    """Accepts NAME=VALUE, with any value unless some are given."""
+
+    def parse(text: str) -> str:
+        name, _, value = text.rpartition("=")
+        if not (name and value.strip() and value in (values or (value,))):
+            raise ValueError(Message("of the form {}", form))
+        return text
+
+    return parse
+
+
 def encoding_name(text: str) -> str:
     try:
         "a".encode(text)

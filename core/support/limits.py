@@ -7,6 +7,7 @@ COLUMNS = 5_000
 CELLS = 250_000_000
 WORKBOOK_BYTES = 1_000_000_000
 SHEET_CELLS = 20_000_000
+NESTING = 3  # archives within archives
 PROJECT_BYTES = 200_000_000
 EMBEDDED_BYTES = 5_000_000  # a file up to this size travels inside a project
 PINS = 10

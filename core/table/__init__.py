@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import TYPE_CHECKING
 
 from core.errors import Fix, InputError
+from core.lines import Ledger
 from core.schema import ColumnType, Convention
 from core.settings.options import as_text
 from core.source import Source
-from core.support.arrays import Ints
+from core.support.arrays import Ints, Mask
 from core.support.messages import Joined, Message, Text, phrase
 from core.support.wording import listing, loosely, quoted
 
@@ -48,7 +49,10 @@ class Column:
     values: pl.Series  # strings for text, else finite floats; null where missing
     cells: pl.Series  # as the file has them, or as floats if all are bare numbers; see `as_written`
     position: int  # in the file, from 1
+    file_name: str  # its key before any renaming
+    given_type: str | None = None  # by the user, or by the file's format
     convention: Convention | None = None
+    century: int | None = None  # the first year that two digits mean
     incidental: bool = False  # an ID, a row counter or a margin note, which no default picks
     note: Text = ""  # worth saying when the column is in the model
     question: Question | None = None
@@ -80,6 +84,22 @@ class Column:
     def cell(self, row: int) -> str:
         return as_text(self.cells[row])
 
+    def of_rows(self, kept: Mask) -> Column:
+        values = self.values.filter(kept)
+        return replace(
+            self, values=values, cells=values if self.cells is self.values else self.cells.filter(kept)
+        )
+
+
+def find_column(columns: Sequence[Column], name: str, by_position: bool = True) -> Column | None:
+    """The column of that name, or else at that position. Case and spacing are forgiven."""
+    matches = (
+        [column for column in columns if column.key == name]
+        or [column for column in columns if loosely(column.name) == loosely(name)]
+        or [column for column in columns if by_position and name.lstrip("0") == str(column.position)]
+    )
+    return matches[0] if len(matches) == 1 else None
+
 
 def as_strings(cells: pl.Series) -> pl.Series:
     """The cells as strings. Floats get their shortest form, so 1461 and not 1461.0."""
@@ -99,9 +119,11 @@ class Table:
     source: Source
     columns: tuple[Column, ...]
     lines: Ints  # the line of the file on which each row begins
+    ledger: Ledger
     how_read: Text
     notes: tuple[Text, ...] = ()
     sheets: tuple[str, ...] = ()
+    gap_codes: tuple[str, ...] = ()  # with which the file writes its missing numbers
     origins: Ints | None = None  # once points are edited, each row's index as read; −1 for an added one
     edits: tuple[Edit, ...] = ()
     unedited: Table | None = None
@@ -114,19 +136,12 @@ class Table:
         return str(self.lines[row] or Message("new"))
 
     def named(self, name: str) -> Column | None:
-        """The column of that name; case and spacing are forgiven where that leaves one match."""
-        matches = [column for column in self.columns if column.key == name] or [
-            column for column in self.columns if loosely(column.name) == loosely(name)
-        ]
-        return matches[0] if len(matches) == 1 else None
+        return find_column(self.columns, name, by_position=False)
 
     def column(self, key: str) -> Column:
         """The column with that name or, failing that, at that 1-based position."""
-        if column := self.named(key):
+        if column := find_column(self.columns, key):
             return column
-        for column in self.columns:
-            if key.lstrip("0") == str(column.position):
-                return column
         names = listing([quoted(column.title) for column in self.columns], most=20)
         raise InputError(
             Message("{} has no column {}. Its columns are {}.", self.source.label, quoted(key), names)

@@ -70,10 +70,7 @@ def _extended(table: Table) -> Table:
 
 def _without(table: Table, row: int) -> Table:
     kept = np.arange(table.rows) != row
-    columns = (
-        replace(column, values=column.values.filter(kept), cells=column.cells.filter(kept))
-        for column in table.columns
-    )
+    columns = (column.of_rows(kept) for column in table.columns)
     return replace(table, columns=tuple(columns), lines=table.lines[kept], origins=_origins(table)[kept])
 
 

@@ -26,7 +26,7 @@ _Check = Qt.CheckState
 class ColumnsDialog(QDialog):
     """Asks which columns a project carries.
 
-    `then` gets the keys of the ticked columns that the model does not use.
+    `then` gets the file's names for the ticked columns that the model does not use.
     """
 
     def __init__(
@@ -47,7 +47,7 @@ class ColumnsDialog(QDialog):
         self._list.setHeaderLabels([tr("Column"), tr("First values"), ""])
         self._optional: list[QTreeWidgetItem] = []
         for column in sorted(table.columns, key=lambda column: column not in in_use):
-            self._add(column, column in in_use, column.key in ticked)
+            self._add(column, column in in_use, column.file_name in ticked)
         header = self._list.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -91,7 +91,7 @@ class ColumnsDialog(QDialog):
         item = QTreeWidgetItem(
             self._list, [one_line(column.name, 30), str(examples), tr("in use") if is_in_use else ""]
         )
-        item.setData(0, _KEY, column.key)
+        item.setData(0, _KEY, column.file_name)
         item.setCheckState(0, _Check.Checked if is_in_use or is_ticked else _Check.Unchecked)
         if is_in_use:
             item.setFlags(Qt.ItemFlag.ItemIsEnabled)

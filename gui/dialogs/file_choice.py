@@ -6,10 +6,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from core.project import SUFFIX
+from core.source import SUFFIXES
 from core.support.language import tr
 from gui.look import preferences
 
-_TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx"
+_TABLES = " ".join(f"*{suffix}" for suffix in SUFFIXES)
 
 
 def ask_to_open(parent: QWidget, title: str, projects: bool = False) -> Path | None:

@@ -21,6 +21,7 @@ from gui.widgets.preview import preview_contents
 from gui.widgets.text_table import Contents, TextTable
 
 _PREVIEW_ROWS = 500
+_ON_THE_DATA_PAGE = "include", "renames", "types"
 
 
 class ImportDialog(QDialog):
@@ -30,7 +31,7 @@ class ImportDialog(QDialog):
         self._controller, self._source, self._settings = controller, source, settings
         self._task = LatestTask(controller.worker, self)
         self._table: Table | None = None
-        self._form = Form(*(item.name for item in fields(Reading)))
+        self._form = Form(*(item.name for item in fields(Reading) if item.name not in _ON_THE_DATA_PAGE))
         self._form.setFixedWidth(300)
         self._outcome = Banner("import_outcome", self._apply_fix)
         self._preview = TextTable("import_preview", tr("The first rows"))
@@ -56,9 +57,11 @@ class ImportDialog(QDialog):
         self._change()
 
     def _apply_fix(self, fix: Fix) -> None:
-        self._change(**fix.changes)
+        self._change(**self._settings.completed(fix).changes)
 
     def _change(self, **changes: object) -> None:
+        if changes.keys() & {"separator", "header_row", "sheet"}:  # the columns are others now
+            changes |= dict.fromkeys((*_ON_THE_DATA_PAGE, "exclude"), ())
         self._settings = self._settings.changed(**changes)
         self._form.show_settings(self._settings)
         self._table = None

@@ -1,11 +1,13 @@
 """The ways in which data reaches the window: the dialog, recent files, drops, pastes and samples."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+from core.model.selection import OneColumn
 from core.project import Project, as_pins
 from core.project.file import is_project
 from core.settings import Settings
@@ -45,11 +47,25 @@ class Opener(QObject):
         if path := ask_to_open(self._window, tr("Open a table or a project"), projects=True):
             self.open_path(path)
 
-    def open_path(self, path: Path, changes: Mapping[str, object] | None = None) -> None:
+    def open_path(
+        self, path: Path, changes: Mapping[str, object] | None = None, beside: Sequence[Path] = ()
+    ) -> None:
+        others = tuple(map(Source.file, beside))
         if is_project(path):
-            self._controller.work.begin(Opening.of_file(path, changes or {}))
+            self._controller.work.begin(Opening.of_file(path, changes or {}, beside=others))
         else:
-            self._controller.work.open(Source.file(path), **changes or {})
+            self._controller.work.open(Source.file(path).with_beside(*others), **changes or {})
+
+    def add_columns(self) -> None:
+        """To the table that was just refused for having one column, or else to the open one."""
+        work = self._controller.work
+        refusal, project = work.refusal, work.project
+        if not (path := ask_to_open(self._window, tr("Add the columns of a file with as many rows"))):
+            return
+        if refusal and isinstance(refusal.error, OneColumn) and refusal.source and refusal.settings:
+            work.begin(Opening(Project(refusal.source.with_beside(Source.file(path)), refusal.settings)))
+        elif project:
+            work.step_to(replace(project, source=project.source.with_beside(Source.file(path))))
 
     def open_sample(self, sample: Sample) -> None:
         self._controller.work.open(Source(*sample.data), **sample.settings)

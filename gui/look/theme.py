@@ -45,7 +45,7 @@ LIGHT = Theme(
     pins=("#784bd2", "#962d69", "#2d0087", "#b478e1", "#694b0f",
           "#3c4b96", "#f00f4b", "#5a002d", "#2d2d00", "#4b0f5a"),
     strong={"good": "#00785a", "caution": "#a86400", "bad": "#b3261e"},
-    tint={"good": "#e5f5ef", "caution": "#fdf3df", "bad": "#fdeceb"},
+    tint={"good": "#e5f5ef", "caution": "#fdf3df", "bad": "#fdeceb", "aside": "#f1f3f7"},
 )  # fmt: skip
 DARK = Theme(
     window="#0e1218", surface="#171c24", header="#1f2630", hover="#22344d", border="#303a48",
@@ -54,7 +54,7 @@ DARK = Theme(
     pins=("#c369f0", "#5affff", "#f0f069", "#c3a5f0", "#a5ff96",
           "#ff1e5a", "#d2b400", "#87c3b4", "#ff965a", "#d2f0c3"),
     strong={"good": "#4fd1a5", "caution": "#f0b24a", "bad": "#ff8a80"},
-    tint={"good": "#132e27", "caution": "#332913", "bad": "#3a1c1c"},
+    tint={"good": "#132e27", "caution": "#332913", "bad": "#3a1c1c", "aside": "#1f2630"},
 )  # fmt: skip
 
 _now = LIGHT

@@ -16,7 +16,7 @@ from gui.state.controller import Controller
 from gui.state.view_state import AnswerKey
 from gui.tasks.worker import in_one_step
 from gui.widgets.containers import Card, Tiles, stack
-from gui.widgets.controls import label
+from gui.widgets.controls import label, tool_button
 from gui.widgets.text_table import Contents, TextTable
 
 _MOST_FIGURES = 8
@@ -43,6 +43,11 @@ class StatisticsPage(Tiles):
         rows = Card(tr("Most influential rows"))
         self._rows = TextTable("influential_rows", tr("Most influential rows"))
         self._remark = label(role="muted", wrap=True)
+        self._leave_out = tool_button(tr("Leave out"), "link", tr("Leave the chosen row out of the fit"))
+        self._leave_out.setEnabled(False)
+        self._leave_out.clicked.connect(self._leave_row_out)
+        self._rows.selectionModel().selectionChanged.connect(self._enable)
+        rows.header.addWidget(self._leave_out)
         rows.body.addWidget(self._rows, 1)
         rows.body.addWidget(self._remark)
         self._quantiles = QuantilePlot(controller.view)
@@ -87,6 +92,7 @@ class StatisticsPage(Tiles):
         self._coefficients.fill(Contents())
         self._rows.fill(Contents())
         self._quantiles.show_influence(None)
+        self._enable()
 
     def _show_influence(self) -> None:
         study, influence, error = self._controller.work.study, self._influence.result, self._influence.error
@@ -112,3 +118,10 @@ class StatisticsPage(Tiles):
     def _choose_row(self) -> None:
         if self._influence.result and (row := self._rows.chosen_row) is not None:
             self.row_chosen.emit(int(self._influence.result.rows[row]))
+
+    def _enable(self) -> None:
+        self._leave_out.setEnabled(self._rows.chosen_row is not None)
+
+    def _leave_row_out(self) -> None:
+        if self._influence.result:
+            self._controller.work.leave_out(self._influence.result.rows[self._rows.chosen_rows])

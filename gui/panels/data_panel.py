@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy
 
 from core.model.problem import Problem
+from core.project.changes import predicting
 from core.study import Study
 from core.support.language import tr
 from core.support.wording import one_line
@@ -13,8 +14,6 @@ from gui.state.controller import Controller
 from gui.widgets.containers import Section, stack
 from gui.widgets.controls import combo_box, label, tool_button, tooltip
 from gui.widgets.fields import MODEL_SETTINGS, Form
-
-_NAME = Qt.ItemDataRole.UserRole
 
 
 class DataPanel(Section):
@@ -51,7 +50,7 @@ class DataPanel(Section):
             self.body.addWidget(widget)
 
         self._target.currentIndexChanged.connect(self._choose_target)
-        self._features.itemChanged.connect(self._choose_features)
+        self._features.itemChanged.connect(self._choose_feature)
         controller.work.settings_changed.connect(self._show_settings)
         controller.work.study_changed.connect(self._show_study)
 
@@ -68,7 +67,7 @@ class DataPanel(Section):
         if study.problem and study.problem is self._problem:
             return
         self._problem = study.problem
-        outline = study.table.source, [(column.name, column.kind) for column in study.table.columns]
+        outline = study.table.source, [(column.key, column.kind) for column in study.table.columns]
         with QSignalBlocker(self._target), QSignalBlocker(self._features):
             if outline != self._outline:
                 self._outline = outline
@@ -85,7 +84,6 @@ class DataPanel(Section):
                 self._target.addItem(one_line(column.name), column.key)
             kind = "" if column.kind is Kind.NUMBER else f"  ({tr(column.kind.value)})"
             item = QListWidgetItem(one_line(column.name) + kind, self._features)
-            item.setData(_NAME, column.key)
             item.setToolTip(tooltip(str(column.label)))
         self._fit_feature_list()
 
@@ -103,32 +101,19 @@ class DataPanel(Section):
             item.setCheckState(Qt.CheckState.Checked if column.key in features else Qt.CheckState.Unchecked)
             item.setHidden(column.key == target)
 
-    def _ticked(self) -> tuple[str, ...]:
-        """In the file's order, unless the command line gave another."""
-        items = map(self._features.item, range(self._features.count()))
-        ticked = [item.data(_NAME) for item in items if item.checkState() == Qt.CheckState.Checked]
-        study = self._controller.work.study
-        before = [column.key for column in study.selection.features] if study and study.selection else []
-        kept = [name for name in before if name in ticked]
-        in_file_order = kept == [name for name in ticked if name in before]
-        return tuple(ticked if in_file_order else dict.fromkeys(kept + ticked))
-
     def _choose_target(self) -> None:
         self._problem = None  # so that the choice is put back if the change is cancelled
-        target = self._target.currentData()
-        chosen = self._ticked() if self._controller.work.settings.model.features is not None else ()
-        self._controller.work.change(
-            target=target, features=tuple(name for name in chosen if name != target) or None
-        )
+        work = self._controller.work
+        if work.study:
+            work.change(**predicting(work.settings, work.study.table, self._target.currentData()))
 
     def _tick_all_or_none(self) -> None:
-        self._controller.work.change(
-            target=self._target.currentData(), features=() if self._ticked() else None
-        )
+        work = self._controller.work
+        has_features = work.study and work.study.selection and work.study.selection.features
+        work.change(target=self._target.currentData(), features=() if has_features else None)
 
-    def _choose_features(self) -> None:
-        self._problem = None
-        target = self._target.currentData()
-        self._controller.work.change(
-            target=target, features=tuple(name for name in self._ticked() if name != target)
-        )
+    def _choose_feature(self, item: QListWidgetItem) -> None:
+        self._problem, work = None, self._controller.work
+        if work.study:
+            column = work.study.table.columns[self._features.row(item)]
+            work.use_columns([column], item.checkState() == Qt.CheckState.Checked)

@@ -4,6 +4,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QPushButton
 
 from core.descent.verdict import Verdict
+from core.model.selection import OneColumn
 from core.project.data import DataNotFound
 from core.support.language import tr
 from core.support.wording import one_line
@@ -53,18 +54,23 @@ def _tone(verdict: Verdict) -> str:
 
 
 class RefusalBanner(Banner):
-    def __init__(self, controller: Controller, import_options: QAction, document: Document) -> None:
+    def __init__(
+        self, controller: Controller, import_options: QAction, add_columns: QAction, document: Document
+    ) -> None:
         super().__init__("refusal", controller.work.apply_refusal_fix)
         self._controller = controller
         self._options = QPushButton(tr("Import options…"))
         self._options.clicked.connect(import_options.trigger)
+        self._add = QPushButton(tr("Add columns…"))
+        self._add.setProperty("role", "primary")
+        self._add.clicked.connect(add_columns.trigger)
         self._find, self._accept = QPushButton(tr("Find the data…")), QPushButton(tr("Use it as it is now"))
         self._find.setProperty("role", "primary")
         self._find.clicked.connect(document.find_data)
         self._accept.clicked.connect(document.accept_changed_data)
         self._dismiss = icon_button("close", tr("Dismiss"))
         self._dismiss.clicked.connect(controller.work.dismiss_refusal)
-        for button in (self._options, self._find, self._accept, self._dismiss):
+        for button in (self._add, self._options, self._find, self._accept, self._dismiss):
             self.row.addWidget(button)
         controller.work.refusal_changed.connect(self._show)
         self.hide()
@@ -78,6 +84,7 @@ class RefusalBanner(Banner):
             lost = refusal.error if isinstance(refusal.error, DataNotFound) else None
             self._find.setVisible(lost is not None)
             self._accept.setVisible(bool(lost and lost.changed))
+            self._add.setVisible(isinstance(refusal.error, OneColumn) and refusal.source is not None)
             self._options.setVisible(refusal.source is not None)
             self._dismiss.setVisible(not (study and refusal.error is study.refusal))
 

@@ -3,21 +3,20 @@
 from core.support.language import tr
 from gui.state.controller import Controller
 from gui.widgets.containers import Section
-from gui.widgets.controls import label
+from gui.widgets.notes import Notes
 
 
 class NotesPanel(Section):
     def __init__(self, controller: Controller) -> None:
         super().__init__(tr("Notes"))
         self._controller = controller
-        self._notes = label(role="muted", wrap=True)
-        self._notes.setObjectName("notes")
+        self._notes = Notes("notes", controller.work.apply)
         self.body.addWidget(self._notes)
         controller.work.study_changed.connect(self._show)
         controller.activity_changed.connect(self._show)
 
     def _show(self) -> None:
         study, frame = self._controller.work.study, self._controller.playback.frame
-        notes = study.notes(frame.run if frame else None) if study else []
-        self._notes.setText("\n\n".join(notes))
+        notes = study.remarks(frame.run if frame else None) if study else []
+        self._notes.show_notes(notes)
         self.setVisible(bool(notes))

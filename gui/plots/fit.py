@@ -17,7 +17,7 @@ from core.support.wording import number, one_line
 from core.table import Kind
 from gui.look import theme
 from gui.plots.arrangement import ARRANGEMENT
-from gui.plots.base.chart import padded
+from gui.plots.base.chart import Commands, padded
 from gui.plots.base.items import Area, Pool, Squares
 from gui.plots.base.row_scatter import RowScatter
 from gui.plots.base.run_plot import RunPlot
@@ -138,6 +138,9 @@ class FitPlot(RunPlot):
             for position in self.frame.positions
         )
         return "\n".join([f"x = {number(point[0], 4)}", *values, tr("exact: {}", number(here.exact[0]))])
+
+    def commands_at(self, point: Floats) -> Commands:
+        return self.scatter.commands_at(point)
 
     def _describe_row(self, point: Floats) -> str:
         study, held = self._work.study, self._held_rows

@@ -6,7 +6,7 @@ from core.descent.plan import Plan
 from core.support.arrays import Floats
 from core.support.language import tr
 from gui.look import theme
-from gui.plots.base.chart import padded
+from gui.plots.base.chart import Commands, padded
 from gui.plots.base.row_scatter import RowScatter
 from gui.plots.base.run_plot import RunPlot
 from gui.plots.base.shown_rows import ShownRows
@@ -39,6 +39,9 @@ class ResidualPlot(RunPlot):
 
     def describe(self, point: Floats) -> str:
         return self.scatter.describe(point)
+
+    def commands_at(self, point: Floats) -> Commands:
+        return self.scatter.commands_at(point)
 
     def draw(self, frame: Frame) -> None:
         self.scatter.draw(frame)

@@ -33,12 +33,24 @@ class Opening:
 
     @classmethod
     def of_file(
-        cls, file: Path, changes: Mapping[str, object], data: Path | None = None, changed_data: bool = False
+        cls,
+        file: Path,
+        changes: Mapping[str, object],
+        data: Path | None = None,
+        changed_data: bool = False,
+        beside: tuple[Source, ...] = (),
     ) -> "Opening":
         def read(progress: Progress) -> Project:
-            return open_project(file, progress, data, changed_data).changed(**changes)
+            project = open_project(file, progress, data, changed_data).changed(**changes)
+            return replace(project, source=project.source.with_beside(*beside))
 
-        return cls(read, file.absolute(), changes, departs_from_file=bool(data or changes), stamp=stamp(file))
+        return cls(
+            read,
+            file.absolute(),
+            changes,
+            departs_from_file=bool(data or changes or beside),
+            stamp=stamp(file),
+        )
 
     def with_settings(self, settings: Settings) -> "Opening":
         return (

@@ -1,6 +1,7 @@
 """The open work: what the user has asked for, and the study that the worker has made of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
 
@@ -8,11 +9,13 @@ from PySide6.QtCore import QObject, Signal
 
 from core.errors import Fix, InputError
 from core.project import Project
+from core.project.changes import leaving_out, using
 from core.settings import GROUP_OF, Settings
 from core.source import Source
 from core.study import Study
+from core.support.arrays import Ints
 from core.support.progress import Progress
-from core.table import Edit
+from core.table import Column, Edit
 from core.table.editing import with_edit
 from gui.state.loading import Opening, Prepared, Refusal, opened, revised
 from gui.state.pins import Pins
@@ -145,6 +148,27 @@ class OpenWork(QObject):
                 settings = settings.changed(start=settings.solver.portable_start)
         self.revise(settings)
 
+    def apply(self, fix: Fix) -> None:
+        self.change(**self.settings.completed(fix).changes)
+
+    def step_to(self, project: Project) -> None:
+        """Goes to another state of the same work, as one step to undo."""
+        if project != self.project and not self.loading:
+            self.begin_step()
+            self.restore(project)
+
+    def use_columns(self, columns: Sequence[Column], on: bool) -> None:
+        """Makes these columns of the study's table features, or not."""
+        if self.study and not self.loading:
+            with suppress(InputError):  # the banner says why there is no model
+                self.change(**using(self.settings, self.study.table, columns, on))
+
+    def leave_out(self, rows: Ints) -> None:
+        """Excludes these rows of the study's table, but for added points, which have no line."""
+        if self.study and not self.loading:
+            lines = self.study.table.lines[rows]
+            self.change(**leaving_out(self.settings, self.study.table, lines[lines > 0]))
+
     def revise(self, settings: Settings) -> None:
         """Takes these settings, within whatever step of undo has been begun."""
         stays = self.state in (WorkState.EMPTY, WorkState.LOADING)
@@ -190,9 +214,11 @@ class OpenWork(QObject):
     def apply_refusal_fix(self, fix: Fix) -> None:
         refusal = self.refusal
         if refusal and refusal.source and refusal.settings:
-            self.open_with(refusal.source, refusal.settings.changed(**fix.changes))
+            self.open_with(
+                refusal.source, refusal.settings.changed(**refusal.settings.completed(fix).changes)
+            )
         else:
-            self.change(**fix.changes)
+            self.apply(fix)
 
     def dismiss_refusal(self) -> None:
         """Hides the refusal, unless it is what stops the open table from being fitted."""

@@ -1,7 +1,7 @@
 """Widgets that hold and arrange others."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -11,8 +11,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.study import Study
 from core.support.wording import one_line
 from gui.look import theme
+from gui.state.open_work import OpenWork
 from gui.state.view_state import Observable
 from gui.widgets.controls import (
     label,
@@ -128,3 +130,28 @@ class Fold(QWidget):
     def _show(self, unfolded: bool) -> None:
         self.button.setIcon(theme.icon("down" if unfolded else "right"))
         self._contents.setVisible(unfolded)
+
+
+class StudyCard(Card):
+    """A card that shows the study's rows and columns while it is in sight, and lets go of them otherwise."""
+
+    def __init__(self, title: str, work: OpenWork) -> None:
+        super().__init__(title)
+        self.work = work
+        self.study: Study | None = None
+        work.study_changed.connect(self._follow)
+
+    def show_study(self) -> None:
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow()
+
+    def _follow(self) -> None:
+        old, new = self.study, self.work.study
+        if old is new or (old and new and old.problem and old.problem is new.problem):
+            return
+        self.study = new if self.isVisible() else None
+        if self.study is not old:
+            self.show_study()

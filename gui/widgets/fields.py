@@ -13,7 +13,7 @@ from core.support.language import tr
 from core.support.wording import quoted
 from gui.widgets.controls import combo_box, label, tooltip
 
-MODEL_SETTINGS = "degree", "no_intercept", "ridge", "holdout", "exact_labels"  # edited on the Data page
+MODEL_SETTINGS = "degree", "no_intercept", "ridge", "holdout", "exact_labels"  # edited on the Model page
 _WINDOW_KEYS = Qt.Key.Key_Z, Qt.Key.Key_Y, Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_Home, Qt.Key.Key_End
 _WIDEST_LABEL = OPTIONS["alpha"].label  # so that the editors of all forms line up
 

@@ -4,7 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QAction, QColor, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QTableView, QToolTip
 
@@ -23,6 +33,7 @@ _Index = QModelIndex | QPersistentModelIndex
 # As plain integers, because Qt asks for several roles of every cell in every repaint.
 _TEXT, _TIP, _ALIGNMENT = _Role.DisplayRole.value, _Role.ToolTipRole.value, _Role.TextAlignmentRole.value
 _BACKGROUND, _SWATCH = _Role.BackgroundRole.value, _Role.DecorationRole.value
+_TICK, _PLAIN = _Role.CheckStateRole.value, Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -39,6 +50,7 @@ class Contents:
     row_heading: Callable[[int], str] | None = None
     tone: Callable[[int, int], str | None] = lambda row, column: None
     colour: Callable[[int], str] | None = None  # of a swatch in each row's first cell
+    is_ticked: Callable[[int], bool | None] | None = None  # a box in each row's first cell, unless None
     # A whole column, as values to sort by and as cells to copy. Long tables give it, as `cell` is slow.
     whole_column: "Callable[[int], tuple[pl.Series, pl.Series]] | None" = None
 
@@ -51,6 +63,8 @@ class Contents:
 
 
 class _Model(QAbstractTableModel):
+    ticked = Signal(int, bool)
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.contents = Contents()
@@ -79,7 +93,21 @@ class _Model(QAbstractTableModel):
             return QColor(theme.now().tint[tone])
         if role == _TIP:
             return tooltip(self.data(index))
+        if role == _TICK and (is_ticked := self._is_ticked(index)) is not None:
+            return Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked
         return None
+
+    @reporting
+    def flags(self, index: _Index) -> Qt.ItemFlag:
+        return _PLAIN if self._is_ticked(index) is None else _PLAIN | Qt.ItemFlag.ItemIsUserCheckable
+
+    def setData(self, index: _Index, value: Any, role: int = _TICK) -> bool:
+        self.ticked.emit(self.row_at(index.row()), not self._is_ticked(index))
+        return True
+
+    def _is_ticked(self, index: _Index) -> bool | None:
+        is_ticked = self.contents.is_ticked
+        return is_ticked(self.row_at(index.row())) if is_ticked and index.column() == 0 else None
 
     @reporting
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
@@ -113,6 +141,7 @@ class TextTable(QTableView):
         self.setObjectName(name)
         self.setAccessibleName(accessible_name)
         self._model, self._elastic = _Model(self), elastic
+        self.ticked, self.row_at = self._model.ticked, self._model.row_at
         self._widths: list[int] = []
         self.setModel(self._model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -151,6 +180,15 @@ class TextTable(QTableView):
             if index.isValid() and self.selectionModel().hasSelection()
             else None
         )
+
+    @property
+    def chosen_rows(self) -> Ints:
+        """All the selected rows. Qt's own list of them would take seconds for a million."""
+        stretches = [
+            np.arange(part.top(), part.bottom() + 1) for part in self.selectionModel().selection().toList()
+        ]
+        places = np.concatenate([np.zeros(0, np.int64), *stretches])
+        return places if self._model.order is None else self._model.order[places].astype(np.int64)
 
     def choose_row(self, row: int) -> None:
         order = self._model.order
@@ -206,9 +244,8 @@ class TextTable(QTableView):
         contents = self._model.contents
         cells = (contents.cell(row, column) for row in range(min(contents.rows, _MEASURED_ROWS)))
         texts = [contents.headings[column], *([widths[column]] if widths else cells)]
-        return max(self.fontMetrics().horizontalAdvance(one_line(text, 28)) for text in texts) + (
-            8 if widths else 18
-        )
+        margin = (8 if widths else 18) + (self.row_height if contents.is_ticked and not column else 0)
+        return max(self.fontMetrics().horizontalAdvance(one_line(text, 28)) for text in texts) + margin
 
     def _share_width(self) -> None:
         """Spare room goes to the elastic column, which also gives way, or else to all alike."""

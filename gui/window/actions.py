@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from core.model.selection import OneColumn
 from core.support.language import tr
 from gui.dialogs.import_options import ImportDialog
 from gui.look import theme
@@ -68,6 +69,13 @@ class Actions(QObject):
             tip=tr("Override the encoding, the separator, the header or the number format"),
         )
         self.import_options.setIconText(tr("Import options…"))
+        self.add_columns = make(
+            "add_columns",
+            tr("Add &columns…"),
+            files.add_columns,
+            tip=tr("Take further columns from a file with as many rows, such as y beside x"),
+        )
+        self.add_columns.setIconText(tr("Add columns…"))
         self.quit = make("quit", tr("&Quit"), self._window.close, "Ctrl+Q")
         self.undo = make("undo", tr("&Undo"), self._undo.undo, "Ctrl+Z")
         self.redo = make("redo", tr("&Redo"), self._undo.redo, "Ctrl+Shift+Z", "Ctrl+Y")
@@ -182,6 +190,7 @@ class Actions(QObject):
         make, appearance = self._make, services.appearance
         titles = {
             "data": tr("D&ata"),
+            "model": tr("&Model"),
             "descent": tr("&Descent"),
             "statistics": tr("&Statistics"),
             "predict": tr("&Predict"),
@@ -196,7 +205,7 @@ class Actions(QObject):
         for count, text in zip(COUNTS, (tr("&One plot"), tr("T&wo plots"), tr("&Four plots")), strict=True):
             counts.addAction(make(f"plots:{count}", text, None)).setCheckable(True)
         self.plot_counts = counts.actions()
-        self.maximise = make("maximise", tr("&Maximise or restore the plot"), None, "Ctrl+Shift+M")
+        self.maximise = make("maximise", tr("Ma&ximise or restore the plot"), None, "Ctrl+Shift+M")
         self.present = make(
             "present", tr("Pr&esentation mode"), lambda: appearance.present(not appearance.presenting), "F11"
         )
@@ -245,6 +254,7 @@ class Actions(QObject):
             ((self.pause,), controller.playback.playing),
             ((self.cancel,), controller.progress),
             ((self.reload,), study and study.table.source.path),
+            ((self.add_columns,), study or (refusal and isinstance(refusal.error, OneColumn))),
             ((self.import_options,), study or (refusal and refusal.source)),
         ):
             for action in actions:

@@ -35,6 +35,7 @@ class Menus(QMenuBar):
             self._menu(tr("Open a sy&nthetic sample"), a.samples),
             a.reload,
             a.import_options,
+            a.add_columns,
         )
         themes = self._choices(tr("&Theme"), "theme", {"light": tr("&Light"), "dark": tr("&Dark")})
         languages = self._choices(tr("&Language"), "language", LANGUAGES)

@@ -10,6 +10,7 @@ from core.plot_data.framing import ring_of_starts
 from core.support.language import tr
 from gui.pages.check import CheckPage
 from gui.pages.data import DataPage
+from gui.pages.model import ModelPage
 from gui.pages.predict import PredictPage
 from gui.pages.statistics import StatisticsPage
 from gui.pages.welcome import Welcome
@@ -60,7 +61,9 @@ class Workspace(QWidget):
         layout.addWidget(RecoveryBanner(services.recovery))
         layout.addWidget(self._screens, 1)
         # At the foot, so that the control which brought it on does not move from under the pointer.
-        layout.addWidget(RefusalBanner(controller, actions.import_options, services.document))
+        layout.addWidget(
+            RefusalBanner(controller, actions.import_options, actions.add_columns, services.document)
+        )
 
         self._connect_views(actions)
         self._lesson.close_button.clicked.connect(self._close_lesson)
@@ -91,7 +94,7 @@ class Workspace(QWidget):
         controller = self._services.controller
         sections = (
             DataPanel(controller),
-            SolverPanel(controller, self._actions.pages["data"]),
+            SolverPanel(controller, self._actions.pages["model"]),
             RunsPanel(controller, self._actions.unpin_all),
             AnswerPanel(controller),
             NotesPanel(controller),
@@ -103,10 +106,14 @@ class Workspace(QWidget):
 
     def _make_main_column(self) -> QWidget:
         services, a, controller = self._services, self._actions, self._services.controller
-        self._data, statistics = DataPage(controller, a.import_options), StatisticsPage(controller)
+        self._data, statistics = (
+            DataPage(controller, [a.add_columns, a.import_options]),
+            StatisticsPage(controller),
+        )
         statistics.row_chosen.connect(self._reveal_row)
         self._page_widgets: dict[str, QWidget] = {
             "data": self._data,
+            "model": ModelPage(controller),
             "descent": stack(self._plots, self._key, spacing=0, stretch=0),
             "statistics": statistics,
             "predict": PredictPage(controller, services.files.ask, services.exports.predictions),

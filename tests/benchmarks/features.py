@@ -43,6 +43,7 @@ def features(window, folder):
 
     yield "Run", controller.runs.finish
     yield "Import options", trigger("import_options")
+    yield "Data", trigger("page:data")
     yield "Statistics", trigger("page:statistics")
     yield "Predict", trigger("page:predict")
     yield "Check my numbers", check
@@ -95,13 +96,14 @@ def through_the_window(folder, shape):
 
 
 def untidy_files(folder):
-    frame = pl.read_csv(table_file(folder, 500_000, 10))
+    frame = pl.read_csv(table_file(folder, 1_000_000, 10))
     clean = frame.write_csv()
     gaps = frame.with_columns(pl.when(pl.int_range(pl.len()) % 997 != 900).then(pl.nth(3)))
     dated = frame.with_columns(day=pl.int_range(pl.len()).mod(9000).cast(pl.Date).dt.strftime("%d/%m/%Y"))
     yield "Clean", clean.encode()
     yield "NA among the numbers", gaps.write_csv(null_value="NA").encode()
-    yield "A title and a total", f"Sales\n\n{clean}Total{',1' * 10}\n".encode()
+    total = frame.sum().write_csv(include_header=False).partition(",")[2]
+    yield "A title and a total", f"Sales\n\n{clean}Total,{total}".encode()
     yield "Semicolons and decimal commas", frame.write_csv(separator=";", decimal_comma=True).encode()
     yield "Every cell quoted", frame.write_csv(quote_style="always").encode()
     yield "UTF-16 with tabs", frame.write_csv(separator="\t").encode("utf-16")
@@ -114,9 +116,12 @@ def report(folder):
     for results in zip(*(list(through_the_window(folder, shape)) for shape in SHAPES), strict=True):
         row(results[0][0], *(figures for _, figures in results))
     print()
-    heading("Reading 500,000 x 10", "Time")
+    heading("Reading 1,000,000 x 10", "Time")
     for name, content in untidy_files(folder):
         (folder / "untidy.csv").write_bytes(content)
-        start = time.perf_counter()
-        assert read_table(Source.file(folder / "untidy.csv")).rows == 500_000
-        row(name, ms(time.perf_counter() - start))
+        times = []
+        for _ in range(3):
+            start = time.perf_counter()
+            assert read_table(Source.file(folder / "untidy.csv")).rows == 1_000_000
+            times.append(time.perf_counter() - start)
+        row(name, ms(min(times)))

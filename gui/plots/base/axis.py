@@ -22,6 +22,7 @@ class Axis(pg.GraphicsWidget):
         self._metrics, self._look = QFontMetrics(self.font()), theme.now()
         self.name = ""
         self.logarithmic = self.whole = False
+        self.categories: list[str] = []  # named at 0, 1, 2 and so on
         self.ticks: list[tuple[float, str]] = []  # each at its share of the length
         self._thickness = 0
         view.sigRangeChanged.connect(self.refresh)
@@ -34,6 +35,9 @@ class Axis(pg.GraphicsWidget):
         length, line = self._view.height() if self._vertical else self._view.width(), self._metrics.height()
         values = self._values(low, high, max(length / (line * (2.2 if self._vertical else 4.5)), 2))
         texts = tick_texts([10 ** min(value, 308) for value in values] if self.logarithmic else values)
+        if self.categories:
+            values = [value for value in range(len(self.categories)) if low <= value <= high]
+            texts = [self.categories[int(value)] for value in values]
         widest = max(map(self._metrics.horizontalAdvance, texts), default=0)
         stride = (
             1

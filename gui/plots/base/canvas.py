@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QGraphicsGridLayout
+from PySide6.QtWidgets import QGraphicsGridLayout, QMenu
 
 from core.support.arrays import Floats
 from gui.look import theme
@@ -82,8 +82,8 @@ class Canvas(pg.GraphicsView):
             chart.go_home.click()
         elif self.pointer is not None and key in (_Key.Key_Return, _Key.Key_Enter, _Key.Key_Delete):
             button = Qt.MouseButton.RightButton if key == _Key.Key_Delete else _LEFT
-            if not (self._grabbed or self._grab(self._pointed(), button)) and button == _LEFT:
-                chart.click_at(self._pointed())
+            if not (self._grabbed or self._grab(self._pointed(), button)):
+                (chart.click_at if button == _LEFT else self._offer)(self._pointed())
             self._let_go()
         else:
             event.ignore()
@@ -152,8 +152,17 @@ class Canvas(pg.GraphicsView):
 
     def _click(self, event: Any) -> None:
         view = self.view
-        if event.button() == _LEFT and view.sceneBoundingRect().contains(event.scenePos()):
-            self._chart.click_at(np.array(view.mapSceneToView(event.scenePos()).toTuple()))
+        if view.sceneBoundingRect().contains(event.scenePos()):
+            point = np.array(view.mapSceneToView(event.scenePos()).toTuple())
+            (self._chart.click_at if event.button() == _LEFT else self._offer)(point)
+
+    def _offer(self, point: Floats) -> None:
+        if commands := self._chart.commands_at(point):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for text, command in commands.items():
+                menu.addAction(text).triggered.connect(lambda _=False, command=command: command())
+            menu.popup(self.mapToGlobal(self.mapFromScene(self.view.mapViewToScene(QPointF(*point)))))
 
     def _is_inside(self, event: QMouseEvent) -> bool:
         return bool(self.view.sceneBoundingRect().contains(self.mapToScene(event.position().toPoint())))

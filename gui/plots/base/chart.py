@@ -1,6 +1,7 @@
 """What all plots share: the card, the axes, the legend and the mouse."""
 
 import weakref
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,7 @@ from gui.state.view_state import Key, ViewState
 from gui.widgets.controls import label, tool_button
 
 Span = tuple[float, float]
+Commands = dict[str, Callable[[], None]]
 
 _REACH_PIXELS = 9
 OFF_SCREEN = 1e6  # views; further out, a line would lose its direction to rounding or overflow
@@ -121,6 +123,10 @@ class Chart(View):
 
     def click_at(self, point: Floats) -> None:
         """Handles a click that was neither taken nor the start of a drag."""
+
+    def commands_at(self, point: Floats) -> Commands:
+        """What a right click offers."""
+        return {}
 
     def turn(self, direction: Floats) -> bool:
         """Whether the chart takes the arrow keys for itself."""

@@ -10,9 +10,10 @@ from core.plot_data.density import Coordinates, extent
 from core.support.arrays import Floats
 from core.support.language import tr
 from gui.look import theme
-from gui.plots.base.chart import Chart
+from gui.plots.base.chart import Chart, Commands
 from gui.plots.base.density import Density
 from gui.plots.base.items import Pool
+from gui.plots.base.row_commands import row_commands
 from gui.plots.base.shown_rows import ShownRows
 from gui.state.controller import Controller
 from gui.state.playback import Frame
@@ -50,17 +51,24 @@ class RowScatter:
 
     def describe(self, point: Floats) -> str:
         """Names the row whose point is under the pointer, if there is one."""
+        study, row = self._work.study, self._row_at(point)
+        return row_text(study, row) if study and row is not None else ""
+
+    def commands_at(self, point: Floats) -> Commands:
+        return {} if (row := self._row_at(point)) is None else row_commands(self._work, row)
+
+    def _row_at(self, point: Floats) -> int | None:
         study = self._work.study
         if not (self._drawn and study and study.objective is self._drawn[0].objective):
-            return ""
+            return None
         clouds = [self._still_points, *(one for one in self._moving_points.taken[-1:] if self._whole_on_top)]
         for cloud in reversed(clouds):
-            if (
-                cloud.isVisible()
-                and (index := self._chart.nearest(np.column_stack(cloud.getData()), point)) is not None
-            ):
-                return row_text(study, int(self._drawn[0].rows.index[index]))
-        return ""
+            index = (
+                self._chart.nearest(np.column_stack(cloud.getData()), point) if cloud.isVisible() else None
+            )
+            if index is not None:
+                return int(self._drawn[0].rows.index[index])
+        return None
 
     def forget(self) -> None:
         self._drawn = None

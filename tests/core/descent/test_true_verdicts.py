@@ -96,7 +96,9 @@ def test_at_the_limit_there_is_no_bounce_without_an_error_to_bounce():
 @pytest.mark.parametrize("kind", ["x", "y", "x that y follows", "heavy tails", "rare indicator"])
 def test_stochastic_defaults_are_not_led_astray_by_wild_rows(kind, rule, batch_size):
     x, y = wild_table(kind)
-    study, _ = fitted(as_csv(x, y), method="sgd", rule=rule, batch_size=batch_size, epochs=0)
+    study, _ = fitted(
+        as_csv(x, y), method="sgd", rule=rule, batch_size=batch_size, epochs=0, not_missing=("9999",)
+    )
     run = finished(changed(study, epochs=None))
     assert times_the_minimum(x, y, run.theta()) < 1.01
     assert run.verdict.status == "converged"

@@ -84,10 +84,10 @@ def test_files_as_people_saved_them():
     assert len(expectations) == 15
     for name, expected in expectations.items():
         columns = {"target": str(expected["target"]), "features": tuple(map(str, expected["features"]))}
-        cases = [(expected, ())]
+        cases = [(expected, {"not_missing": ("-200",)} if "alternative" in expected else {})]
         if other := expected.get("alternative"):
-            cases.append((other, (other["missing"],)))
-        for case, missing in cases:
-            study, run = fitted(reference(f"wild/{name}"), method="normal", missing=missing, **columns)
+            cases.append((other, {"missing": (other["missing"],)}))
+        for case, answer in cases:
+            study, run = fitted(reference(f"wild/{name}"), method="normal", **answer, **columns)
             assert len(study.problem.rows) == case["rows_used"], name
             assert_allclose(run.theta(), case["theta"], rtol=1e-11, err_msg=name)

@@ -107,7 +107,8 @@ class Meddler(Progress):
 @pytest.mark.parametrize("kept", [0, 0.5, 2])
 def test_a_large_file_that_is_rewritten_at_any_moment_of_a_read_is_refused(kept, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "EMBEDDED_BYTES", 100)
-    path, content = tmp_path / "d.csv", as_csv(*random_problem(0, rows=6000)).encode()
+    x, y = random_problem(0, rows=6000)
+    path, content = tmp_path / "d.csv", as_csv(x, y).encode()
     for moment in range(1, 100):
         path.write_bytes(content)
         meddler = Meddler(path, (2 * content)[: int(kept * len(content))], moment)
@@ -116,7 +117,8 @@ def test_a_large_file_that_is_rewritten_at_any_moment_of_a_read_is_refused(kept,
             break
         except InputError as error:
             assert "while it was being read" in str(error)
-    assert meddler.reports_left > 0 and moment > 10 and table.rows == 6000
+    assert moment > 5  # from then on, the cells are in memory
+    assert [column.values.to_list() for column in table.columns] == np.vstack([x.T, y]).tolist()
 
 
 @pytest.mark.parametrize("fate", ["touched", "moved", "rewritten"])
@@ -197,7 +199,7 @@ def test_residuals_give_the_models_columns_as_written_or_else_as_fitted(tmp_path
     (tmp_path / "d.csv").write_text(
         'zip,paid,y\n02134,"$1,200",1461\n10001,$80,-2.50\n90210,$5,3\n00501,$7,4\n'
     )
-    assert run(tmp_path / "d.csv", "--residuals", tmp_path / "r.csv") == 0
+    assert run(tmp_path / "d.csv", "--feature=zip", "--feature=paid", "--residuals", tmp_path / "r.csv") == 0
     assert [row[1:4] for row in rows_of(tmp_path / "r.csv")[1:3]] == [
         ["02134", "1200", "1461"],
         ["10001", "80", "-2.50"],

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from core.reading import read_table
 from tests.support import source
 
-WORDS = ["north", "New York", "a, b", 'said "so"', "x;y", "two\nlines", "café crème", "NA"]
+WORDS = ["north", "New York", "a, b", 'said "so"', "x;y", "two\nlines", "café", "None"]
 
 
 def written(value, decimals, comma, grouped, symbol):

@@ -35,10 +35,9 @@ REFUSED = {
     "quote that opens on line 3": b'a,b\nx,1\n"y,2\nz,3\n',
     "2 column names but the rows have 4 cells": b"x,y\n1,5,2,5\n3,5,4,25\n",
     "2 column names but the rows have 3 cells": b"x,y\n7,5,2\n3,5,4\n",
-    "old .xls": b"\xd0\xcf\x11\xe0" + bytes(600),
-    "not an .xlsx": archive(a="1,2"),
-    "damaged workbook": b"PK\x03\x04 and no more",
-    "No row has a value in every column": b"a,b,y\n1,,2\n,3,4\n",
+    "damaged or incomplete .xls": b"\xd0\xcf\x11\xe0" + bytes(600),
+    "damaged or incomplete zip": b"PK\x03\x04 and no more",
+    "No row has a value in every column": b"a,y\n1,\n,4\n",
 }
 
 

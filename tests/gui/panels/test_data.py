@@ -42,10 +42,11 @@ def test_target_and_features_are_chosen_in_the_panel(app):
 
 def test_the_preview_marks_rows_left_out(app):
     app.drop(DATA)
+    app.page("data")
     model = app["preview"].model()
-    marked = [model.index(row, 0).data(Qt.ItemDataRole.BackgroundRole) is not None for row in range(5)]
+    marked = [model.index(row, 0).data(Qt.ItemDataRole.BackgroundRole) is not None for row in range(1, 6)]
     assert marked == [False, True, False, False, False]
-    assert app.cells("preview")[1] == ["2", "?", "Rome", "5"]
+    assert app.cells("preview")[2] == ["lacking a value", "2", "?", "Rome", "5"]
     assert "line 3" in app.text("notes")
     assert app.text("how_read") == "UTF-8, commas, header on line 1"
 
@@ -165,7 +166,7 @@ def test_what_belongs_to_one_file_does_not_reach_the_next(launch):
     app.settle()
     app.drop("größe,y\n1,2\n2,5\n3,5\n".encode("utf-16"))
     assert terms(app) == ["größe"]
-    app.page("data")
+    app.page("model")
     app.type("ridge", "100")
     app["sample:braking.csv"].trigger()
     app["sample:study_hours.csv"].trigger()

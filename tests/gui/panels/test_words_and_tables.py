@@ -53,16 +53,17 @@ def test_in_the_other_notation_no_theta_is_left_but_a_users_own(app):
 def test_the_table_sorts_by_value_and_copies_whole_with_formulas_made_harmless(app):
     app.drop("name,x,y\n=1+1,10,2\nb,9,-4\nc,100,5\n")
     app.page("data")
-    sort_by(app, "preview", 1)
-    assert [row[1] for row in app.cells("preview")] == ["9", "10", "100"]
+    sort_by(app, "preview", 2)
+    assert [row[2] for row in app.cells("preview")] == ["9", "10", "100", "x"]
     assert copied(app, "preview") == [
-        ["name", "x", "y"],
-        ["b", "9", "-4"],
-        ["'=1+1", "10", "2"],
-        ["c", "100", "5"],
+        ["Fate", "name", "x", "y"],
+        ["used", "b", "9", "-4"],
+        ["used", "'=1+1", "10", "2"],
+        ["used", "c", "100", "5"],
+        ["header", "name", "x", "y"],
     ]
-    sort_by(app, "preview", 1)
-    assert [row[1] for row in app.cells("preview")] == ["100", "10", "9"]
+    sort_by(app, "preview", 2)
+    assert [row[2] for row in app.cells("preview")] == ["100", "10", "9", "x"]
     assert app["preview"].horizontalHeader().length() == app["preview"].viewport().width()
 
 

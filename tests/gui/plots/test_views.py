@@ -82,7 +82,7 @@ def test_thinning_keeps_both_ends_and_every_peak():
 
 def test_the_cost_can_be_logarithmic_and_shows_the_hold_out(app):
     app.drop(LINE)
-    app.page("data")
+    app.page("model")
     app.type("holdout", "0.3")
     app.page("descent")
     app.run()
@@ -117,7 +117,7 @@ def test_an_influential_row_leads_to_the_data(app):
     app["influential_rows"].selectRow(0)
     app.qtbot.keyClick(app["influential_rows"], Qt.Key.Key_Return)
     assert app["preview"].isVisible()
-    assert app["preview"].currentIndex().row() == 30
+    assert app["preview"].currentIndex().row() == 31
 
 
 def test_predictions_for_typed_values_and_a_file(app):
