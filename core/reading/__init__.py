@@ -61,9 +61,10 @@ def read_table(
 def _grid(
     source: Source, options: Reading, progress: Progress, most_rows: int | None, as_text: bool
 ) -> tuple[Source, Grid]:
-    with snapshot(source, progress) as (source, data):
-        path = source.content if isinstance(source.content, Path) else None
-        return source, read_grid(data, path, options, progress, most_rows, as_text)
+    with snapshot(source, progress) as (as_read, data):
+        path = source.content if isinstance(source.content, Path) and not isinstance(data, bytes) else None
+        grid = read_grid(data, path, options, progress, most_rows, as_text)
+        return as_read(), grid
 
 
 def _table(source: Source, grid: Grid, options: Reading, progress: Progress) -> Table:

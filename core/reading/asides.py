@@ -38,7 +38,8 @@ def without_asides(body: Body, layout: Layout, options: Reading) -> tuple[Body, 
         fates[too_long] = Fate.EXCLUDED
 
     every = np.full(body.last_line, CONTINUED, np.uint8)
-    every[body.lines - 1] = Fate.USED
+    is_unbroken = len(body.lines) + layout.first_line == body.last_line
+    every[slice(layout.first_line, None) if is_unbroken else body.lines - 1] = Fate.USED
     for record in layout.above:
         every[record.line] = _fate_above(record, layout)
     ledger = Ledger(every, {record.line + 1: record.cells for record in layout.above})

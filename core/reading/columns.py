@@ -142,7 +142,7 @@ def _outnumber_words(values: pl.Series, cells: pl.Series) -> bool:
 
 
 def _without_gaps(column: Column, options: Reading) -> Column:
-    if column.kind is not Kind.NUMBER or (not options.missing and math.isfinite(column.values.sum())):
+    if column.kind is not Kind.NUMBER or (not options.missing and math.isfinite(column.total)):
         return column
     return replace(column, values=without_numbers(column.values, options.missing))
 

@@ -68,7 +68,7 @@ def with_doubts_about_codes(columns: Sequence[Column], options: Reading) -> list
     """The columns, with a question on each whose least or greatest number looks like a code."""
     numeric = [column for column in columns if column.kind is Kind.NUMBER and not column.question]
     frame = pl.DataFrame([column.values.alias(str(j)) for j, column in enumerate(numeric)])
-    ends = frame.select(pl.all().min().name.prefix("-"), pl.all().max()).row(0) if numeric else ()
+    ends = frame.min().row(0) + frame.max().row(0) if numeric else ()
     real, doubted = _as_numbers(options.not_missing), {}
     for column, end in zip(numeric * 2, ends, strict=True):
         if end is not None and end not in real and _is_code(end, column.values):

@@ -1,6 +1,7 @@
 """A file's bytes as they were at one moment, although another program may be writing it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -36,10 +37,10 @@ Buffer = bytes | FileBytes
 
 
 @contextmanager
-def snapshot(source: Source, progress: Progress) -> Iterator[tuple[Source, Buffer]]:
-    """The bytes, and a source that stands for just them. Raises InputError or OSError."""
+def snapshot(source: Source, progress: Progress) -> Iterator[tuple[Callable[[], Source], Buffer]]:
+    """The bytes, and the way to a source that stands for just them. Raises InputError or OSError."""
     if isinstance(path := source.content, bytes):
-        yield source, path
+        yield lambda: source, path
         return
     if source.checksum and not source.is_intact(progress):
         raise InputError(Message("it has changed or moved since it was read. Put it back, or reload it."))
@@ -54,10 +55,11 @@ def snapshot(source: Source, progress: Progress) -> Iterator[tuple[Source, Buffe
     with _unchanged(path), path.open("rb") as file:
         if (size := path.stat().st_size) <= limits.EMBEDDED_BYTES:
             content = file.read()
-            yield replace(source, content=content, checksum=None), content
+            yield lambda: replace(source, content=content, checksum=None), content
         else:
-            checksum = source.checksum or Checksum.of_file(path, progress)
-            yield replace(source, checksum=checksum), FileBytes(file, size)
+            with ThreadPoolExecutor(1) as pool:  # the other core is idle until the rows are parsed
+                checksum = pool.submit(lambda: source.checksum or Checksum.of_file(path, progress))
+                yield lambda: replace(source, checksum=checksum.result()), FileBytes(file, size)
 
 
 @contextmanager

@@ -43,8 +43,8 @@ def find_summaries(columns: Sequence[Column], lines: Ints) -> tuple[Mask, list[D
     table = _Table(columns, [column.values.to_numpy() for column in numeric[:_MOST_COLUMNS]], lines)
     with np.errstate(all="ignore"):
         summaries = _subtotals(table)
-        taken = np.flatnonzero(summaries)
-        totals = np.array([_total(values, taken) for values in table.numbers])
+        totals = np.array([column.total for column in numeric[:_MOST_COLUMNS]])
+        totals -= np.nansum(table.row(np.flatnonzero(summaries)), axis=1)
         doubted = []
         for row, is_certain in [*_closing_rows(table, summaries, totals)] or _totals_elsewhere(
             table, summaries, totals
@@ -60,7 +60,7 @@ class _Table:
     numbers: list[Floats]  # of the numeric columns, with NaN in the gaps
     lines: Ints
 
-    def row(self, row: int) -> Floats:
+    def row(self, row: int | Ints) -> Floats:
         return np.array([values[row] for values in self.numbers])
 
     def sample(self, parts: Mask) -> Floats:
@@ -75,11 +75,16 @@ class _Table:
         return bool(column and (column.cells.head(_SAMPLE) == column.cell(row)).sum() <= (row < _SAMPLE))
 
     def is_out_of_place(self, row: int) -> bool:
-        """Whether it has a word where the others begin with a value, or a name after the only blank line."""
+        """Whether it has a word where the others begin with a value, or odd numbers after a blank line."""
         first, lines = self.columns[0], self.lines
         if first.kind is not Kind.TEXT and first.values[row] is None and is_word(first.cell(row)):
             return first.values[_CLOSING_ROWS:-_CLOSING_ROWS].null_count() == 0
-        return self.is_set_apart(row) and self.has_own_label(row) and 2 * row > len(lines)
+        if not (self.is_set_apart(row) and self.has_own_label(row) and 2 * row > len(lines)):
+            return False
+        own, above = self.row(row), self.sample(np.arange(len(lines)) < row)
+        low, high = np.fmin.reduce(above), np.fmax.reduce(above)
+        is_usual = (abs(own - (low + high) / 2) <= high - low) & (_steps(own[None]) >= _steps(above))
+        return not is_usual.all()
 
     def is_set_apart(self, row: int) -> bool:
         return row > 0 and self.lines[row] - self.lines[0] > row == self.lines[row - 1] - self.lines[0] + 1
@@ -248,11 +253,6 @@ def _groups(numbers: list[Floats], start: int) -> tuple[list[int], float]:
         ends.append(start + end)
         start, reach = start + end + 1, 64
     return ends, chance
-
-
-def _total(values: Floats, taken: Ints) -> float:
-    total = float(values.sum())
-    return (float(np.nansum(values)) if math.isnan(total) else total) - float(np.nansum(values[taken]))
 
 
 def _steps(rows: Floats) -> Floats:

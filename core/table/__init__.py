@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from core.errors import Fix, InputError
@@ -71,6 +72,11 @@ class Column:
     @property
     def type(self) -> ColumnType:
         return ColumnType(self.kind.value, self.convention)
+
+    @cached_property
+    def total(self) -> float:
+        """The sum of a numeric column."""
+        return float(self.values.sum())
 
     @property
     def text(self) -> pl.Series:

@@ -89,7 +89,8 @@ class Driver:
         self.settle()
 
     def show_view(self, view):
-        self.page("descent" if view.follows_cursor else "statistics")
+        pages = {"column_plot": "data"}
+        self.page("descent" if view.follows_cursor else pages.get(view.objectName(), "statistics"))
         if view.follows_cursor:
             self.plot(view.title.text())
         self.wait(lambda: not self.controller.worker.busy)

@@ -106,7 +106,7 @@ def test_stochastic_defaults_are_not_led_astray_by_wild_rows(kind, rule, batch_s
 
 @pytest.mark.parametrize("rule", ["adagrad", "rmsprop", "adam"])
 def test_the_script_repeats_a_run_on_wild_rows(rule, tmp_path, capsys):
-    _, run = fitted(as_csv(*wild_table("x")), method="sgd", rule=rule, epochs=2)
+    _, run = fitted(as_csv(*wild_table("x")), method="sgd", rule=rule, epochs=2, not_missing=("9999",))
     write_script(run, tmp_path / "run.py", [])
     runpy.run_path(str(tmp_path / "run.py"))
     assert_allclose(np.array(capsys.readouterr().out.strip("[]\n").split(","), float), run.theta(), rtol=1e-8)

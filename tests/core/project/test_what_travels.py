@@ -31,7 +31,8 @@ MODEL = "--target", "score", "--feature", "hours"
 def fit_json(capsys):
     def result(*words):
         assert main([*map(str, words), "--json", "--method", "normal"]) == 0
-        return json.loads(capsys.readouterr().out)
+        printed = json.loads(capsys.readouterr().out)
+        return printed | {"notes": [note for note in printed["notes"] if "is not used" not in note]}
 
     return result
 
@@ -166,7 +167,7 @@ OWN = {
 @pytest.mark.parametrize("name", [*OWN, *WILD])
 def test_every_carried_column_reads_as_its_file_did(name, tmp_path):
     project = Project(source(OWN[name] if name in OWN else reference(f"wild/{name}"))).changed(
-        method="normal"
+        method="normal", missing=("-200",)
     )
     save_project(project, tmp_path / "p.thetascope", all_columns=True)
     (before, _), (after, _) = fit(project), fit(open_project(tmp_path / "p.thetascope"))

@@ -35,7 +35,7 @@ def test_each_line_gets_the_fate_that_it_was_written_with(seed, asides, has_titl
     body = [(f"site {i},{x},{y}", Fate.USED) for i, (x, y) in enumerate(rows)]
     for text in asides:
         body.insert(int(rng.integers(2, len(body) - 1)), (text, ASIDES[text]))
-    x, y = rows.sum(axis=0) + (0, 4.5 * asides.count("gap,,4.5"))
+    x, y = np.add(rows.sum(axis=0), (0, 4.5 * asides.count("gap,,4.5")))
     lines = [("Yields by site", Fate.COMMENT)] * has_title + [("name,x,y", Fate.HEADER), *body]
     lines += [(f"Gesamt,{x:.2f},{y:.2f}", Fate.SUMMARY)] * has_total
     study = opened("".join(f"{text}\n" for text, _ in lines))

@@ -124,6 +124,7 @@ def test_reload_keeps_the_choices(app):
 def test_the_import_dialog_previews_and_applies_overrides(app):
     app.drop("x;y\n1.5;-200\n2.5;4\n3.5;7\n")
     app.choose("target", "x")
+    app.tick("y")
     app.do("import_options")
     app.wait(lambda: len(app.cells("import_preview")) == 3)
     app.type("header_row", "2")
@@ -144,6 +145,7 @@ def test_the_import_dialog_offers_the_sheets(app):
     app.wait(lambda: app["sheet"].count() == 2)
     app["sheet"].setCurrentIndex(1)
     app.click("OK")
+    app.page("data")
     assert terms(app) == ["p"] and "“B”" in app.text("how_read")
 
 
