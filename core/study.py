@@ -7,6 +7,7 @@ from core.descent.plan import Plan, make_plan, needs_rows
 from core.descent.run import Run
 from core.descent.stochastic import PackedRows, pack_rows
 from core.errors import InputError
+from core.inference.findings import Examination, examine
 from core.inference.statistics import Statistics, summarise
 from core.lines import Fate, Fates, tally
 from core.model.problem import Problem, build_problem
@@ -18,9 +19,11 @@ from core.project import Project
 from core.settings import Settings
 from core.support.messages import Message, Text, phrase
 from core.support.progress import Progress
-from core.support.wording import clauses, count
+from core.support.wording import clauses, count, number
 from core.table import Table
 from core.table.editing import with_edits
+from core.validation import Validation, cross_validated, held_out, with_chosen_strength
+from core.validation.folds import Folds, deal
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,8 @@ class Study:
     statistics: Statistics | None = None
     plan: Plan | None = None
     refusal: InputError | None = None
+    folds: Folds | None = None  # if any were asked for, or chose λ
+    validations: tuple[Validation, ...] = ()  # the hold-out first
 
     @property
     def packed(self) -> PackedRows | None:
@@ -43,7 +48,9 @@ class Study:
     @cached_property
     def row_fates(self) -> Fates:
         return (
-            self.problem.fates if self.problem else row_fates(self.table, self.selection, self.settings.model)
+            self.problem.fates
+            if self.problem
+            else row_fates(self.table, self.selection, self.settings.model)[0]
         )
 
     @cached_property
@@ -64,6 +71,11 @@ class Study:
         others = {phrase("{:,} left out"): rows - used - held, phrase("{:,} held out"): held}
         parts = [Message("{:,} of {} used", used, count(rows, "row"))]
         return clauses(parts + [Message(fate, amount) for fate, amount in others.items() if amount])
+
+    def examine(self, progress: Progress | None = None) -> Examination:
+        """What is wrong with the fit, if anything, and the rows that sway it."""
+        assert self.objective and self.statistics
+        return examine(self.objective, self.statistics, self.settings, progress or Progress())
 
     def new_run(self, every_step: bool = True) -> Run:
         """A run of the plan, not yet started. Raises the refusal, if there is one."""
@@ -91,6 +103,14 @@ class Study:
         if self.table.edits:
             notes.append(Message("Points have been edited here. The file itself is unchanged."))
         notes += self.table.notes
+        if self.objective and self.folds and self.settings.cost.ridge == "auto":
+            notes.append(
+                Message(
+                    "Cross-validation in {} folds chose λ = {}.",
+                    self.folds.count,
+                    number(self.objective.ridge),
+                )
+            )
         notes += self.statistics.notes if self.statistics else ()
         notes += self.problem.notes if self.problem else ()
         if run and run.history.thinned and not run.in_outline:
@@ -113,22 +133,33 @@ def load(project: Project, progress: Progress | None = None) -> Study:
 
 
 def revise(old: Study, settings: Settings, progress: Progress | None = None) -> Study:
-    """The same table under other model, cost or solver settings."""
+    """The same table under any other settings but those for reading."""
     progress = progress or Progress()
     model, solver = settings.model, settings.solver
     same_rows = model == old.settings.model and (not model.holdout or solver.seed == old.settings.solver.seed)
     study = Study(settings, old.table)
     try:
-        selection = select(old.table, model)
+        selection = (same_rows and old.selection) or select(old.table, model)
         study = replace(study, selection=selection)
         problem = (same_rows and old.problem) or build_problem(
             old.table, selection, model, solver.seed, progress
         )
         study = replace(study, problem=problem)
-        same_cost = problem is old.problem and settings.cost == old.settings.cost
-        objective = (same_cost and old.objective) or build_objective(problem, settings.cost, progress)
-        statistics = (same_cost and old.statistics) or summarise(objective)
-        study = replace(study, objective=objective, statistics=statistics)
+        folds, cost = _folds(old, settings, problem), settings.cost
+        if folds and cost.ridge == "auto":
+            known = old.objective if folds is old.folds and cost == old.settings.cost else None
+            cost = known.options if known else with_chosen_strength(folds, cost, progress)
+        same_cost = problem is old.problem and old.objective is not None and cost == old.objective.options
+        objective = (same_cost and old.objective) or build_objective(problem, cost, progress)
+        statistics, validations = old.statistics, old.validations
+        if not (same_cost and settings.inference == old.settings.inference):
+            statistics = summarise(objective, settings.inference, progress)
+        if not (same_cost and folds is old.folds):
+            crossed = cross_validated(folds, cost, progress) if folds else None
+            validations = tuple(filter(None, [held_out(objective), crossed]))
+        study = replace(
+            study, objective=objective, statistics=statistics, folds=folds, validations=validations
+        )
         packed = None
         if needs_rows(objective, solver):
             packed = old.packed if same_cost and old.packed else pack_rows(objective, progress)
@@ -136,6 +167,17 @@ def revise(old: Study, settings: Settings, progress: Progress | None = None) -> 
     except InputError as refusal:
         refusal.fixes = tuple(map(settings.completed, refusal.fixes))
         return replace(study, refusal=refusal.with_traceback(None))
+
+
+def _folds(old: Study, settings: Settings, problem: Problem) -> Folds | None:
+    wanted, seed = settings.inference.folds, settings.solver.seed
+    if not wanted and settings.cost.ridge != "auto":
+        return None
+    is_same = problem is old.problem and (wanted, seed) == (
+        old.settings.inference.folds,
+        old.settings.solver.seed,
+    )
+    return (is_same and old.folds) or deal(problem, wanted, seed)
 
 
 def fit(project: Project, every_step: bool = False) -> tuple[Study, Run]:

@@ -32,7 +32,9 @@ class Form(Enum):
     HISTORY = _csv(rb"iteration,cost,.*?\r\n0,")
     COEFFICIENTS = _csv(rb"term,(?:theta|w),\w+_scaled,\w+_exact,std_err,t,p_value,low,high,inflation\r\n")
     RESIDUALS = _csv(rb"line,.*?,predicted,residual,predicted_exact,residual_exact,held_out\r\n")
-    PREDICTIONS = _csv(rb"line,.*?,predicted_exact,low,high,extrapolated(?:,predicted)?\r\n")
+    PREDICTIONS = _csv(
+        rb"line,.*?,predicted_exact,low,high,extrapolated(?:,predicted)?(?:,mean_low,mean_high)?\r\n"
+    )
     SCRIPT = rb'"""Repeats a Thetascope run'
     REPORT = rb"<!DOCTYPE html>.{,200}content=\"default-src 'none'; img-src data:"
     PNG = rb"\x89PNG"

@@ -60,7 +60,11 @@ CASES = {
     "far too many rows": (repeated(b"1,2\n", 3 * limits.ROWS), [], "20,000,000 rows"),
     "columns": (lambda file: file.write((b"1," * limits.COLUMNS + b"2\n") * 3), [], "5,000 columns"),
     "cells": (repeated(b"1," * 999 + b"2\n", limits.CELLS // 1000 + 1), [], "250,000,000 cells"),
-    "rows times terms": (repeated(b"1," * 49 + b"2\n", 180_000), ["--degree", "30"], "250,000,000 cells"),
+    "rows times terms": (
+        repeated(b"".join(b"%d," % k * 49 + b"2\n" for k in (3, 1, 7)), 60_000),
+        ["--degree", "30"],
+        "250,000,000 cells",
+    ),
     "workbook": (bomb, [], "1 GB"),
     "sheet": (far_cell, [], "20,000,000 cells"),
     "terms": (lambda file: file.write(as_csv(*random_problem(0, 5, limits.TERMS + 1)).encode()), [], "2,000"),

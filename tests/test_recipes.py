@@ -5,16 +5,17 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import minimize
 
-from core.model.design import Design, Rows
-from core.model.terms import Factor, Indicator, Power, Term
-from tests.support import ROOT, as_csv, random_problem, textbook_design
+from core.exports.equation import as_latex
+from core.exports.script import write_script
+from core.formula.arithmetic import FUNCTIONS, Function
+from core.prediction import predict
+from tests.support import ROOT, as_csv, fitted, least_squares, random_problem, textbook_design
 
 LOSS = """
 def smooth_size(h, y):
@@ -115,25 +116,12 @@ def test_every_view_draws_another_loss(python):
     assert python("-c", EVERY_VIEW).split() == ["converged"]
 
 
-@dataclass(frozen=True)
-class Log(Factor):
-    name = "log(x)"
-
-    def fill(self, values, out):
-        np.log(values, out=out)
-
-    def latex(self, typeset):
-        return rf"\log {typeset(self.feature_name)}"
-
-    def numpy(self, values):
-        return f"np.log({values})"
-
-
-def test_a_kind_of_factor_is_one_class_and_any_product_of_them_is_a_term():
-    data = np.array([[1.5, 0], [2.0, 1], [3.0, 1]])
-    term = Term((Log(0, "x"), Power(0, "x", 2), Indicator(1, "g", 1, "b")))
-    rows, expected = Rows.without_target(list(data.T)), np.log(data[:, 0]) * data[:, 0] ** 2 * data[:, 1]
-    assert_allclose(Design((), (term,), True).columns(rows)[1], expected)
-    assert_allclose(term.precisely(rows.inputs, {}).high, expected)
-    assert_allclose(eval(term.numpy("data")), expected)
-    assert str(term.name) == "log(x):x^2:g=b" and term.latex(str) == r"\log x \cdot x^{2} \cdot [g=b]"
+def test_a_function_is_one_entry(monkeypatch, tmp_path):
+    monkeypatch.setitem(FUNCTIONS, "arcsinh", Function(np.arcsinh, r"\operatorname{arsinh}(#)", np.sinh))
+    study, run = fitted(as_csv(X, Y), formula="arcsinh(y) ~ arcsinh(x1) + x2")
+    expected = least_squares(np.column_stack([np.arcsinh(X[:, 0]), X[:, 1]]), np.arcsinh(Y))
+    assert_allclose(study.objective.exact.theta, expected)
+    assert_allclose(predict(study.objective, [np.zeros(1), np.zeros(1)]).value, np.sinh(expected[0]))
+    write_script(run, tmp_path / "fit.py", [])
+    assert_allclose(json.loads(subprocess.check_output([sys.executable, tmp_path / "fit.py"])), run.theta())
+    assert r"\operatorname{arsinh}(\text{x1})" in as_latex(run)

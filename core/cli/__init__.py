@@ -4,22 +4,27 @@ import argparse
 import io
 import json
 import os
+import re
 import sys
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from core.cli.report import as_json, as_report
+from core.cli.report import Answers, as_json, as_report
 from core.descent.run import Run
 from core.errors import InputError, out_of_memory
+from core.formula import FormulaError
+from core.inference.joint import tested_indices
 from core.model.selection import OneColumn
-from core.objective import Objective
-from core.prediction import Prediction, predict, predict_file, typed_inputs
+from core.prediction import predict
+from core.prediction.inputs import predict_file, typed_inputs, typed_target
+from core.prediction.inverse import invert
 from core.project import Project
 from core.project.data import DataNotFound
 from core.project.file import is_project, open_project, save_project
-from core.settings import OPTIONS, Settings
+from core.settings import OPTIONS
 from core.settings.arguments import as_flags, make_parser, parse
 from core.source import Source
 from core.study import Study, fit
@@ -29,10 +34,11 @@ from core.support.progress import Progress
 from core.support.wording import listing, quoted
 from core.teaching.checking import diagnose
 from core.teaching.checking.attempt import typed_attempt
-from core.teaching.comparison import pinned_runs, run_names
+from core.teaching.comparison import pinned_studies, study_names
 from core.writing import Form, check_writable, is_stream
 
 REFUSED, DIVERGED, INTERRUPTED = 1, 3, 130
+_CONTEXT = 40  # characters
 _OUTPUTS = {
     "history": Form.HISTORY,
     "coefficients": Form.COEFFICIENTS,
@@ -51,22 +57,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         project = _project(arguments, changes)
         _check_outputs(arguments, project)
         study, run = fit(project, every_step=bool(arguments.history))
-        pinned = dict(
-            zip(
-                pinned_runs(study, project.pins, Progress(), every_step=False),
-                run_names([*project.pins, study.settings]),
-                strict=False,
-            )
-        )
-        for other in pinned:
-            other.finish()
-        prediction = _prediction(arguments, run.plan.objective, project.settings)
-        diagnosis = None if arguments.check is None else diagnose(study, typed_attempt(arguments.check))
+        if "tests" in changes:  # a project's stale test is only noted, but one that is typed must be right
+            tested_indices(run.plan.objective.problem, project.settings.inference.tests)
+        answers = _answers(arguments, project, study)
         carried = _export(arguments, replace(project, source=study.table.source), study, run)
         if arguments.json:
-            print(json.dumps(as_json(study, run, prediction, diagnosis, pinned), allow_nan=False))
+            print(json.dumps(as_json(study, run, answers), allow_nan=False))
         else:
-            print(as_report(study, run, prediction, diagnosis, pinned))
+            print(as_report(study, run, answers))
             if carried:
                 print(f"\n{arguments.save} carries the cells of {listing(list(map(quoted, carried)), 20)}.")
     except DataNotFound as error:
@@ -76,7 +74,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         _tell(f"{error}\n  If the other columns are in a file of their own, name it with --beside FILE.")
         return REFUSED
     except InputError as error:
-        _tell("\n".join([str(error), *(f"  {fix.label}: {as_flags(fix)}" for fix in error.fixes)]))
+        _tell(
+            "\n".join(
+                [str(error), *_pointer(error), *(f"  {fix.label}: {as_flags(fix)}" for fix in error.fixes)]
+            )
+        )
         return REFUSED
     except MemoryError:
         _tell(str(out_of_memory()))
@@ -113,6 +115,7 @@ def _parser() -> argparse.ArgumentParser:
         help="With --save, carry the columns that the model does not use.",
     )
     output.add_argument("--check", metavar="V0,V1,...", help="Explain your own final θ for these settings.")
+    output.add_argument("--inverse", metavar="Y", help="With one feature, find the x that gives this y.")
     predictions = output.add_mutually_exclusive_group()
     predictions.add_argument("--predict", metavar="FILE", help="Predict for each row of another table.")
     predictions.add_argument(
@@ -186,12 +189,40 @@ def _export(arguments: argparse.Namespace, project: Project, study: Study, run: 
     return carried
 
 
-def _prediction(arguments: argparse.Namespace, objective: Objective, settings: Settings) -> Prediction | None:
+def _answers(arguments: argparse.Namespace, project: Project, study: Study) -> Answers:
+    assert study.objective and study.statistics
+    objective, covariance, reading = study.objective, study.statistics.covariance, study.settings.reading
+    pinned = [(one, one.new_run(every_step=False)) for one in pinned_studies(study, project.pins, Progress())]
+    for _, run in pinned:
+        run.finish()
+    prediction = inverse = None
     if arguments.predict:
-        return predict_file(objective, Source.file(arguments.predict), settings.reading, Progress())[1]
-    if arguments.at:
-        return predict(objective, typed_inputs(objective, arguments.at, settings.reading, Progress()))
-    return None
+        prediction = predict_file(objective, Source.file(arguments.predict), reading, Progress(), covariance)[
+            1
+        ]
+    elif arguments.at:
+        prediction = predict(
+            objective, typed_inputs(objective, arguments.at, reading, Progress()), None, covariance
+        )
+    if arguments.inverse is not None:
+        y = typed_target(objective, arguments.inverse, reading)
+        inverse = y, invert(objective, y, covariance)
+    diagnosis = None if arguments.check is None else diagnose(study, typed_attempt(arguments.check))
+    return Answers(prediction, inverse, diagnosis, pinned, study_names([*(one for one, _ in pinned), study]))
+
+
+def _pointer(error: InputError) -> list[str]:
+    """The part of a formula around its mistake, with a line that points at it."""
+    if not isinstance(error, FormulaError) or not error.text or error.span == (0, 0):
+        return []
+    start, stop = error.span
+    before, marked = error.text[max(start - _CONTEXT, 0) : start], error.text[start:stop][:_CONTEXT]
+    line = re.sub(r"[\x00-\x1f\x7f]", " ", before + error.text[start : start + 2 * _CONTEXT])
+    return [f"  {line}", f"  {' ' * _width(before)}{'^' * max(_width(marked), 1)}"]
+
+
+def _width(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
 
 
 def _tell(message: str) -> None:

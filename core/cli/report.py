@@ -2,7 +2,8 @@
 
 import math
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,10 @@ from core.errors import Fix, Remark
 from core.exports.tabulation import (
     coefficient_headings,
     coefficient_row,
+    fit_line,
+    inverse_text,
+    joint_test_rows,
+    model_rows,
     prediction_headings,
     prediction_row,
     run_rows,
@@ -20,6 +25,7 @@ from core.exports.tabulation import (
 )
 from core.lines import tally, tally_text
 from core.prediction import Prediction, predict_with
+from core.prediction.inverse import Inverse
 from core.settings.arguments import as_flags
 from core.study import Study
 from core.support.messages import Text, Wording
@@ -29,13 +35,19 @@ from core.teaching.checking.diagnosis import Diagnosis
 _LONGEST_FIX = 240  # characters, past which nobody would type it
 
 
-def as_json(
-    study: Study,
-    run: Run,
-    prediction: Prediction | None = None,
-    diagnosis: Diagnosis | None = None,
-    pinned: Mapping[Run, str] | None = None,
-) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Answers:
+    """What was asked for beside the fit."""
+
+    prediction: Prediction | None = None
+    inverse: tuple[float, Inverse] | None = None  # with the y that was given
+    diagnosis: Diagnosis | None = None
+    pinned: Sequence[tuple[Study, Run]] = ()
+    names: Sequence[str] = ("",)  # of the pinned runs, and then of the run itself
+
+
+def as_json(study: Study, run: Run, answers: Answers) -> dict[str, Any]:
+    prediction, diagnosis, examination = answers.prediction, answers.diagnosis, study.examine()
     plan, objective, history, verdict = run.plan, run.plan.objective, run.history, run.verdict
     statistics = study.statistics
     assert verdict and statistics
@@ -58,19 +70,35 @@ def as_json(
         "holdout_cost": objective.holdout_costs(history.thetas[-1]) if objective.has_holdout else None,
         "how_read": study.table.how_read,
         "exact": {"theta": objective.exact.theta, "cost": objective.minimum}
-        | {name: value for name, value in vars(statistics).items() if name != "notes"},
-        "notes": [*study.notes(run), *(prediction.notes if prediction else ()), verdict.text],
+        | statistics.figures
+        | {"breusch_pagan_p": examination.influence.breusch_pagan_p},
+        "ridge": objective.ridge,
+        "category_tests": list(map(vars, statistics.category_tests)),
+        "findings": list(examination.findings),
+        "notes": [
+            *examination.findings,
+            *study.notes(run),
+            *(prediction.notes if prediction else ()),
+            verdict.text,
+        ],
     }
-    if pinned:
+    if statistics.test:
+        result["test"] = vars(statistics.test)
+    if study.validations:
+        result["validation"] = vars(study.validations[0])
+    if answers.inverse:
+        result["inverse"] = vars(answers.inverse[1])
+    if answers.pinned:
         result["pinned"] = [
             {
                 "name": name,
+                "terms": other.plan.objective.problem.design.names,
                 "theta": other.theta(),
                 "cost": other.history.costs[-1],
                 "iterations": other.history.last_iteration,
                 "status": other.verdict and other.verdict.status,
             }
-            for other, name in pinned.items()
+            for (_, other), name in zip(answers.pinned, answers.names, strict=False)
         ]
     if diagnosis:
         result["check"] = list(diagnosis.matches)
@@ -81,20 +109,14 @@ def as_json(
         result["predictions"] = {
             "run": predict_with(objective, history.thetas[-1], prediction.rows),
             "exact": prediction.value,
-            "low": prediction.value - prediction.margin,
-            "high": prediction.value + prediction.margin,
+            **dict(zip(("low", "high", "mean_low", "mean_high"), prediction.ends, strict=True)),
             "extrapolated": prediction.extrapolated,
         }
     return {name: _strict(value) for name, value in result.items()}
 
 
-def as_report(
-    study: Study,
-    run: Run,
-    prediction: Prediction | None = None,
-    diagnosis: Diagnosis | None = None,
-    pinned: Mapping[Run, str] | None = None,
-) -> str:
+def as_report(study: Study, run: Run, answers: Answers) -> str:
+    prediction, diagnosis = answers.prediction, answers.diagnosis
     objective, verdict, theta = run.plan.objective, run.verdict, run.theta()
     problem, statistics = objective.problem, study.statistics
     assert verdict and statistics
@@ -106,23 +128,29 @@ def as_report(
     )
     sections = [
         f"{study.table.source.name}: {study.rows_text} ({study.table.how_read})\n"
-        f"Lines: {tally_text(study.fates)}\n"
-        f"Target: {one_line(problem.target)}",
+        f"Lines: {tally_text(study.fates)}\n{fit_line(study)}",
         _with_fixes(Remark(verdict.text, verdict.fixes)),
-        equation(problem.design.names, list(map(number, theta.tolist())), problem.design.intercept),
+        problem.left_side(one_line)
+        + equation(problem.design.names, list(map(number, theta.tolist())), problem.design.intercept),
         _aligned(theta_rows(run)),
         f"Cost = {number(run.history.costs[-1], 8)}   Minimum = {number(objective.minimum, 8)}{alpha}",
         _aligned([coefficient_headings(), *(coefficient_row(objective, statistics, j) for j in terms)]),
-        f"Statistics of the exact fit\n{_aligned(summary_rows(objective, statistics))}",
+        f"Statistics of the exact fit\n{_aligned(summary_rows(study))}",
+        _aligned(joint_test_rows(statistics)),
+        "\n".join(map(_with_fixes, study.examine().findings)),
         "\n".join(map(_with_fixes, study.remarks(run))),
     ]
-    if pinned:
-        sections.append(f"Pinned runs\n{_aligned(run_rows(list(pinned.values()), list(pinned)))}")
+    if answers.pinned:
+        studies, runs = zip(*answers.pinned, strict=True)
+        sections.append(f"Pinned runs\n{_aligned(run_rows(answers.names[:-1], runs))}")
+        sections.append(_aligned(model_rows([*studies, study])))
+    if answers.inverse:
+        sections.append(inverse_text(objective, *answers.inverse))
     if prediction:
         own = predict_with(objective, run.history.thetas[-1], prediction.rows)
         rows = ([str(row + 1), *prediction_row(prediction, row, value)] for row, value in enumerate(own))
         sections.append(f"Predictions\n{_aligned([['Row', *prediction_headings()], *rows])}")
-        sections.append("\n".join(map(_wrapped, prediction.notes)))
+        sections.append("\n".join(map(_with_fixes, prediction.notes)))
     if diagnosis:
         lines = ["Your numbers", *map(_wrapped, diagnosis.sentences)]
         if diagnosis.settings:
@@ -156,6 +184,8 @@ def _with_fixes(note: Text) -> str:
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> str:
+    if not rows:
+        return ""
     cells = [list(map(one_line, row)) for row in rows]
     first, *others = (max(map(len, column)) for column in zip(*cells, strict=True))
     return "\n".join("   ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]) for row in cells)

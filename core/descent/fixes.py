@@ -12,7 +12,6 @@ import numpy as np
 
 from core.descent.forecast import will_succeed
 from core.descent.plan import Plan, batch_budget, make_plan
-from core.descent.stochastic import PackedRows
 from core.errors import Fix
 from core.objective import Objective
 from core.objective.building import build_objective
@@ -145,5 +144,7 @@ def _replanned(plan: Plan, objective: Objective, changes: dict[str, Any]) -> Pla
             objective.scaling,
         )
         ends = (np.array([in_model(factor.low), in_model(factor.high)]) - scaling.centre) / scaling.spread
-        packed = PackedRows(packed.values, math.fsum(np.square(ends).max(axis=0)) + 1)
+        packed = replace(
+            packed, largest=math.fsum(np.square(ends).max(axis=0)) * float(packed.weights.max()) + 1
+        )
     return make_plan(objective, solver, packed)

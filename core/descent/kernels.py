@@ -132,7 +132,8 @@ def stochastic_steps(
                         gradient[j] += weight * errors[k] * rows[order[position + k], j]
                     theta[j] -= rate * gradient[j]
                     for k in range(taken):
-                        errors[k] -= rate * gradient[j] * rows[order[position + k], j]
+                        row = np.uint64(order[position + k])
+                        errors[k] -= rate * gradient[j] * rows[row, j] * _weight(rows, row, size)
             else:
                 _update(
                     run.rule,
@@ -164,7 +165,7 @@ def stochastic_steps(
 
 @kernel
 def pack(columns: Floats, centre: Floats, gain: Floats, rows: Floats) -> float:
-    """Turns [terms, y] into scaled rows, and gives the largest ‖x‖²."""
+    """Turns [terms, y] into scaled rows, and gives the largest w ‖x‖². Any weights are already there."""
     size, largest = len(centre), 0.0
     for i in range(len(rows)):
         squares = 0.0
@@ -172,19 +173,26 @@ def pack(columns: Floats, centre: Floats, gain: Floats, rows: Floats) -> float:
             x = rows[i, j] = (columns[j, i] - centre[j]) * gain[j]
             squares += x * x
         rows[i, size] = columns[size, i]
-        largest = max(largest, squares)
+        largest = max(largest, squares * _weight(rows, np.uint64(i), size))
     return largest
 
 
 @helper
 def _visit(loss: int, rows: Floats, order: Order, visit: int, theta: Floats) -> tuple[np.uint64, float]:
-    """The row, and the loss's derivative there: h(x) − y for squares."""
+    """The row, and the loss's weighted derivative there: h(x) − y for squares."""
     size, ahead = len(theta), order[min(visit + _PREFETCH_ROWS, len(order) - 1)]
     for j in range(0, min(size, 128), 8):
         prefetch(rows, ahead, j)
     prefetch(rows, ahead, size)
     row = np.uint64(order[visit])
-    return row, _loss_derivative(loss, _prediction(rows, row, theta), rows[row, size])
+    return row, _weight(rows, row, size) * _loss_derivative(
+        loss, _prediction(rows, row, theta), rows[row, size]
+    )
+
+
+@helper
+def _weight(rows: Floats, row: np.uint64, size: int) -> float:
+    return rows[row, size + 1] if rows.shape[1] > size + 1 else 1.0
 
 
 @helper
@@ -225,7 +233,8 @@ def _cost_from_rows(loss: int, rows: Floats, average: bool, shrinkage: Floats, t
     for j in range(len(theta)):
         total += len(rows) * shrinkage[j] * theta[j] ** 2 / 2
     for row in range(len(rows)):
-        total += _loss(loss, _prediction(rows, np.uint64(row), theta), rows[row, len(theta)])
+        h = _prediction(rows, np.uint64(row), theta)
+        total += _weight(rows, np.uint64(row), len(theta)) * _loss(loss, h, rows[row, len(theta)])
     return total / len(rows) if average else total
 
 

@@ -11,11 +11,30 @@ from core.support.memory import require
 from core.support.messages import Message
 from core.support.progress import Progress
 
+_WILD_WEIGHT = 5  # times the mean
+
 
 @dataclass(frozen=True, eq=False)
 class PackedRows:
-    values: Floats  # [x, y] side by side, scaled, so that a step touches one stretch of memory
-    largest: float  # the largest ‖x‖², with the row's share of any ridge penalty
+    values: Floats  # [x, y] and any weight side by side, scaled, so that a step touches one stretch of memory
+    size: int  # of x
+    largest: float  # the largest w ‖x‖², with the row's share of any ridge penalty
+
+    @property
+    def x(self) -> Floats:
+        return self.values[:, : self.size]
+
+    @property
+    def y(self) -> Floats:
+        return self.values[:, self.size]
+
+    @property
+    def weights(self) -> Floats:
+        return (
+            self.values[:, -1]
+            if self.values.shape[1] > self.size + 1
+            else np.broadcast_to(1.0, len(self.values))
+        )
 
 
 def pack_rows(objective: Objective, progress: Progress) -> PackedRows:
@@ -23,14 +42,17 @@ def pack_rows(objective: Objective, progress: Progress) -> PackedRows:
 
     problem, scaling = objective.problem, objective.scaling
     require(8 * len(problem.rows) * (problem.parameter_count + 2))
-    values, largest = np.empty((len(problem.rows), problem.parameter_count + 1)), 0.0
+    size, weights = problem.parameter_count, problem.rows.weights
+    values, largest = np.empty((len(problem.rows), size + 1 + (weights is not None))), 0.0
+    if weights is not None:
+        values[:, -1] = weights
     for span, columns in problem.design.column_blocks(problem.rows):
         progress.report(Message("Laying out the rows"), span.start / len(values))
         largest = max(
             largest,
-            pack(columns[-1 - problem.parameter_count :], scaling.centre, 1 / scaling.spread, values[span]),
+            pack(columns[-1 - size :], scaling.centre, 1 / scaling.spread, values[span]),
         )
-    return PackedRows(frozen(values), (largest + objective.options.ridge / len(values)) or 1.0)
+    return PackedRows(frozen(values), size, (largest + objective.ridge / len(values)) or 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +98,8 @@ class Batches:
         """Whether some term or residual lies much further out than normal data would put it."""
         objective, problem, rows = self.objective, self.objective.problem, len(self.packed.values)
         factor = problem.factor
+        if problem.rows.weights is not None and problem.rows.weights.max() > _WILD_WEIGHT:
+            return True
         centre = factor.mean if problem.design.intercept else 0.0
         reach = np.maximum(factor.high - centre, centre - factor.low)[1:-1]
         usual = math.sqrt(4 * math.log(rows))  # the largest z of m normal draws is about √(2 ln m)
@@ -92,7 +116,10 @@ class Batches:
         )
 
     def _worst_error(self, scaled_theta: Floats) -> float:
-        return float(np.abs(self.packed.values @ np.append(scaled_theta, -1)).max())
+        """The largest of the loss's derivatives, times √w."""
+        packed = self.packed
+        slopes = self.objective.loss.derivative(packed.x @ scaled_theta, packed.y)
+        return float(np.abs(self.objective.problem.rows.weigh(slopes)).max())
 
     def sharpest(self, steepest: float) -> float:
         """The curvature that a batch can expect at worst: from one largest row's, to the whole data's."""

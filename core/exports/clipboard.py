@@ -25,11 +25,9 @@ def from_predictions(
     prediction: Prediction, own: Callable[[], Floats], index: int
 ) -> tuple[pl.Series, pl.Series]:
     """One of the columns that `prediction_row` shows, for every row."""
-    value, margin = prediction.value, prediction.margin
-    if index < 4:
-        values = pl.Series((value, value - margin, value + margin)[index - 1] if index else own()).fill_nan(
-            None
-        )
+    value, numbers = prediction.value, (prediction.value, *prediction.ends)
+    if index <= len(numbers):
+        values = pl.Series(numbers[index - 1] if index else own()).fill_nan(None)
     else:
         values = pl.Series(place_names()).gather(np.where(np.isnan(value), 2, prediction.extrapolated))
     return values, values

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from core.descent.run import Run
-from core.model.terms import Term
+from core.model.terms import Term, Typeset
 from core.support.messages import Text
 from core.support.notation import notated
 from core.support.wording import one_line
@@ -23,7 +23,7 @@ _LATEX = str.maketrans(
 
 
 def as_plain_text(run: Run) -> str:
-    return _equation(run, str, lambda term: f" * {term.plain_text(_whole)}")
+    return _equation(run, str, lambda term: f" * {term.plain_text(_whole)}", _whole)
 
 
 def as_latex(run: Run) -> str:
@@ -36,14 +36,14 @@ def as_latex(run: Run) -> str:
     def typeset(name: Text) -> str:
         return rf"\text{{{_whole(name).translate(_LATEX)}}}"
 
-    return _equation(run, size, lambda term: rf" \cdot {term.latex(typeset)}")
+    return _equation(run, size, lambda term: rf" \cdot {term.latex(typeset)}", typeset)
 
 
 def _whole(name: Text) -> str:
     return one_line(name, _WHOLE_NAME)
 
 
-def _equation(run: Run, size: Callable[[str], str], times: Callable[[Term], str]) -> str:
+def _equation(run: Run, size: Callable[[str], str], times: Callable[[Term], str], typeset: Typeset) -> str:
     design, theta = run.plan.objective.problem.design, run.theta().tolist()
     factors = list(map(times, design.terms))
     if design.intercept:
@@ -54,7 +54,8 @@ def _equation(run: Run, size: Callable[[str], str], times: Callable[[Term], str]
         for value, factor in zip(theta, factors, strict=True)
     )
     right = " ".join(parts)
-    return f"{notated('h(x)')} = {right[2:] if right[0] == '+' else '-' + right[2:]}"
+    fitted = run.plan.objective.problem.left_side(typeset)
+    return f"{fitted}{notated('h(x)')} = {right[2:] if right[0] == '+' else '-' + right[2:]}"
 
 
 def _digits_needed(run: Run) -> int:

@@ -6,12 +6,21 @@ from html import escape
 
 from core.descent.run import Run
 from core.exports.equation import as_plain_text
-from core.exports.tabulation import coefficient_headings, coefficient_row, run_rows, summary_rows, theta_rows
+from core.exports.tabulation import (
+    coefficient_headings,
+    coefficient_row,
+    fit_line,
+    joint_test_rows,
+    model_rows,
+    run_rows,
+    summary_rows,
+    theta_rows,
+)
 from core.settings import GROUP_OF, OPTIONS, Settings
 from core.study import Study
 from core.support.language import tr
 from core.support.wording import number
-from core.teaching.comparison import run_names
+from core.teaching.comparison import study_names
 
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c2633; }
@@ -34,7 +43,7 @@ _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 def as_page(
     study: Study,
     run: Run,
-    pinned: Sequence[tuple[Settings, Run]],
+    pinned: Sequence[tuple[Study, Run]],
     plots: Sequence[tuple[str, bytes]],
     language: str,
 ) -> str:
@@ -43,7 +52,8 @@ def as_page(
     assert statistics and verdict
     problem, title = objective.problem, escape(study.table.source.name)
     coefficients = (coefficient_row(objective, statistics, j) for j in range(problem.parameter_count))
-    names = run_names([study.settings, *(settings for settings, _ in pinned)])
+    studies = [*(other for other, _ in pinned), study]
+    *others, own = study_names(studies)
     images = "".join(
         f'<img alt="{escape(name)}" src="data:image/svg+xml;base64,{base64.b64encode(svg).decode()}">'
         for name, svg in plots
@@ -51,10 +61,14 @@ def as_page(
     sections = {
         tr("Result"): _paragraph(as_plain_text(run), "equation")
         + _table(theta_rows(run))
-        + _table(run_rows(names, [run, *(other for _, other in pinned)])),
+        + _table(run_rows([own, *others], [run, *(other for _, other in pinned)]))
+        + _table(model_rows(studies)),
         tr("Plots"): f'<div class="plots">{images}</div>',
-        tr("The exact fit"): _table([coefficient_headings(), *coefficients])
-        + _table(zip(*summary_rows(objective, statistics), strict=True)),
+        tr("The exact fit"): _paragraph(fit_line(study), "muted")
+        + "".join(_paragraph(str(finding), "verdict") for finding in study.examine().findings)
+        + _table([coefficient_headings(), *coefficients])
+        + _table(zip(*summary_rows(study), strict=True))
+        + _table(joint_test_rows(statistics)),
         tr("Data"): _paragraph(tr("{} ({})", study.rows_text, study.table.how_read))
         + _table(_data_rows(study))
         + "".join(_paragraph(note, "muted") for note in study.notes(run)),
@@ -90,7 +104,7 @@ def _setting_rows(settings: Settings, run: Run) -> list[list[str]]:
     for name, option in OPTIONS.items():
         value = settings.get(name)
         is_stated = name in ("target", "features") or (
-            GROUP_OF[name] == "reading" and value == Settings().get(name)
+            GROUP_OF[name] in ("reading", "model", "inference") and value == Settings().get(name)
         )
         if is_stated or not settings.applies(name):
             continue
@@ -109,9 +123,9 @@ def _paragraph(text: str, kind: str = "") -> str:
 
 
 def _table(rows: Iterable[Sequence[str]]) -> str:
-    lines = (
+    lines = [
         "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row)
         for index, row in enumerate(rows)
         for tag in ["td" if index else "th"]
-    )
-    return "<table>\n" + "".join(f"<tr>{line}</tr>\n" for line in lines) + "</table>"
+    ]
+    return "<table>\n" + "".join(f"<tr>{line}</tr>\n" for line in lines) + "</table>" if lines else ""

@@ -27,6 +27,11 @@ from core.writing import Form, sealed, write_file
 _MOST_INLINE_VALUES = 200_000
 _WELL_CONDITIONED = 1e6  # XᵀX, which then keeps ten digits
 _SPREADS = {"standard": "X.std(axis=0, ddof=1)", "standard-n": "X.std(axis=0)", "range": "np.ptp(X, axis=0)"}
+_SQUARES = "weights @ (X - weights @ X / m) ** 2"
+_WEIGHTED_SPREADS = _SPREADS | {
+    "standard": f"np.sqrt({_SQUARES} / (m - 1))",
+    "standard-n": f"np.sqrt({_SQUARES} / m)",
+}
 
 
 def write_script(run: Run, path: Path, sources: Sequence[Source]) -> None:
@@ -36,7 +41,8 @@ def write_script(run: Run, path: Path, sources: Sequence[Source]) -> None:
     """
     rows, buffer = run.plan.objective.problem.rows, io.BytesIO()
     require(50 * len(rows) * (len(rows.inputs) + 1))
-    frame = pl.DataFrame({str(j): values for j, values in enumerate([*rows.inputs, rows.y])})
+    columns = [*rows.inputs, rows.y] if rows.weights is None else [*rows.inputs, rows.weights, rows.y]
+    frame = pl.DataFrame({str(j): values for j, values in enumerate(columns)})
     frame.write_csv(buffer, include_header=False)
     if frame.height * frame.width <= _MOST_INLINE_VALUES:
         imports, table = "", f'ROWS = """\\\n{buffer.getvalue().decode()}"""\n\n'
@@ -74,6 +80,8 @@ def _legend(objective: Objective) -> str:
             lines.append(
                 f"    {feature.name!r}," + (f"  # in {UNITS[feature.kind]}" if feature.kind in UNITS else "")
             )
+    if problem.rows.weights is not None:
+        lines.append("    'weight',  # over the mean of the weights")
     return "\n".join([*lines, f"    {str(problem.target)!r},", "]"])
 
 
@@ -82,14 +90,14 @@ def _fit(run: Run) -> Iterator[str]:
     design, is_normal = objective.problem.design, plan.solver.method == "normal"
     curvatures = objective.curvatures
     delicate = len(curvatures) < len(plan.start) or curvatures[0] > _WELL_CONDITIONED * curvatures[-1]
-    yield from _terms(design)
+    yield from _terms(design, _is_weighted(objective))
     yield "m = len(y)\n"
     if is_normal and delicate:
         yield from _least_squares(objective)
         return
     scaled = objective.is_scaled
     if scaled:
-        yield from _scaling(objective, _SPREADS[objective.options.scale])
+        yield from _scaling(objective, _spread(objective, objective.options.scale))
     if design.intercept:
         yield "X = np.column_stack([np.ones(m), X])"
     if objective.options.ridge:
@@ -101,16 +109,27 @@ def _fit(run: Run) -> Iterator[str]:
     if is_normal:
         yield "# The normal equation."
         penalty = " + np.diag(ridge)" if objective.options.ridge else ""
-        yield f"theta = np.linalg.solve(X.T @ X{penalty}, X.T @ y)"
+        left = "X.T * weights" if _is_weighted(objective) else "X.T"
+        yield f"theta = np.linalg.solve({left} @ X{penalty}, {left} @ y)"
     else:
         yield from _descent(plan, run.history.last_iteration)
     yield ""
     yield from _unscaling(design) if scaled else ["return theta"]
 
 
-def _terms(design: Design) -> Iterator[str]:
+def _is_weighted(objective: Objective) -> bool:
+    return objective.problem.rows.weights is not None
+
+
+def _spread(objective: Objective, scale: str) -> str:
+    return (_WEIGHTED_SPREADS if _is_weighted(objective) else _SPREADS)[scale]
+
+
+def _terms(design: Design, is_weighted: bool) -> Iterator[str]:
+    if is_weighted:
+        yield "weights = data[:, -2]"
     if [term.power_of(j) for j, term in enumerate(design.terms)] == [1] * len(design.features):
-        yield "X, y = data[:, :-1], data[:, -1]"
+        yield f"X, y = data[:, :-{1 + is_weighted}], data[:, -1]"
         return
     yield "X = np.column_stack(["
     yield from (f"    {term.numpy('data')}," for term in design.terms)
@@ -125,7 +144,7 @@ def _scaling(objective: Objective, spread: str) -> Iterator[str]:
     if constant:
         yield f"spread[{constant}] = 1  # these do not vary"
     if problem.design.intercept:
-        yield "mean = X.mean(axis=0)"
+        yield "mean = weights @ X / m" if _is_weighted(objective) else "mean = X.mean(axis=0)"
         if constant:
             yield f"mean[{constant}] = X[0, {constant}]"
     yield "X = (X - mean) / spread" if problem.design.intercept else "X = X / spread"
@@ -142,18 +161,20 @@ def _least_squares(objective: Objective) -> Iterator[str]:
     intercept = problem.design.intercept
     yield "# X.T @ X is too near singular to solve with, so this applies least squares to X itself."
     if objective.options.ridge:
-        units = "1" if scale == "none" or len(problem.rows) == 1 else _SPREADS[scale]
+        units = "1" if scale == "none" or len(problem.rows) == 1 else _spread(objective, scale)
         if units != "1" and problem.factor.constant[1:-1].any():
             units = f"np.where({problem.factor.constant[1:-1].tolist()}, 1, {units})"
         yield f"penalty = np.sqrt({float(objective.options.ridge)!r}) * {units}"
     if intercept:
-        yield from _scaling(objective, "X.std(axis=0)")
+        yield from _scaling(objective, _spread(objective, "standard-n"))
         yield "X = np.column_stack([np.ones(m), X])"
     else:
         yield "spread = np.sqrt((X**2).mean(axis=0))\nspread[spread == 0] = 1\nX = X / spread"
+    if _is_weighted(objective):
+        yield "X, y = X * np.sqrt(weights)[:, None], y * np.sqrt(weights)"
     if objective.options.ridge:
-        weights = "np.append(0, penalty / spread)" if intercept else "penalty / spread"
-        yield f"X, y = np.vstack([X, np.diag({weights})]), np.append(y, np.zeros(X.shape[1]))"
+        diagonal = "np.append(0, penalty / spread)" if intercept else "penalty / spread"
+        yield f"X, y = np.vstack([X, np.diag({diagonal})]), np.append(y, np.zeros(X.shape[1]))"
     cutoff = (
         min(1e-2 / objective.exact.dependence.condition, 1e-6)
         if objective.exact.rank < problem.parameter_count
@@ -170,7 +191,7 @@ def _descent(plan: Plan, steps: int) -> Iterator[str]:
     yield from _constants(plan)
     if not batches:
         yield f"for t in range({steps}):"
-        yield from _step(plan, f"X.T @ {_slope(plan, 'X', 'y')}", "ridge * theta", "m", "    ")
+        yield from _step(plan, f"X.T @ {_slope(plan, '')}", "ridge * theta", "m", "    ")
         return
     shuffled, (epochs, rest) = plan.solver.order == "shuffled", divmod(steps, batches.per_epoch)
     if shuffled:
@@ -179,12 +200,12 @@ def _descent(plan: Plan, steps: int) -> Iterator[str]:
     yield f"    order = {'rng.permutation(m)' if shuffled else 'np.arange(m)'}"
     if batches.size == 1:
         yield "    for i in order:"
-        parts = f"{_slope(plan, 'X[i]', 'y[i]')} * X[i]", "ridge * theta / m", ""
+        parts = f"{_slope(plan, '[i]')} * X[i]", "ridge * theta / m", ""
     else:
         yield f"    for first in range(0, m, {batches.size}):"
         yield f"        batch = order[first : first + {batches.size}]"
         parts = (
-            f"X[batch].T @ {_slope(plan, 'X[batch]', 'y[batch]')}",
+            f"X[batch].T @ {_slope(plan, '[batch]')}",
             "ridge * theta * len(batch) / m",
             "len(batch)",
         )
@@ -194,8 +215,10 @@ def _descent(plan: Plan, steps: int) -> Iterator[str]:
     yield "        t += 1"
 
 
-def _slope(plan: Plan, x: str, y: str) -> str:
-    return f"({expression(plan.objective.loss.derivative, f'{x} @ theta', y)})"
+def _slope(plan: Plan, rows: str) -> str:
+    """The loss's derivative in the rows with that index."""
+    slope = f"({expression(plan.objective.loss.derivative, f'X{rows} @ theta', f'y{rows}')})"
+    return f"(weights{rows} * {slope})" if _is_weighted(plan.objective) else slope
 
 
 def _formulas(plan: Plan) -> tuple[list[str], list[str]]:

@@ -16,6 +16,7 @@ import polars as pl
 
 from core.descent.run import Run
 from core.errors import InputError
+from core.formula import Name
 from core.model.design import Rows
 from core.prediction import Prediction
 from core.reading import read_table
@@ -131,7 +132,8 @@ def residual_sheet(study: Study, run: Run) -> Sheet:
     assert study.selection
     columns = _as_written(study)
     results = ["predicted", "residual", "predicted_exact", "residual_exact", "held_out"]
-    headings = ["line", *(column.name for column in columns), *results]
+    computed = [] if isinstance(study.selection.response, Name) else [str(problem.target)]
+    headings = ["line", *(column.name for column in columns), *computed, *results]
 
     def block(rows: Rows, held: bool) -> list[Any]:
         terms = problem.shifted_columns(rows)
@@ -141,6 +143,7 @@ def residual_sheet(study: Study, run: Run) -> Sheet:
                 own = problem.predict(objective.to_shifted(run.history.thetas[-1]), terms)
         lines = pl.Series(table.lines[rows.index]).replace(0, None)
         cells = [_fitted_cells(column, rows.index) for column in columns]
+        cells += [pl.Series(rows.y) for _ in computed]
         return [lines, *cells, own, rows.y - own, exact, rows.y - exact, np.full(len(rows), int(held))]
 
     blocks = (
@@ -154,11 +157,11 @@ def residual_sheet(study: Study, run: Run) -> Sheet:
 def prediction_sheet(table: Table, prediction: Prediction, own: Floats) -> Sheet:
     """Another table's rows, with what the exact θ predicts for each, and then what the run's `own` θ does."""
     names = [column.name for column in table.columns]
-    value, margin = prediction.value, prediction.margin
+    value = prediction.value
     extrapolated = pl.Series(prediction.extrapolated, dtype=pl.Int64).scatter(
         np.flatnonzero(np.isnan(value)), None
     )
-    results: list[Any] = [value, value - margin, value + margin, extrapolated, own]
+    results: list[Any] = [value, prediction.low, prediction.high, extrapolated, own, *prediction.ends[2:]]
     blocks = (
         [
             table.lines[span],
@@ -169,7 +172,17 @@ def prediction_sheet(table: Table, prediction: Prediction, own: Floats) -> Sheet
     )
     return Sheet(
         Form.PREDICTIONS,
-        ["line", *names, "predicted_exact", "low", "high", "extrapolated", "predicted"],
+        [
+            "line",
+            *names,
+            "predicted_exact",
+            "low",
+            "high",
+            "extrapolated",
+            "predicted",
+            "mean_low",
+            "mean_high",
+        ],
         table.rows,
         blocks,
     )
@@ -185,7 +198,7 @@ def _as_written(study: Study) -> list[Column]:
     with suppress(InputError):
         written = read_table(table.source, study.settings.reading, progress, as_written=True)
         table = with_edits(written, table.edits, progress)
-    return [table.column(column.key) for column in study.selection.columns]
+    return [table.column(column.key) for column in study.selection.all_columns]
 
 
 def _cells(column: Column, rows: slice | Ints) -> pl.Series | Numerals:

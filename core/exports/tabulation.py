@@ -2,16 +2,23 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from core.descent.run import Run
-from core.inference.statistics import CONFIDENCE, Statistics
+from core.inference.covariance import CONFIDENCE
+from core.inference.statistics import Statistics
 from core.objective import Objective
 from core.prediction import Prediction
+from core.prediction.inverse import Inverse
+from core.settings import Solver
 from core.study import Study
 from core.support.language import tr
 from core.support.notation import notated
 from core.support.wording import MISSING, number, one_line
 from core.table import Kind
+from core.teaching.comparison import study_names
+from core.teaching.models import nested_test
+from core.validation import Validation
 
 _NAMED_FEATURES = 3
 _LEVEL = f"{CONFIDENCE:.0%}"
@@ -57,7 +64,8 @@ def coefficient_headings() -> list[str]:
 
 
 def prediction_headings() -> list[str]:
-    return [tr("This run"), tr("Exact"), tr("{} low", _LEVEL), tr("{} high", _LEVEL), tr("Range")]
+    ends = [tr("{} low", _LEVEL), tr("{} high", _LEVEL), tr("Mean low"), tr("Mean high")]
+    return [tr("This run"), tr("Exact"), *ends, tr("Range")]
 
 
 def coefficient_row(objective: Objective, statistics: Statistics, j: int) -> list[str]:
@@ -73,7 +81,23 @@ def coefficient_row(objective: Objective, statistics: Statistics, j: int) -> lis
     ]
 
 
-def summary_rows(objective: Objective, statistics: Statistics) -> list[tuple[str, str]]:
+def fit_line(study: Study) -> str:
+    """What was fitted, to how many rows, and with which standard errors."""
+    assert study.problem and study.statistics
+    statistics, weight = study.statistics, study.problem.selection.weight
+    parts = [
+        tr("Target: {}", one_line(study.problem.target)),
+        f"n = {len(study.problem.rows):,}",
+        tr("Degrees of freedom: {:,}", statistics.degrees_of_freedom),
+        tr("Weights: {}", one_line(study.problem.selection.title_of(weight))) if weight else "",
+        tr("Standard errors: {}", statistics.covariance.kind) if statistics.covariance.noise >= 0 else "",
+    ]
+    return "  ·  ".join(filter(None, parts))
+
+
+def summary_rows(study: Study) -> list[tuple[str, str]]:
+    objective, statistics = study.objective, study.statistics
+    assert objective and statistics
     plain, adjusted = (
         ("R²", tr("Adjusted R²"))
         if statistics.centred
@@ -88,16 +112,92 @@ def summary_rows(objective: Objective, statistics: Statistics) -> list[tuple[str
         ("AIC", number(statistics.aic, 6)),
         ("BIC", number(statistics.bic, 6)),
     ]
-    if objective.has_holdout:
-        rows.append((tr("Hold-out cost"), number(float(objective.holdout_costs(objective.minimiser)))))
-    return rows
+    if statistics.chi_squared >= 0:
+        rows.append(("χ²", number(statistics.chi_squared, 4)))
+    return rows + [row for validation in study.validations for row in validation_rows(validation)]
+
+
+def validation_rows(validation: Validation) -> list[tuple[str, str]]:
+    return [
+        (tr("{} RMSE", validation.name), number(validation.rmse, 4)),
+        (tr("{} R²", validation.name), share_text(validation.r_squared)),
+    ]
+
+
+def joint_test_rows(statistics: Statistics) -> list[list[str]]:
+    """A table, headings first, of the test that was asked for and of each category, if any."""
+    tests = [*filter(None, [statistics.test]), *statistics.category_tests]
+    rows = [
+        [str(test.name), f"{test.restrictions:,}", number(test.f, 4), _probability(test.p_value)]
+        for test in tests
+    ]
+    return [[tr("Are all these 0?"), tr("Terms"), "F", "p"], *rows] if rows else []
+
+
+def model_rows(studies: Sequence[Study]) -> list[list[str]]:
+    """A table, headings first, of each different model. The others are tested against the last."""
+    current, rows = studies[-1], []
+    different = {
+        (study.problem, study.objective and study.objective.penalised_loss): study for study in studies
+    }
+    studies = [*(study for study in different.values() if study is not current), current]
+    names = study_names(
+        [replace(study, settings=replace(study.settings, solver=Solver())) for study in studies]
+    )
+    for name, study in zip(names, studies, strict=True):
+        problem, statistics = study.problem, study.statistics
+        assert problem and statistics
+        test = None if study is current else nested_test(study, current)
+        row = [
+            tr("{} (current)", name) if study is current else name,
+            one_line(problem.target),
+            f"{len(problem.rows):,}",
+            f"{problem.parameter_count:,}",
+            share_text(statistics.r_squared),
+            share_text(statistics.adjusted_r_squared),
+            number(statistics.aic, 6),
+            number(study.validations[0].rmse if study.validations else None, 4),
+            number(test.f if test else None, 4),
+            _probability(test.p_value) if test else MISSING,
+        ]
+        rows.append(row)
+    headings = [
+        tr("Model"),
+        tr("Target"),
+        "n",
+        tr("Terms"),
+        "R²",
+        tr("Adjusted R²"),
+        "AIC",
+        tr("Validation RMSE"),
+        "F",
+        "p",
+    ]
+    return [headings, *rows] if len(rows) > 1 else []
+
+
+def inverse_text(objective: Objective, y: float, inverse: Inverse) -> str:
+    problem = objective.problem
+    text = tr(
+        "{} = {} at {} = {}",
+        one_line(problem.predicted),
+        number(y),
+        one_line(problem.design.features[0].label),
+        number(inverse.x),
+    )
+    interval = (
+        tr("{} interval: {} to {}", _LEVEL, number(inverse.low), number(inverse.high))
+        if inverse.low <= inverse.high
+        else ""
+    )
+    return "  ·  ".join(filter(None, [text, interval, tr("extrapolated") if inverse.extrapolated else ""]))
 
 
 def prediction_row(prediction: Prediction, row: int, own: float) -> list[str]:
-    """The run's `own` prediction, and then the exact one with its interval."""
-    value, margin = prediction.value[row], prediction.margin[row]
+    """The run's `own` prediction, and then the exact one with its intervals."""
+    value, ends = prediction.value[row], (number(one[row]) for one in prediction.ends)
     place = place_names()[2 if math.isnan(value) else int(prediction.extrapolated[row])]
-    return [number(own, 7), number(value, 7), number(value - margin), number(value + margin), place]
+    return [number(own, 7), number(value, 7), *ends, place]
 
 
 def place_names() -> list[str]:

@@ -1,18 +1,18 @@
-"""What the residuals of the exact fit say about single rows."""
+"""What the residuals of the exact fit say about single rows, and about their spread."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from core.inference.statistics import leverages, residual_sd
+from core.inference.covariance import ALL_LEVERAGE, column_squares, residual_sd, whitened_blocks
 from core.objective import Objective
 from core.support.arrays import Floats, Ints
-from core.support.messages import Message
 from core.support.progress import Progress
 
 _MOST_INFLUENTIAL = 10
 _QUANTILES = 1_000
-_ALL_LEVERAGE = 1 - 1e-9  # such a row is fitted exactly, whatever its y
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,37 +23,83 @@ class Influence:
     cooks_distance: Floats
     leverage: Floats
     residual: Floats
-    normal_quantiles: Floats
-    residual_quantiles: Floats  # studentised
+    studentised: Floats
+    pivots: Ints  # rows that the fit passes through, whatever their y
+    all_studentised: Floats
+    breusch_pagan_p: float
+    unevenness: float  # how much the variance that the terms predict varies, as a share of its mean
+
+    @cached_property
+    def quantiles(self) -> tuple[Floats, Floats]:
+        """The normal distribution's, and the studentised residuals'."""
+        from scipy import special  # slow to import
+
+        ranks = _ranks(len(self.all_studentised))
+        return special.ndtri((ranks + 1) / (len(self.all_studentised) + 1)), np.sort(self.all_studentised)[
+            ranks
+        ]
 
 
 def measure_influence(objective: Objective, progress: Progress) -> Influence:
-    from scipy import special  # slow to import
-
     problem, sd = objective.problem, residual_sd(objective)
     rows = problem.rows if sd > 0 else problem.rows[:0]
     residual, leverage = np.empty(len(rows)), np.empty(len(rows))
-    for span, block in problem.design.blocks(rows):
-        progress.report(Message("Measuring each row's influence"), span.start / len(rows))
-        columns = problem.shifted_columns(block)
-        residual[span] = (block.y - problem.factor.shift[-1]) - objective.exact.shifted_theta @ columns
-        leverage[span] = leverages(objective, columns)
+    spread = _SpreadRegression(objective)
+    for span, whitened, residuals in whitened_blocks(objective, progress) if sd > 0 else ():
+        residual[span], leverage[span] = residuals, column_squares(whitened)
+        spread.add(whitened, (residuals / sd) ** 2, span)
 
-    measured = np.flatnonzero(leverage < _ALL_LEVERAGE)
-    residual, leverage = residual[measured], leverage[measured]
-    studentised = residual / (sd * np.sqrt(1 - leverage))
-    cooks = studentised**2 * leverage / (1 - leverage) / max(objective.exact.rank, 1)
-    top = (
-        np.argpartition(-cooks, _MOST_INFLUENTIAL)[:_MOST_INFLUENTIAL]
-        if len(cooks) > _MOST_INFLUENTIAL
-        else np.arange(len(cooks))
-    )
-    top = top[np.argsort(-cooks[top], kind="stable")]
-    ranks = _ranks(len(measured))
+    is_pivot = leverage >= ALL_LEVERAGE
+    index = rows.index
+    if is_pivot.any():
+        rows, residual, leverage = rows[~is_pivot], residual[~is_pivot], leverage[~is_pivot]
+    left = 1 - leverage
+    studentised = residual / (sd * np.sqrt(left))
+    cooks = studentised**2 * leverage / (left * max(objective.exact.rank, 1))
+    # A sample's tenth largest is a floor under that of all the rows, which spares sorting them.
+    floor = np.sort(cooks[:: len(cooks) // _QUANTILES + 1])[-_MOST_INFLUENTIAL:].min(initial=np.inf)
+    top = np.flatnonzero(cooks >= floor)
+    top = top[np.argsort(-cooks[top], kind="stable")[:_MOST_INFLUENTIAL]]
+    own_residuals = residual[top] / rows[top].weigh(np.ones(len(top)))
     return Influence(
-        rows.index[measured[top]], cooks[top], leverage[top], residual[top],
-        special.ndtri((ranks + 1) / (len(measured) + 1)), np.sort(studentised)[ranks],
+        rows.index[top], cooks[top], leverage[top], own_residuals, studentised[top], index[is_pivot],
+        studentised, *spread.result(),
     )  # fmt: skip
+
+
+class _SpreadRegression:
+    """Koenker's form of the Breusch-Pagan test, which regresses the squared residuals on the terms."""
+
+    def __init__(self, objective: Objective) -> None:
+        problem, size = objective.problem, objective.exact.rank
+        self._rows = problem.rows
+        self._is_orthonormal = problem.design.intercept and problem.rows.weights is None
+        self._gram, self._products = np.zeros((size + 1, size + 1)), np.zeros(size + 1)
+        self._squares = 0.0
+
+    def add(self, whitened: Floats, squares: Floats, span: slice) -> None:
+        if not self._is_orthonormal:
+            whitened = whitened / self._rows.weigh(np.ones(len(squares)), span)
+            terms = np.vstack([whitened, np.full(len(squares), len(self._rows) ** -0.5)])
+            self._gram += terms @ terms.T
+        self._products += np.append(whitened @ squares, squares.sum() * len(self._rows) ** -0.5)
+        self._squares += float(squares @ squares)
+
+    def result(self) -> tuple[float, float]:
+        """The p-value, and the unevenness."""
+        from scipy import special
+
+        of_terms, of_mean = self._products[:-1], float(self._products[-1]) ** 2
+        explained, rank = float(of_terms @ of_terms), len(of_terms)
+        if self._squares and not self._is_orthonormal:
+            slopes, _, rank, _ = np.linalg.lstsq(self._gram, self._products, rcond=1e-10)  # type: ignore[assignment]
+            explained = float(slopes @ self._products)
+        explained, total = max(explained - of_mean, 0), self._squares - of_mean
+        if rank < 2 or not total > 1e-12 * self._squares:
+            return math.nan, math.nan
+        return float(special.chdtrc(rank - 1, len(self._rows) * explained / total)), math.sqrt(
+            explained / of_mean
+        )
 
 
 def _ranks(rows: int) -> Ints:

@@ -2,14 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 
+from core.errors import InputError, Remark
+from core.inference.covariance import Covariance, covariance_of, residual_sd
+from core.inference.joint import JointTest, categories, joint_test, tested_indices, tested_name
 from core.objective import Objective
+from core.settings import Inference
 from core.support.arrays import MACHINE_EPSILON, Floats, Mask
 from core.support.messages import Message, Text
+from core.support.progress import Progress
 
-CONFIDENCE = 0.95
 _ESTIMABLE = 1e-6
 _SAVED_PRECISION = 1e-14  # spreadsheets keep 15 digits
 _INVOLVED = 1e-6
@@ -32,12 +37,22 @@ class Statistics:
     aic: float
     bic: float
     centred: bool  # whether R² is about the mean, or about 0
+    chi_squared: float  # with known error bars
+    covariance: Covariance
+    root: Floats  # of the covariance of θ in the file's units
+    test: JointTest | None  # the one that was asked for
+    category_tests: tuple[JointTest, ...]
     notes: tuple[Text, ...]
 
+    @property
+    def figures(self) -> dict[str, object]:
+        """The numbers, by name."""
+        others = "covariance", "root", "test", "category_tests", "notes"
+        return {name: value for name, value in vars(self).items() if name not in others}
 
-def summarise(objective: Objective) -> Statistics:
-    from scipy import special  # slow to import
 
+def summarise(objective: Objective, options: Inference, progress: Progress) -> Statistics:
+    """Raises InputError."""
     problem, exact = objective.problem, objective.exact
     rows, intercept = len(problem.rows), problem.design.intercept
     in_constant = np.zeros(problem.parameter_count, np.bool_) if intercept else _implicit_constant(objective)
@@ -46,71 +61,89 @@ def summarise(objective: Objective) -> Statistics:
     # Of each term and of y. A term varies about its mean only if the others make a constant without it.
     about_mean = np.append(~in_constant[problem.slopes], True) & centred
     units = np.where(about_mean, problem.factor.deviation[1:], problem.standard_deviations)
-    sd = residual_sd(objective)
 
-    spreads = np.linalg.norm(exact.whitener, axis=1)
+    sd, covariance = residual_sd(objective), covariance_of(objective, options.errors, progress)
+    root, unsettled = _in_file_units(objective, covariance)
     inflation = np.full(problem.parameter_count, np.nan)
-    if not objective.options.ridge:
-        inflation[problem.slopes] = rows * (spreads[problem.slopes] * units[:-1]) ** 2
-    unsettled = np.zeros(problem.parameter_count, np.bool_)
-    unsettled[problem.slopes] = exact.dependence.involved
-    if intercept:  # θ0 is h at x = 0
-        origin = np.append(1, -problem.factor.shift[1:-1])
-        spreads[0] = np.linalg.norm(origin @ exact.whitener)
-        varying = np.append(True, problem.standard_deviations[:-1] > 0)
-        unsettled[0] = not estimable(objective, np.where(varying, origin, 0)[:, None])[0]
+    if objective.is_ordinary:
+        inflation[problem.slopes] = (
+            rows * (np.linalg.norm(exact.whitener[problem.slopes], axis=1) * units[:-1]) ** 2
+        )
     inflation[unsettled] = np.nan
-    std_err = np.where(unsettled, np.nan, sd * spreads)
+    std_err = np.linalg.norm(root, axis=1)
     t = exact.theta / np.where(std_err > 0, std_err, np.nan)
-    margin = t_multiplier(objective) * std_err
+
+    def test(name: Text, indices: list[int]) -> JointTest:
+        return joint_test(name, exact.theta[indices], root[indices], covariance)
 
     total = rows * float(units[-1]) ** 2
     r_squared = 1 - exact.squares / total if total and objective.quadratic else math.nan
-    noisy = sd > 0  # false for NaN too
-    f = max(total - exact.squares, 0) / model_freedom / sd**2 if noisy and model_freedom > 0 else math.nan
-    deviance = rows * (math.log(2 * math.pi * exact.squares / rows) + 1) if noisy else math.nan
+    f, chi_squared = math.nan, math.nan
+    if covariance.is_classical or math.isinf(covariance.freedom):
+        if covariance.noise > 0 and model_freedom > 0:  # false for NaN too
+            f = max(total - exact.squares, 0) / model_freedom / covariance.noise**2
+    elif intercept or not centred:
+        f = test("", list(range(problem.parameter_count))[problem.slopes]).f
+    if problem.selection.sigma and objective.quadratic:
+        chi_squared = exact.squares * problem.mean_weight
+
+    asked, notes = None, _notes(objective, freedom, centred)
+    try:
+        if indices := tested_indices(problem, options.tests):
+            asked = test(tested_name(problem, indices), indices)
+    except InputError as error:  # the term may just have been taken out, which should not stop the fit
+        notes += (Remark(error.message, error.fixes),)
+    deviance = _deviance(objective, sd, chi_squared)
     return Statistics(
         std_err=std_err,
         t=t,
-        p_value=2 * special.stdtr(max(freedom, 1), -np.abs(t)),
-        low=exact.theta - margin,
-        high=exact.theta + margin,
+        p_value=covariance.p_of_t(t),
+        low=exact.theta - covariance.multiplier * std_err,
+        high=exact.theta + covariance.multiplier * std_err,
         inflation=inflation,
         r_squared=r_squared,
         adjusted_r_squared=math.nan if math.isnan(sd) else 1 - (1 - r_squared) * (rows - centred) / freedom,
-        residual_sd=sd,
+        residual_sd=sd * math.sqrt(problem.mean_weight),
         degrees_of_freedom=freedom,
         f=f,
-        f_p_value=float(special.fdtrc(max(model_freedom, 1), max(freedom, 1), f)),
+        f_p_value=covariance.p_of_f(f, model_freedom),
         aic=deviance + 2 * exact.rank,
         bic=deviance + math.log(rows) * exact.rank,
         centred=centred,
-        notes=_notes(objective, freedom, centred),
+        chi_squared=chi_squared,
+        covariance=covariance,
+        root=root,
+        test=asked,
+        category_tests=tuple(starmap(test, categories(problem).items())) if covariance.noise > 0 else (),
+        notes=notes,
     )
 
 
-def residual_sd(objective: Objective) -> float:
-    freedom = len(objective.problem.rows) - objective.exact.rank
+def _in_file_units(objective: Objective, covariance: Covariance) -> tuple[Floats, Mask]:
+    """The covariance's root for θ itself, and the θj that the data does not settle, whose rows are NaN."""
+    problem, root = objective.problem, covariance.root.copy()
+    unsettled = np.zeros(problem.parameter_count, np.bool_)
+    unsettled[problem.slopes] = objective.exact.dependence.involved
+    if problem.design.intercept:  # θ0 is h at x = 0
+        origin = np.append(1, -problem.factor.shift[1:-1])
+        root[0] = origin @ covariance.root
+        varying = np.append(True, problem.standard_deviations[:-1] > 0)
+        unsettled[0] = not estimable(objective, np.where(varying, origin, 0)[:, None])[0]
+    root[unsettled] = np.nan
+    return root, unsettled
+
+
+def _deviance(objective: Objective, sd: float, chi_squared: float) -> float:
+    """−2 times the log of the likelihood, for normal errors."""
+    problem, rows = objective.problem, len(objective.problem.rows)
+    of_weights = 0.0 if problem.rows.weights is None else float(np.log(problem.rows.weights).sum())
+    if chi_squared >= 0 and objective.is_ordinary:
+        return chi_squared + rows * math.log(2 * math.pi / problem.mean_weight) - of_weights
     return (
-        math.sqrt(objective.exact.squares / freedom)
-        if freedom > 0 and objective.quadratic and not objective.options.ridge
+        rows * (math.log(2 * math.pi * objective.exact.squares / rows) + 1) - of_weights
+        if sd > 0
         else math.nan
     )
-
-
-def t_multiplier(objective: Objective) -> float:
-    """The number of standard errors on each side of a confidence interval."""
-    from scipy import special
-
-    freedom = len(objective.problem.rows) - objective.exact.rank
-    return float(special.stdtrit(max(freedom, 1), (1 + CONFIDENCE) / 2))
-
-
-def leverages(objective: Objective, shifted_columns: Floats) -> Floats:
-    """The variance of h at each row, as a multiple of the noise's."""
-    whitened = objective.exact.whitener.T @ shifted_columns
-    variances: Floats = np.einsum("ij,ij->j", whitened, whitened)
-    return variances
 
 
 def estimable(objective: Objective, shifted_columns: Floats) -> Mask:
@@ -148,7 +181,7 @@ def _notes(objective: Objective, freedom: int, centred: bool) -> tuple[Text, ...
                 "BIC do not apply and are left out."
             )
         )
-    elif freedom <= 0:
+    elif freedom <= 0 and not objective.problem.selection.sigma:
         notes.append(
             Message("No rows are left over to measure the noise, so the exact fit has no standard errors.")
         )

@@ -1,15 +1,17 @@
 """Which combinations of the terms the data does not settle."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
 from core.errors import Fix, InputError
+from core.formula.parsing import as_name
 from core.model.problem import Problem
 from core.model.triangular import triangle
 from core.support.arrays import MACHINE_EPSILON, Floats, Mask, frozen
 from core.support.messages import Message
-from core.support.wording import number, quoted, sentences
+from core.support.wording import quoted, sentences
 
 _SAVED_PRECISION = 1e-14  # spreadsheets keep 15 digits
 _INVOLVED = 1e-6
@@ -71,8 +73,8 @@ def _measured_again(problem: Problem, columns: Floats, varies: Mask, directions:
     turn = directions / (lengths * problem.standard_deviations[:-1][varies] * np.sqrt(len(problem.rows)))
     ones = slice(int(problem.design.intercept))
     r = np.zeros((ones.stop + len(turn),) * 2)
-    for _, block in problem.design.blocks(problem.rows):
-        terms = problem.shifted_columns(block)
+    for _, columns_in_block in problem.weighted_blocks():
+        terms = problem.design.in_model(columns_in_block)
         r = triangle(np.vstack([np.vstack([terms[ones], turn @ terms[problem.slopes][varies]]).T, r]))
     measured = np.zeros_like(columns)
     measured[: len(turn)] = r[problem.slopes, problem.slopes] @ directions * lengths
@@ -83,7 +85,8 @@ def _check_powers(problem: Problem, standardised: Floats, rounding: Floats) -> N
     """Refuses powers that only rounding makes dependent. A better fit exists, but no float64 θ holds it."""
     design = problem.design
     for index, (feature, values) in enumerate(zip(design.features, problem.rows.inputs, strict=True)):
-        own = [j for j, term in enumerate(design.terms) if term.power_of(index)]
+        exponents = {term.power_of(index): j for j, term in enumerate(design.terms)}
+        own = [exponents[power] for power in takewhile(exponents.__contains__, range(1, len(exponents) + 1))]
         if len(own) < 2 or not problem.standard_deviations[own].all():
             continue
         distinct = np.unique(values)
@@ -98,8 +101,10 @@ def _check_powers(problem: Problem, standardised: Floats, rounding: Floats) -> N
                     degree - 1,
                     quoted(feature.title),
                 )
-                cure = Message("Subtracting {} from it in the file would help.", number(middle, 4))
+                centred = f"I({as_name(feature.key)} {'-' if middle > 0 else '+'} {abs(middle):.4g})"
+                cure = Message("The powers of {} would do better.", centred)
+                lower = Fix(Message("Use degree {}", degree - 1), {"degree": degree - 1})
+                is_by_degree = design.terms[own[degree - 1]].written not in problem.selection.terms
                 raise InputError(
-                    sentences([cause, cure]) if off_centre else cause,
-                    Fix(Message("Use degree {}", degree - 1), {"degree": degree - 1}),
+                    sentences([cause, cure]) if off_centre else cause, *([lower] if is_by_degree else [])
                 )

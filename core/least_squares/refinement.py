@@ -62,4 +62,5 @@ def _shifted_columns(problem: Problem, rows: Rows) -> DoubleDouble:
     for j, term in enumerate(problem.design.terms, start=1):
         precise = term.precisely(rows.inputs, known)
         columns.high[j], columns.low[j] = precise.high, precise.low
-    return columns - DoubleDouble.of(problem.factor.shift[:, None])
+    columns = columns - DoubleDouble.of(problem.factor.shift[:, None])
+    return columns if rows.weights is None else columns * DoubleDouble.of(rows.weigh(np.ones(len(rows))))

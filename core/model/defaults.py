@@ -37,13 +37,14 @@ def default_target(table: Table, features: Collection[Column]) -> Column:
     return usual[-2] if len(usual) > 2 and _may_name_rows(usual[-1]) else usual[-1]
 
 
-def default_features(table: Table, target: Column) -> Defaults:
+def default_features(table: Table, target: Column, keeps_sparse: bool = False) -> Defaults:
     others = [column for column in _numeric(table) if column is not target]
     usual = [column for column in others if not column.incidental]
     suspects = [column for column in usual if _may_name_rows(column)]
     measured = [column for column in usual if column not in suspects]
     idle = [column for column in suspects if measured and not _explains(column, measured, target)]
-    kept, sparse = without_sparse([column for column in usual if column not in idle], target)
+    useful = [column for column in usual if column not in idle]
+    kept, sparse = (useful, []) if keeps_sparse else without_sparse(useful, target)
     # A table such as `date, value` has no other numeric column, but one obvious feature.
     dates = [one for one in table.columns if one.kind in (Kind.DATE, Kind.TIME) and one is not target]
     features = tuple(kept or (dates + others)[:1])

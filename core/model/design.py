@@ -1,22 +1,17 @@
 """The terms of the model, and the rows that they are computed from."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from core.errors import InputError
-from core.model.features import Feature, make_feature
-from core.model.terms import Factor, Indicator, Power, Term
-from core.settings import Model
-from core.support import limits
+from core.model.features import Feature
+from core.model.terms import Computed, Factor, Term
 from core.support.arrays import Floats, Ints, Mask, frozen, spans
 from core.support.messages import Message, Text
 from core.support.notation import notated
-from core.support.notes import folded
-from core.support.wording import quoted, subscript
-from core.table import Column
+from core.support.wording import subscript
 
 _BLOCK_CELLS = 400_000  # a block stays in the cache
 _FEWEST_BLOCK_ROWS = 4_096 + 8  # not a power of two, at which the columns would collide in the cache
@@ -29,13 +24,27 @@ class Rows:
     inputs: tuple[Floats, ...]
     y: Floats
     index: Ints  # in the table
+    weights: Floats | None = None  # whose mean is 1 in a problem's own rows, so that their sum is m
 
     def __len__(self) -> int:
         return len(self.y)
 
     def __getitem__(self, which: slice | Mask | Ints) -> "Rows":
         inputs = tuple(frozen(values[which]) for values in self.inputs)
-        return Rows(inputs, frozen(self.y[which]), frozen(self.index[which]))
+        weights = None if self.weights is None else frozen(self.weights[which])
+        return Rows(inputs, frozen(self.y[which]), frozen(self.index[which]), weights)
+
+    def weigh(self, columns: Floats, span: slice = slice(None)) -> Floats:
+        """Multiplies these rows' columns by √w in place, which makes a weighted fit an ordinary one."""
+        if self.weights is not None:
+            columns *= np.sqrt(self.weights[span])
+        return columns
+
+    def normalised(self) -> "Rows":
+        """The same rows with weights whose mean is 1."""
+        if self.weights is None or not len(self):
+            return self
+        return replace(self, weights=frozen(self.weights / self.weights.mean()))
 
     def sample(self, most: int) -> "Rows":
         """A repeatable random sample, in the table's order."""
@@ -53,6 +62,7 @@ class Design:
     features: tuple[Feature, ...]
     terms: tuple[Term, ...]  # all but the intercept
     intercept: bool
+    weight: Factor | None = None  # a row's weight, where the features alone give it
 
     @cached_property
     def titles(self) -> list[Text]:
@@ -64,6 +74,17 @@ class Design:
     def names(self) -> list[str]:
         """The titles, in the language of the moment."""
         return list(map(str, self.titles))
+
+    @cached_property
+    def across(self) -> int:
+        """The index of the first numeric feature, if there is one, against which a curve is drawn."""
+        return next((j for j, feature in enumerate(self.features) if not feature.levels), 0)
+
+    def inputs_from(self, other: "Design") -> list[int] | None:
+        """Where each of the features is among the other design's, if they all are."""
+        places = {(feature.key, feature.levels): j for j, feature in enumerate(other.features)}
+        found = [places.get((feature.key, feature.levels), -1) for feature in self.features]
+        return None if -1 in found else found
 
     def symbol(self, j: int) -> str:
         """The symbol of the parameter at index j. θ₀ is always the intercept."""
@@ -82,9 +103,18 @@ class Design:
 
     def _fill(self, columns: Floats, rows: Rows, span: slice) -> Floats:
         columns[0], columns[-1] = 1, rows.y[span]
-        for out, term in zip(columns[1:], self.terms, strict=False):
-            term.fill(rows.inputs, span, out)
+        inputs = [values[span] for values in rows.inputs]
+        with np.errstate(over="ignore", invalid="ignore"):
+            for out, term in zip(columns[1:], self.terms, strict=False):
+                out[:] = term.values(inputs)
         return columns
+
+    def is_defined(self, rows: Rows) -> Mask:
+        """The rows in which every log, root and ratio exists."""
+        defined = np.ones(len(rows), np.bool_)
+        for factor in {one for term in self.terms for one in term.factors if isinstance(one, Computed)}:
+            defined &= np.isfinite(factor.values(rows.inputs))
+        return defined
 
     def in_model(self, columns: Floats) -> Floats:
         """The part of [1, terms, y] that θ multiplies."""
@@ -97,39 +127,3 @@ class Design:
     @property
     def _block_rows(self) -> int:
         return max(_BLOCK_CELLS // (len(self.terms) + 2), _FEWEST_BLOCK_ROWS)
-
-
-def make_design(columns: Sequence[Column], used: Mask, model: Model) -> tuple[Design, list[Text]]:
-    features, factors = list[Feature](), list[Factor]()
-    notes, baselines = list[tuple[Text, Text]](), list[tuple[Text, Text]]()
-    needs_baseline = not model.no_intercept
-    for j, column in enumerate(columns):
-        feature, feature_notes = make_feature(column, used, model.exact_labels)
-        features.append(feature)
-        notes += [(column.title, note) for note in feature_notes]
-        if not (levels := feature.levels):
-            factors += [Power(j, column.title, exponent) for exponent in range(1, model.degree + 1)]
-            continue
-        # Without an intercept, the first text column's levels stand in for it.
-        first = int(needs_baseline and len(levels) > 1)
-        factors += [Indicator(j, column.title, k, levels[k]) for k in range(first, len(levels))]
-        if first:
-            name, baseline = quoted(column.title), quoted(levels[0])
-            note = Message("The terms of {} are relative to the baseline {}.", name, baseline)
-            baselines.append((column.title, note))
-        needs_baseline = True
-    terms = [Term((factor,)) for factor in factors]
-    if len(terms) > limits.TERMS:
-        raise InputError(
-            Message("The model has {:,} terms, which is past the limit of {:,}.", len(terms), limits.TERMS)
-        )
-    if len(terms) * int(used.sum()) > limits.CELLS:
-        raise InputError(
-            Message(
-                "{:,} terms for each of {:,} rows is past the limit of {:,} cells.",
-                len(terms),
-                int(used.sum()),
-                limits.CELLS,
-            )
-        )
-    return Design(tuple(features), tuple(terms), not model.no_intercept), folded(notes + baselines)

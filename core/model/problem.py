@@ -1,24 +1,30 @@
 """A table and a model, reduced to what fitting needs."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from core.errors import InputError
+from core.formula import Name
+from core.formula.arithmetic import Unary, inverse
 from core.lines import Fate, Fates
-from core.model.design import Design, Rows, make_design
-from core.model.remarks import disguised_targets, unused_columns
-from core.model.rows import check_rows, row_fates, row_notes
+from core.model.coding import make_design
+from core.model.design import Design, Rows
+from core.model.gaps import Gaps, filled, filling_notes, with_fillings
+from core.model.remarks import disguised_targets, percentages, unused_columns
+from core.model.rows import check_rows, row_fates, row_notes, row_weights
 from core.model.selection import Selection, check_selection
+from core.model.terms import Typeset
 from core.model.triangular import TriangularFactor, factorise, triangle, typical_values
 from core.settings import Model
-from core.support.arrays import Floats, frozen
+from core.support.arrays import Floats, Ints, Mask, frozen
 from core.support.memory import require
 from core.support.messages import Message, Text
 from core.support.notes import folded
 from core.support.progress import Progress
-from core.support.wording import count
+from core.support.wording import count, lines_text, sentences
 from core.table import Kind, Table
 
 _HOLDOUT_STREAM = 2
@@ -40,10 +46,30 @@ class Problem:
     held_factor: TriangularFactor | None
     warnings: tuple[Text, ...]  # rows left out, and numbers that could be read another way
     notes: tuple[Text, ...]
+    selection: Selection
+    gaps: Gaps  # that have been filled
+    mean_weight: float  # as they were given
 
     @property
     def parameter_count(self) -> int:
         return len(self.design.titles)
+
+    @cached_property
+    def to_target(self) -> Unary | None:
+        """What takes h back to the target column's own units, where an expression of it is fitted."""
+        return inverse(self.selection.response)
+
+    @property
+    def predicted(self) -> Text:
+        """The name of what predictions are of."""
+        return self.selection.target.label if self.to_target else self.target
+
+    @cached_property
+    def clusters(self) -> Ints:
+        """Each fitted row's cluster, numbered from 0."""
+        assert self.selection.cluster
+        values = self.selection.cluster.values.gather(self.rows.index)
+        return values.rank("dense").to_numpy().astype(np.int64) - 1
 
     @property
     def slopes(self) -> slice:
@@ -68,12 +94,35 @@ class Problem:
         """Each feature's range in the fitted rows, whatever terms are made of it."""
         return [(float(values.min()), float(values.max())) for values in self.rows.inputs]
 
+    def has_terms_of(self, other: "Problem") -> bool:
+        """Whether θ means the same in both, whatever their rows."""
+        mine, theirs = (
+            (one.selection.response, one.design.intercept, one.design.terms) for one in (self, other)
+        )
+        return self is other or mine == theirs
+
+    def left_side(self, typeset: Typeset) -> str:
+        """What goes before an equation for h, where that is not the target's own column."""
+        return "" if isinstance(self.selection.response, Name) else f"{typeset(self.target)} = "
+
     def model_triangle(self, factor: TriangularFactor) -> Floats:
         return factor.r if self.design.intercept else triangle(factor.r[:, 1:])
 
     def shifted_columns(self, rows: Rows) -> Floats:
         """What φ multiplies: one row for each parameter."""
         return self.design.in_model(self.design.columns(rows) - self.factor.shift[:, None])
+
+    def weighted_blocks(self) -> Iterator[tuple[slice, Floats]]:
+        """The shifted [1, terms, y] times √w, for a few rows at a time. Each is overwritten by the next."""
+        for span, columns in self.design.column_blocks(self.rows):
+            columns -= self.factor.shift[:, None]
+            yield span, self.rows.weigh(columns, span)
+
+    def on(self, design: Design, rows: Rows, progress: Progress) -> "Problem":
+        """The problem of fitting some of these rows, perhaps with other terms of the same features."""
+        rows = rows.normalised()
+        factor = factorise(design, rows, typical_values(design, rows), self.target, progress)
+        return replace(self, design=design, rows=rows, factor=factor, held_rows=rows[:0], held_factor=None)
 
     def predict(self, shifted_theta: Floats, shifted_columns: Floats) -> Floats:
         predictions: Floats = shifted_theta @ shifted_columns + self.factor.shift[-1]
@@ -85,49 +134,76 @@ def build_problem(table: Table, selection: Selection, model: Model, seed: int, p
     is_copied = (
         model.holdout
         or model.exclude
-        or any(column.values.null_count() or column.kind is Kind.TEXT for column in selection.columns)
+        or selection.from_formula
+        or selection.condition
+        or any(column.values.null_count() or column.kind is Kind.TEXT for column in selection.all_columns)
     )
-    require(8 * table.rows * (2 * len(selection.columns) if is_copied else 2))
-    fates = row_fates(table, selection, model)
-    check_rows(table, selection, model, fates)
-    complete = fates == Fate.USED
-    design, notes = make_design(selection.features, complete, model)
-    inputs: list[Floats] = []
-    for feature, column in zip(design.features, selection.features, strict=True):
-        progress.report(Message("Gathering the columns"), len(inputs) / len(design.features))
-        inputs.append(feature.encode(column))
-    rows = Rows(tuple(inputs), frozen(selection.target.values.to_numpy()), frozen(np.arange(table.rows)))
-    rows, held_rows = _split(rows if complete.all() else rows[complete], table, model.holdout, seed)
-
-    shift = typical_values(design, rows)
-    factor = factorise(design, rows, shift, selection.target.title, progress)
-    held_factor = (
-        factorise(design, held_rows, shift, selection.target.title, progress) if model.holdout else None
-    )
-    warnings = (
-        *disguised_targets(selection),
-        *row_notes(table, selection, fates),
-        *folded((column.title, column.note) for column in selection.columns if column.note),
-    )
-    notes += unused_columns(table, selection)
+    require(8 * table.rows * (2 * len(selection.all_columns) if is_copied else 2))
+    fates, omissions = row_fates(table, selection, model)
+    check_rows(table, selection, model, fates, omissions)
+    used = fates == Fate.USED
+    design, notes = make_design(selection, used, model)
+    rows, gaps = _gathered(table, selection, design, used, progress)
+    rows, held_rows = _split(rows if used.all() else rows[used], table, model.holdout, seed)
+    warnings = [*disguised_targets(selection), *omissions, *row_notes(table, selection, model, fates)]
+    if model.gaps == "fill":
+        design = with_fillings(design, rows, gaps)
+        rows, held_rows = filled(design, rows, gaps), filled(design, held_rows, gaps)
+        notes += filling_notes(design, gaps, used)
+        warnings += _drop_unfilled(table, fates, rows, held_rows)
+    warnings += folded((column.title, column.note) for column in selection.all_columns if column.note)
+    notes += [*unused_columns(table, selection, model), *percentages(selection)]
     fates[held_rows.index] = Fate.HELD_OUT
-    if held_factor:
-        notes.append(
-            Message(
-                "Held out {} at random; the fit and the scaling use the rest.", count(len(held_rows), "row")
-            )
-        )
+    if len(held_rows):
+        held = count(len(held_rows), "row")
+        notes.append(Message("Held out {} at random; the fit and the scaling use the rest.", held))
+
+    mean_weight = 1.0 if rows.weights is None else float(rows.weights.mean())
+    rows, held_rows, title = rows.normalised(), held_rows.normalised(), selection.title_of(selection.response)
+    shift = typical_values(design, rows)
     return Problem(
-        design,
-        selection.target.label,
-        frozen(fates),
-        rows,
-        factor,
-        held_rows,
-        held_factor,
-        warnings,
-        tuple(notes),
+        design=design,
+        target=selection.target.label if isinstance(selection.response, Name) else title,
+        fates=frozen(fates),
+        rows=rows,
+        factor=factorise(design, rows, shift, title, progress),
+        held_rows=held_rows,
+        held_factor=factorise(design, held_rows, shift, title, progress) if len(held_rows) else None,
+        warnings=tuple(warnings),
+        notes=tuple(notes),
+        selection=selection,
+        gaps=gaps,
+        mean_weight=mean_weight,
     )
+
+
+def _gathered(
+    table: Table, selection: Selection, design: Design, used: Mask, progress: Progress
+) -> tuple[Rows, Gaps]:
+    """Every row of the table, and the gaps in those that are used."""
+    inputs, gaps = list[Floats](), {}
+    for j, feature in enumerate(design.features):
+        progress.report(Message("Gathering the columns"), j / len(design.features))
+        column = selection.binder.columns[feature.key]
+        inputs.append(feature.encode(column))
+        if column.values.null_count() and ((lacking := column.values.is_null().to_numpy()) & used).any():
+            gaps[j] = lacking
+    y, weights = selection.binder.values(selection.response), row_weights(table, selection, used)
+    return Rows(tuple(inputs), frozen(y), frozen(np.arange(table.rows)), weights), gaps
+
+
+def _drop_unfilled(table: Table, fates: Fates, rows: Rows, held_rows: Rows) -> list[Text]:
+    """Settles the fate of any rows that filling has lost, and gives a note on them."""
+    lost = fates == Fate.USED
+    lost[rows.index] = lost[held_rows.index] = False
+    if not lost.any():
+        return []
+    fates[lost] = Fate.LACKING_A_VALUE
+    amount, lines = count(int(lost.sum()), "row"), lines_text(table.lines[lost])
+    note = Message("Left out {} in which a term does not exist once the gaps are filled: {}.", amount, lines)
+    if not len(rows):
+        raise InputError(sentences([Message("No row is left to fit."), note]))
+    return [note]
 
 
 def _split(rows: Rows, table: Table, share: float, seed: int) -> tuple[Rows, Rows]:

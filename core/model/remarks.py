@@ -7,6 +7,7 @@ import numpy as np
 from core.errors import Fix, Remark
 from core.model.defaults import Defaults, default_features, is_category, sample_of
 from core.model.selection import Selection
+from core.settings import Model
 from core.support.arrays import Floats
 from core.support.messages import Message, Text
 from core.support.wording import listing, quoted
@@ -17,12 +18,16 @@ _ALIKE = 0.9999  # a correlation that only rounding keeps from 1
 _MOST_FEATURES = 200
 
 
-def unused_columns(table: Table, selection: Selection) -> Iterator[Remark]:
+def unused_columns(table: Table, selection: Selection, model: Model) -> Iterator[Remark]:
     """Of the columns that the default choice passed over."""
 
     def remark(message: Message, columns: Sequence[Column], fix: Text) -> Remark:
         features = [column for column in table.columns if column in (*selection.features, *columns)]
-        return Remark(message, (Fix(fix, selection.changes(features)),))
+        is_gappy = columns is not defaults.sparse and any(
+            2 * one.values.count() < table.rows for one in columns
+        )
+        filling = {"gaps": "fill"} if is_gappy and model.gaps != "fill" else {}  # or few rows would be left
+        return Remark(message, (Fix(fix, selection.changes(features) | filling),))
 
     defaults = selection.defaults or Defaults(selection.features)
     if sparse := defaults.sparse:
@@ -31,8 +36,10 @@ def unused_columns(table: Table, selection: Selection) -> Iterator[Remark]:
     if identifiers := [column for column in defaults.identifiers if column.values.count() * 2 >= table.rows]:
         message = Message("Not used, as an ID or a row counter: {}.", _names(identifiers))
         yield remark(message, identifiers, Message("Use anyway"))
-    texts = [column for column in table.columns if column not in selection.columns and is_category(column)]
-    if texts and (selection.defaults or _is_nearly_default(table, selection)):
+    texts = [
+        column for column in table.columns if column not in selection.all_columns and is_category(column)
+    ]
+    if texts and not selection.from_formula and (selection.defaults or _is_nearly_default(table, selection)):
         message = Message("Text is not used unless you choose it: {}.", _names(texts))
         yield remark(message, texts, Message("Use the text columns"))
 
@@ -46,7 +53,11 @@ def _is_nearly_default(table: Table, selection: Selection) -> bool:
 def disguised_targets(selection: Selection) -> Iterator[Remark]:
     """Of features that are the target over again: its log, say, or the same in other units."""
     target = selection.target
-    features = [column for column in selection.features if column.kind is Kind.NUMBER][:_MOST_FEATURES]
+    is_law = selection.from_formula and len(selection.features) == 1  # such as y ~ log(x), fitted on purpose
+    if target.kind is Kind.TEXT or is_law:
+        return
+    features = [one for one in selection.features if one.kind is Kind.NUMBER and one is not target]
+    features = features[:_MOST_FEATURES]
     sample = sample_of([target, *features])
     for column, x in zip(features, sample.T[1:], strict=True):
         known = np.isfinite(x + sample[:, 0])
@@ -81,3 +92,10 @@ def _are_alike(x: Floats, y: Floats, least: float) -> bool:
 
 def _names(columns: Sequence[Column]) -> Text:
     return listing([quoted(column.title) for column in columns], 4)
+
+
+def percentages(selection: Selection) -> list[Text]:
+    """A spreadsheet holds such a cell as a hundredth of what it shows, so the units are worth saying."""
+    numeric = (one for one in selection.columns if one.kind is Kind.NUMBER and not one.cells.dtype.is_float())
+    percent = [one for one in numeric if one.cells.head(100).str.contains("%", literal=True).any()]
+    return [Message("In {}, 12% counts as 12, and not as 0.12.", _names(percent))] if percent else []

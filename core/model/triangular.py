@@ -1,6 +1,6 @@
 """The rows, read into a triangular factor from which every later cost and step is computed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -25,11 +25,12 @@ _SAFE_UNEXPLAINED_SHARE = 1e-6
 class TriangularFactor:
     """R of the rows' QR decomposition. Each vector has an entry for each of [1, terms, y]."""
 
-    r: Floats  # upper triangular; rᵀr = CᵀC for C = [1, terms, y] − shift
+    r: Floats  # upper triangular; rᵀr = CᵀC for C = √w ([1, terms, y] − shift)
     shift: Floats
     low: Floats
     high: Floats
     rows: int
+    weight: float  # of them all
 
     @property
     def mean(self) -> Floats:
@@ -44,7 +45,7 @@ class TriangularFactor:
     @property
     def deviation(self) -> Floats:
         """The standard deviation with n."""
-        return np.where(self.constant, 0.0, np.linalg.norm(self.r[1:], axis=0) / np.sqrt(self.rows))
+        return np.where(self.constant, 0.0, np.linalg.norm(self.r[1:], axis=0) / np.sqrt(self.weight))
 
 
 def typical_values(design: Design, rows: Rows) -> Floats:
@@ -69,7 +70,7 @@ def factorise(
             np.maximum(high, columns.max(axis=1), out=high)
             _refuse(np.maximum(np.maximum(-low, high), abs(shift)) > limits.LARGEST_VALUE, names, _TOO_LARGE)
             columns -= shift[:, None]
-            yield columns
+            yield rows.weigh(columns, span)
 
     r = None
     if len(rows) * size > SMALL_CELLS and len(rows) > size:
@@ -80,7 +81,22 @@ def factorise(
             r = triangle(np.hstack([columns, r.T]).T)
     spread = np.where(high > low, high - low, abs(high))
     _refuse((spread > 0) & (spread < limits.SMALLEST_SPREAD), names, _TOO_SMALL)
-    return TriangularFactor(frozen(r), shift, frozen(low), frozen(high), len(rows))
+    weight = len(rows) if rows.weights is None else float(rows.weights.sum())
+    return TriangularFactor(frozen(r), shift, frozen(low), frozen(high), len(rows), weight)
+
+
+def merged(factors: Sequence[TriangularFactor]) -> TriangularFactor:
+    """The factor of all their rows together. They share a shift."""
+    if len(factors) == 1:
+        return factors[0]
+    return TriangularFactor(
+        frozen(triangle(np.vstack([factor.r for factor in factors]))),
+        factors[0].shift,
+        np.min([factor.low for factor in factors], axis=0),
+        np.max([factor.high for factor in factors], axis=0),
+        sum(factor.rows for factor in factors),
+        sum(factor.weight for factor in factors),
+    )
 
 
 def triangle(matrix: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """The cost J(θ) in the units that descent runs in: a loss over the rows, and a penalty."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from core.objective.penalties import Ridge
 from core.objective.quadratic import QuadraticForm, half_squares
 from core.objective.scaling import Scaling
 from core.settings import Cost
-from core.support.arrays import Floats
+from core.support.arrays import Floats, Real
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +44,20 @@ class Objective:
     @property
     def weight(self) -> float:
         return self.options.weight(len(self.problem.rows))
+
+    @property
+    def ridge(self) -> float:
+        return float(self.options.ridge)  # any choice has been made by now
+
+    @property
+    def penalised_loss(self) -> Cost:
+        """The options, less those that do not move the minimum."""
+        return replace(self.options, cost="mean", scale=self.options.scale if self.ridge else "none")
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether it is least squares with no penalty, for which the classical statistics hold."""
+        return self.quadratic is not None and not self.ridge
 
     @property
     def curvatures(self) -> Floats:
@@ -83,8 +97,8 @@ class Objective:
     def gradient(self, scaled_theta: Floats) -> Floats:
         total = self.penalty.gradient(scaled_theta)
         with np.errstate(over="ignore", invalid="ignore"):
-            for x, y in self._blocks(self.problem.rows):
-                total += x @ self.loss.derivative(scaled_theta @ x, y)
+            for x, y, w in self._blocks(self.problem.rows):
+                total += x @ (w * self.loss.derivative(scaled_theta @ x, y))
             return self.weight * total
 
     def distance(self, scaled_theta: Floats) -> float:
@@ -102,15 +116,16 @@ class Objective:
         return converted
 
     def _losses(self, rows: Rows, scaled_thetas: Floats) -> Floats:
-        sums = (np.sum(self.loss.value(scaled_thetas @ x, y), axis=-1) for x, y in self._blocks(rows))
+        sums = (np.sum(w * self.loss.value(scaled_thetas @ x, y), axis=-1) for x, y, w in self._blocks(rows))
         total: Floats = sum(sums, np.zeros(scaled_thetas.shape[:-1]))
         return total
 
-    def _blocks(self, rows: Rows) -> Iterator[tuple[Floats, Floats]]:
-        """The scaled terms, one to a row of the array, and y."""
+    def _blocks(self, rows: Rows) -> Iterator[tuple[Floats, Floats, Real]]:
+        """The scaled terms, one to a row of the array, with y and the weights."""
         design, scaling = self.problem.design, self.scaling
-        for _, columns in design.column_blocks(rows):
-            yield (design.in_model(columns) - scaling.centre[:, None]) / scaling.spread[:, None], columns[-1]
+        for span, columns in design.column_blocks(rows):
+            x = (design.in_model(columns) - scaling.centre[:, None]) / scaling.spread[:, None]
+            yield x, columns[-1], 1.0 if rows.weights is None else rows.weights[span]
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ _LEVEL_RESOLUTION = 1e-5
 
 def build_objective(problem: Problem, options: Cost, progress: Progress) -> Objective:
     scaling, loss = make_scaling(problem, options.scale), LOSSES[options.loss]
-    penalty, weight = Ridge.of(problem, options.ridge), options.weight(len(problem.rows))
+    penalty, weight = Ridge.of(problem, float(options.ridge)), options.weight(len(problem.rows))
     roots = np.sqrt(penalty.strengths)
     exact = solve(problem, roots * scaling.spread, progress)
 

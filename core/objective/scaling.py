@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.model.problem import Problem
+from core.model.triangular import TriangularFactor
 from core.settings import Scale
 from core.support.arrays import Floats, frozen
 
@@ -28,8 +29,9 @@ class Scaling:
         return converted
 
 
-def make_scaling(problem: Problem, scale: Scale) -> Scaling:
-    factor, in_model = problem.factor, problem.design.in_model
+def make_scaling(problem: Problem, scale: Scale, factor: TriangularFactor | None = None) -> Scaling:
+    """The scaling from the problem's rows, or from those of another factor."""
+    factor, in_model = factor or problem.factor, problem.design.in_model
     spreads = {
         "none": np.ones_like(factor.low),
         "standard": factor.deviation * np.sqrt(factor.rows / max(factor.rows - 1, 1)),

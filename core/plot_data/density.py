@@ -7,7 +7,7 @@ import numpy as np
 from core.model.problem import Problem
 from core.support.arrays import Floats, Ints
 
-# A plot's two coordinates, from a block of rows' first feature, y and h(x).
+# A plot's two coordinates, from a block of rows' first numeric feature, y and h(x).
 Coordinates = Callable[[Floats, Floats, Floats], tuple[Floats, Floats]]
 
 
@@ -53,5 +53,5 @@ def _blocks(
         columns -= problem.factor.shift[:, None]
         with np.errstate(over="ignore", invalid="ignore"):
             fitted = problem.predict(shifted_theta, problem.design.in_model(columns))
-            pair = coordinates(problem.rows.inputs[0][span], problem.rows.y[span], fitted)
+            pair = coordinates(problem.rows.inputs[problem.design.across][span], problem.rows.y[span], fitted)
         yield pair

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from core.support.wording import number
 
 _WITHIN_A_DECADE = (1, 2, 5), (1, 3)
@@ -49,3 +51,21 @@ def _tick_text(value: float, digits: int) -> str:
         return number(value, digits + 1)
     mantissa, exponent = f"{value:.{digits}e}".split("e")
     return f"{number(float(mantissa), digits + 1)}e{int(exponent)}"
+
+
+def date_ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
+    """Round years, months or days with their labels, for a range of days since 1970."""
+    if not (max(-low, high) < 1e6 and high - low > 2):
+        return []
+    unit, length = next(one for one in (("Y", 365.25), ("M", 30.44), ("D", 1)) if high - low > 2 * one[1])
+    wanted = (high - low) / length / most
+    step = next((one for one in (1, 2, 3, 6, 12) if one >= wanted), 12) if unit == "M" else 0
+    origin = 1970 if unit == "Y" else 0
+    counts = round_ticks(low / length + origin, high / length + origin, most, 1)
+    if step:
+        counts = [
+            step * k for k in range(math.floor(low / length / step), math.ceil(high / length / step) + 1)
+        ]
+    moments = np.array([round(count) - origin for count in counts], np.int64).astype(f"datetime64[{unit}]")
+    days = moments.astype("datetime64[D]").astype(np.int64).tolist()
+    return [(day, str(moment)) for day, moment in zip(days, moments, strict=True) if low <= day <= high]

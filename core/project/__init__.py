@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from core.errors import InputError
+from core.model.selection import Selection
 from core.project.values import checked_value
 from core.settings import OPTIONS, Settings
 from core.source import Source
@@ -12,6 +13,7 @@ from core.support.wording import quoted
 from core.table import Edit
 
 SUFFIX = ".thetascope"
+SHARED_WITH_PINS = "exclude", "holdout"  # so that models are compared on the same rows
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,16 @@ class Project:
         return replace(self, settings=settings)
 
 
-def as_pins(runs: Iterable[Settings]) -> tuple[Settings, ...]:
-    """The runs' settings as pins, which keep a cost and a solver, and follow the project in the rest."""
-    return tuple(Settings(cost=run.cost, solver=run.solver) for run in runs)
+def as_pins(runs: Iterable[Settings], selection: Selection | None = None) -> tuple[Settings, ...]:
+    """The runs' settings as pins, which keep a model, a cost and a solver. `selection` names their columns.
+
+    A pin follows the project in `SHARED_WITH_PINS`, and in the whole model if it has none of its own.
+    """
+    shared = {name: Settings().get(name) for name in SHARED_WITH_PINS}
+    named = selection.with_terms(selection.terms) if selection else {}
+    return tuple(
+        Settings(model=run.model, cost=run.cost, solver=run.solver).changed(**shared | named) for run in runs
+    )
 
 
 def _checked(name: str, value: object) -> object:

@@ -7,16 +7,20 @@ from operator import attrgetter
 import numpy as np
 
 from core.errors import InputError
+from core.formula import Name, columns_in
 from core.lines import Fate, as_spans, within
 from core.model.selection import Selection, select
 from core.project import Project
-from core.project.columns import with_named_columns
+from core.project.columns import renaming, with_named_columns
 from core.settings import Settings
 from core.support.arrays import Ints
 from core.table import Column, Edit, Table, find_column
 
 _Changes = dict[str, object]
-_NAMES_RESET: _Changes = {"target": None, "features": None, "renames": (), "types": ()}
+_NAMES_RESET: _Changes = dict.fromkeys(
+    ("target", "features", "formula", "where", "weights", "sigma", "cluster")
+)
+_NAMES_RESET |= dict.fromkeys(("renames", "types", "baselines", "tests"), ())
 
 
 def leaving_out(settings: Settings, table: Table, lines: Ints) -> _Changes:
@@ -48,10 +52,12 @@ def taking_as_header(settings: Settings, table: Table, line: int) -> _Changes:
 def predicting(settings: Settings, table: Table, target: str) -> _Changes:
     """The changes that take another target. The old one, often its twin, does not become a feature."""
     try:
-        features = select(table, settings.model).features
+        selection = select(table, settings.model)
     except InputError:
         return {"target": target, "features": None}
-    return {"target": target, "features": tuple(column.key for column in features if column.key != target)}
+    return selection.with_terms(
+        (term for term in selection.terms if target not in columns_in(*term)), Name(target)
+    )
 
 
 def using(settings: Settings, table: Table, columns: Sequence[Column], on: bool) -> _Changes:
@@ -71,17 +77,15 @@ def using(settings: Settings, table: Table, columns: Sequence[Column], on: bool)
 def with_name(project: Project, table: Table, column: Column, name: str) -> Project:
     """The same model, edits and types, with the column under another name."""
     project = with_named_columns(project, table)
-    reading, model, schema = project.settings.reading, project.settings.model, project.source.schema
+    reading, schema = project.settings.reading, project.source.schema
 
     def new(key: str) -> str:
         return name if key == column.key else key
 
     renames = (f"{one.file_name}={new(one.key)}" for one in table.columns if new(one.key) != one.file_name)
-    settings = project.settings.changed(
+    settings = renaming(project.settings, table, column, name).changed(
         renames=tuple(renames),
         types=tuple(f"{new(key)}={kind}" for key, kind in _types(reading.types, table).items()),
-        target=model.target and new(model.target),
-        features=model.features and tuple(map(new, model.features)),
     )
     schema = schema and replace(
         schema,
@@ -92,7 +96,10 @@ def with_name(project: Project, table: Table, column: Column, name: str) -> Proj
         Edit(edit.row, edit.values and {new(key): value for key, value in edit.values.items()})
         for edit in project.edits
     )
-    return replace(project, source=replace(project.source, schema=schema), settings=settings, edits=edits)
+    pins = tuple(renaming(pin, table, column, name) for pin in project.pins)
+    return replace(
+        project, source=replace(project.source, schema=schema), settings=settings, pins=pins, edits=edits
+    )
 
 
 def with_type(
@@ -102,10 +109,19 @@ def with_type(
     types = _types(project.settings.reading.types, table) | {column.key: kind}
     settings = project.settings.changed(types=tuple(f"{key}={one}" for key, one in types.items() if one))
     if selection and column in selection.features:
-        features = (one for one in selection.features if one is not column or kind != "id")
-        settings = settings.changed(**selection.changes(features), start=settings.solver.portable_start)
+        # A log or a power would mean nothing for the new type.
+        terms = [
+            term
+            for term in selection.terms
+            if column.key not in columns_in(*term) or (kind != "id" and Name(column.key) in term)
+        ]
+        if kind != "id" and not any(Name(column.key) in term for term in terms):
+            terms.append((Name(column.key),))
+        settings = settings.changed(**selection.with_terms(terms), start=settings.solver.portable_start)
     elif selection and column is selection.target and kind in ("id", "category"):
-        settings = settings.changed(target=None, features=None, start=settings.solver.portable_start)
+        settings = settings.changed(
+            target=None, features=None, formula=None, start=settings.solver.portable_start
+        )
     if schema := project.source.schema:  # or the type that it was saved with would hold
         schema = replace(
             schema, types={key: one for key, one in schema.types.items() if key != column.file_name}

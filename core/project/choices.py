@@ -12,7 +12,7 @@ from core.support.wording import quoted
 from core.table import Edit
 
 _Value = TypeVar("_Value")
-_GROUPS, _PINNED_GROUPS = tuple(vars(Settings())), ("cost", "solver")
+_GROUPS, _PINNED_GROUPS = tuple(vars(Settings())), ("model", "cost", "solver")
 
 
 class Damaged(Exception):

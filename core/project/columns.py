@@ -5,16 +5,22 @@ from contextlib import suppress
 from dataclasses import replace
 
 from core.errors import InputError
+from core.formula.parsing import renamed
+from core.model.coding import baselines
 from core.model.selection import select
 from core.project import Project
 from core.schema import Schema
+from core.settings import Model, Settings
 from core.table import Column, Table
 
 
 def columns_in_use(project: Project, table: Table) -> list[Column]:
-    """The columns of the model and of any edited points, in the table's order. Raises InputError."""
+    """The columns of the models and of any edited points, in the table's order. Raises InputError."""
     edited = {key for edit in project.edits for key in edit.values or ()}
-    modelled = select(table, project.settings.model).columns
+    modelled = set(select(table, project.settings.model).all_columns)
+    for pin in project.pins:
+        with suppress(InputError):  # it is refused in the same words when it is run
+            modelled.update(select(table, pin.model).all_columns if pin.model != Model() else ())
     return [column for column in table.columns if column in modelled or column.key in edited]
 
 
@@ -25,6 +31,8 @@ def schema_of(project: Project, table: Table, columns: Collection[Column]) -> Sc
         {column.file_name: column.type for column in columns if not column.question},
     )
     schema = Schema(project.settings.reading, types)
+    if model.formula:
+        return schema
     try:
         selection = select(table, model)
     except InputError:  # the project is refused in the same words when it is opened
@@ -39,13 +47,55 @@ def schema_of(project: Project, table: Table, columns: Collection[Column]) -> Sc
 
 
 def with_named_columns(project: Project, table: Table) -> Project:
-    """The same model, with each column that it gives by position or loosely under its own name."""
+    """The same models, with each column under its own name, and no mention of an unused one."""
+    pins = tuple(pin if pin.model == Model() else _named(pin, table, is_pin=True) for pin in project.pins)
+    return replace(project, settings=_named(project.settings, table, is_pin=False), pins=pins)
 
+
+def renaming(settings: Settings, table: Table, column: Column, name: str) -> Settings:
+    """The settings of `with_named_columns`, wherever they name that column."""
+    model = settings.model
+
+    def new(key: str) -> str:
+        return name if table.named(key) is column else key
+
+    def in_text(text: str | None) -> str | None:
+        return text and (new(text) if table.named(text) else renamed(text, new))
+
+    def before_level(choice: str) -> str:
+        return name + choice[len(column.key) :] if choice.startswith(f"{column.key}=") else choice
+
+    return settings.changed(
+        target=model.target and new(model.target),
+        features=model.features and tuple(map(new, model.features)),
+        baselines=tuple(map(before_level, model.baselines)),
+        tests=tuple(
+            in_text(text) if before_level(text) == text else before_level(text)
+            for text in settings.inference.tests
+        ),
+        **{one: in_text(settings.get(one)) for one in ("formula", "where", "weights", "sigma", "cluster")},
+    )
+
+
+def _named(settings: Settings, table: Table, is_pin: bool) -> Settings:
     def key(name: str) -> str:
         with suppress(InputError):
             return table.column(name).key
         return name
 
-    model = project.settings.model
-    target, features = model.target and key(model.target), model.features and tuple(map(key, model.features))
-    return project.changed(target=target, features=features)
+    model = settings.model
+    changes: dict[str, object] = {
+        one: key(name) for one in ("target", "sigma", "cluster") if (name := settings.get(one))
+    }
+    changes["features"] = model.features and tuple(map(key, model.features))
+    with suppress(InputError):
+        selection = select(table, model)
+        levels = baselines(selection, model).items()
+        changes["baselines"] = tuple(
+            f"{one.key}={level}" for one, level in levels if one in selection.features
+        )
+        if model.formula:  # a dot would mean other columns once only these are carried
+            changes["formula"] = selection.formula
+        elif is_pin:
+            changes |= selection.with_terms(selection.terms)
+    return settings.changed(**changes)

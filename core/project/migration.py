@@ -5,7 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from core.errors import InputError
-from core.project import Project
+from core.formula.expansion import with_degree
+from core.lines import Fate
+from core.model.coding import written_terms
+from core.model.rows import row_fates
+from core.model.selection import select
+from core.project import Project, as_pins
 from core.project.choices import part
 from core.project.columns import columns_in_use, schema_of
 from core.support.progress import Progress
@@ -27,7 +32,12 @@ def with_explicit_columns(project: Project, progress: Progress) -> Project:
                 project = literal
                 table = read_table(project.source, project.settings.reading, progress, as_written=True)
         table = _with_old_defaults(project, table)
+        project = _with_old_powers(project, table)
         schema = schema_of(project, table, columns_in_use(project, table))
+        pins = (
+            replace(pin, model=project.settings.model) for pin in project.pins
+        )  # they had none of their own
+        project = replace(project, pins=as_pins(pins, select(table, project.settings.model)))
         return replace(project, source=replace(project.source, schema=schema))
     return project
 
@@ -48,6 +58,18 @@ def _taken_literally(project: Project, table: Table) -> Project:
             settings = settings.added(not_missing=table.gap_codes)
     settings = settings.added(include=tuple(doubt.span for doubt in table.ledger.doubts))
     return replace(project, settings=settings)
+
+
+def _with_old_powers(project: Project, table: Table) -> Project:
+    """Version 1 raised even a column of two values to the degree, which now takes a formula."""
+    model = project.settings.model
+    selection = select(table, model)
+    old = with_degree(selection.terms, model.degree, False, lambda one: not selection.binder.is_category(one))
+    if model.degree == 1 or old == written_terms(
+        selection, row_fates(table, selection, model)[0] == Fate.USED, model
+    ):
+        return project
+    return project.changed(**selection.with_terms(old), degree=1)
 
 
 def _with_old_defaults(project: Project, table: Table) -> Table:

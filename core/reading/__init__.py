@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from core.errors import InputError, LowerCase, system_reason
-from core.lines import Fate, within
+from core.errors import Fix, InputError, LowerCase, Remark, system_reason
+from core.lines import Fate, as_spans, within
 from core.reading.columns import with_types
 from core.reading.extract import read_extract
 from core.reading.gaps import codes_in_use, with_doubts_about_codes, without_codes_in_text
@@ -45,6 +45,11 @@ def read_table(
         beside = []
         for reading in source.beside:
             read, other = _grid(reading, Reading(decimal=options.decimal), progress, most_rows, as_text)
+            for sheet in other.sheets:  # x and y may be in one archive or workbook
+                if grid.repeats(other):
+                    other = _grid(
+                        read, Reading(decimal=options.decimal, sheet=sheet), progress, most_rows, as_text
+                    )[1]
             beside.append(read)
             reading = source
             grid = grid.beside(other, read.label)
@@ -91,6 +96,7 @@ def _without_summaries(columns: Sequence[Column], grid: Grid, options: Reading) 
         return list(columns), replace(grid, ledger=ledger)
     cells = ([column.cell(row) for column in columns] for row in rows.tolist())
     ledger = ledger.set_aside(grid.lines[rows], Fate.SUMMARY, cells)
-    note = Message("The summary on {} is not counted as data.", lines_text(grid.lines[rows]))
+    text = Message("The summary on {} is not counted as data.", lines_text(grid.lines[rows]))
+    note = Remark(text, (Fix(Message("Use as data"), {"include": as_spans(grid.lines[rows])}, adds=True),))
     grid = replace(grid, lines=grid.lines[~summaries], ledger=ledger, notes=(*grid.notes, note))
     return [column.of_rows(~summaries) for column in columns], grid

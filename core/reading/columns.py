@@ -25,6 +25,7 @@ from core.table import Column, Kind, as_strings
 
 _Result = TypeVar("_Result")
 _MANY_ROWS = 20_000
+_EARLIEST_DAY = 1_000  # of a spreadsheet, in 1902; smaller numbers are measurements
 _SPREADSHEET_EPOCH = 25_569  # 1970-01-01 as a spreadsheet counts days
 
 
@@ -217,5 +218,9 @@ def _plainly(cells: pl.Series) -> pl.Series:
     text, number = pl.first(), pl.first().cast(pl.Float64, strict=False)
     seconds = pl.when(number < 100_000).then((number - _SPREADSHEET_EPOCH) * 86_400).otherwise(number)
     moment = pl.from_epoch(seconds.round().cast(pl.Int64, strict=False)).dt.strftime("%Y-%m-%d %H:%M:%S")
-    plain = pl.when(text.str.contains("^[12][0-9]{3}$")).then(text + "-01").when(number.is_between(1, 1e10))
+    plain = (
+        pl.when(text.str.contains("^[12][0-9]{3}$"))
+        .then(text + "-01")
+        .when(number.is_between(_EARLIEST_DAY, 1e10))
+    )
     return cells.to_frame().select(plain.then(moment).otherwise(text)).to_series()

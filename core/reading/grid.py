@@ -12,6 +12,7 @@ from core.lines import Fate, Ledger
 from core.reading.asides import without_asides
 from core.reading.body import read_body
 from core.reading.formats import Delimited, Typed, unpack
+from core.reading.identifiers import is_id_name
 from core.reading.layout import Layout, NumberType, find_layout
 from core.reading.records import SPACED
 from core.reading.snapshot import Buffer
@@ -20,7 +21,8 @@ from core.settings import Reading
 from core.support.arrays import Ints
 from core.support.messages import Message, Text
 from core.support.progress import Progress
-from core.support.wording import count
+from core.support.wording import count, quoted
+from core.table import as_strings
 
 _SMALL_BYTES = 200_000
 
@@ -40,10 +42,12 @@ class Grid:
 
     def beside(self, other: "Grid", label: Text) -> "Grid":
         """The grid with the other's columns at its right."""
+        if self.repeats(other):
+            raise InputError(Message("{} beside it is the same table.", label))
         if len(other.lines) != len(self.lines):
             rows = count(len(self.lines), "row")
             raise InputError(Message("it has {}, but {} beside it has {:,}.", rows, label, len(other.lines)))
-        width = len(self.names)
+        other, width = self._matched(other, label), len(self.names)
         return replace(
             self,
             names=self.names + other.names,
@@ -51,8 +55,40 @@ class Grid:
             bare={**self.bare, **{width + j: kind for j, kind in other.bare.items()}},
             categories=self.categories | {width + j for j in other.categories},
             how_read=(*self.how_read, Message("beside {}", label)),
-            notes=self.notes + other.notes,
+            notes=tuple(dict.fromkeys(self.notes + other.notes)),
         )
+
+    def repeats(self, other: "Grid") -> bool:
+        return len(self.cells) == len(other.cells) and all(map(pl.Series.equals, self.cells, other.cells))
+
+    def _matched(self, other: "Grid", label: Text) -> "Grid":
+        """The other grid in this one's order, less the column that names the rows in both, if any does."""
+        for j, name in enumerate(other.names):
+            if not (name and name in self.names):
+                continue
+            mine, theirs = (as_strings(one) for one in (self.cells[self.names.index(name)], other.cells[j]))
+            if not (mine.is_unique().all() and theirs.is_unique().all()):
+                continue
+            if not mine.sort().equals(theirs.sort()):
+                is_text = mine.cast(pl.Float64, strict=False).count() == 0
+                if is_text or is_id_name(name):
+                    raise InputError(
+                        Message("its {} names other rows than that of {} does.", quoted(name), label)
+                    )
+                continue
+            order, kept = (
+                theirs.arg_sort().gather(mine.arg_sort().arg_sort()),
+                [k for k in range(len(other.names)) if k != j],
+            )
+            return replace(
+                other,
+                names=[other.names[k] for k in kept],
+                cells=[other.cells[k].gather(order) for k in kept],
+                bare={new: other.bare[k] for new, k in enumerate(kept) if k in other.bare},
+                categories=frozenset(new for new, k in enumerate(kept) if k in other.categories),
+                notes=(*other.notes, Message("The rows of {} are matched by {}.", label, quoted(name))),
+            )
+        return other
 
 
 def read_grid(

@@ -14,6 +14,7 @@ _ID = re.compile(r"(?i:(^|[\W_])[pu]?id([\W_]?(no\.?|number))?)$|[a-z]I[dD]$|(�
 _COUNTER = re.compile(
     r"(?i)((s|sl|sr|serial|row|obs)[\W_]*)?(no|nr|num|number)\.?|index|idx|rows?|obs|#|序号"
 )
+_NUMBERED = re.compile(r"(?i)[\W_](no|nr|code)\.?\s*$")
 
 
 def with_identifiers_marked(columns: Sequence[Column], has_header: bool) -> list[Column]:
@@ -27,6 +28,10 @@ def with_identifiers_marked(columns: Sequence[Column], has_header: bool) -> list
         return is_row_name or 2 * column.values.count() < len(column.values)
 
     return [replace(column, incidental=True) if is_incidental(column) else column for column in columns]
+
+
+def is_id_name(name: str) -> bool:
+    return bool(_ID.search(name.strip()))
 
 
 def _are_distinct_and_whole(column: Column) -> bool:
@@ -45,9 +50,17 @@ def _are_codes(cells: pl.Series) -> bool:
 
 def _is_identifier(name: str, values: pl.Series) -> bool:
     """Whether these are whole numbers under an ID's name, or a count of the rows under a counter's."""
-    is_id, is_counter = _ID.search(name.strip()), _COUNTER.fullmatch(name.strip())
-    if not ((is_id or is_counter) and values.dtype.is_float() and (values % 1 == 0).all()):
+    is_id, is_counter, is_numbered = (
+        is_id_name(name),
+        _COUNTER.fullmatch(name.strip()),
+        _NUMBERED.search(name),
+    )
+    if not ((is_id or is_counter or is_numbered) and values.dtype.is_float() and (values % 1 == 0).all()):
         return False
     # A counter may have gaps, where rows were deleted, and be out of order, where they were sorted.
     known = values.drop_nulls().sort()
-    return bool(is_id) or (known.is_unique().all() and known.diff().median() == 1)
+    if is_numbered and not (is_id or is_counter):  # a measurement would be round, or vary in length
+        lengths = {len(f"{end:.0f}") for end in known.gather([0, -1])}
+        is_code = len(lengths) == 1 and min(lengths) > 3 and (known % 10 != 0).any()
+        return is_code and len(known) > 7 and known.is_unique().all()
+    return is_id or (known.is_unique().all() and known.diff().median() == 1)

@@ -84,7 +84,8 @@ def _read_head(data: Buffer, options: Reading) -> tuple[list[str], str, list[Rec
     rest = ["\n"] * len(lines[:skipped]) + lines[skipped:]
     separator = choose_separator(rest, SEPARATORS.get(options.separator or "", declared))
     # What is skipped is free text, in which a quote opens nothing.
-    records = list(split([line.replace('"', "") for line in lines[:skipped]] + lines[skipped:], separator))
+    above = [line.replace('"', "") if line.count('"') % 2 else line for line in lines[:skipped]]
+    records = list(split(above + lines[skipped:], separator))
     if declared:
         records[0] = Record(0, 1, [f"# {lines[0].strip()}"])
     check_shape(0, max(len(record.raw) for record in records))

@@ -22,6 +22,7 @@ _ODD = 0.3  # which is enough for a row that stands out anyway
 _CLOSING_ROWS, _MOST_COLUMNS, _SAMPLE = 12, 30, 2_000
 _MANY_ROWS = 20_000  # among which a mean could not move the fit
 _LARGEST_GROUP = 4_096
+_FEWEST_PARTS = 8
 _POWERS = 10.0 ** np.arange(12)
 _NEAR = 0.02  # a national total may count a few places that the table does not list
 # Ordinary rows often equal the others' median or extremes, so those explain a row but prove nothing.
@@ -139,6 +140,22 @@ def _totals_elsewhere(table: _Table, taken: Mask, totals: Floats) -> Iterator[tu
             if chance < _DOUBTFUL:
                 yield row, match.settles(chance)
                 return
+    for row in (0, len(taken) - 1):
+        parts = ~taken
+        parts[row] = False
+        if not taken[row] and _outweighs_the_rest(table, row, parts, totals):
+            yield row, False
+            return
+
+
+def _outweighs_the_rest(table: _Table, row: int, parts: Mask, totals: Floats) -> bool:
+    """Whether it could be the total of more rows than are listed, as a country is of some of its states."""
+    own = table.row(row)
+    shares = own / (totals - own)
+    if np.count_nonzero(shares > 1) < 2 or parts.sum() < _FEWEST_PARTS or not table.has_own_label(row):
+        return False
+    shares = shares[(shares > 1) & (np.fmin.reduce(table.sample(parts)) >= 0)]
+    return len(shares) > 1 and bool(shares.max() < 3 * shares.min())
 
 
 @dataclass(frozen=True)
@@ -198,7 +215,7 @@ def _as_statistic(table: _Table, row: int, parts: Mask) -> _Match | None:
     if statistic in _COMMON:
         return _Match(1, True)
     sample = table.sample(parts) + 0 * own
-    sample -= np.nanmean(sample, axis=0)
+    sample -= np.nansum(sample, axis=0) / np.isfinite(sample).sum(axis=0)
     slopes = np.nansum(sample * np.nan_to_num(sample[:, filled[:1]]), axis=0)
     alone = np.minimum(windows / np.sqrt(np.nansum(sample**2, axis=0) / len(sample)), 1)
     return _Match(_jointly(alone, windows, sample, slopes), True)

@@ -17,6 +17,7 @@ from core.settings.options import (
     real,
     setting,
     start_point,
+    strength,
     whole,
 )
 from core.support import limits
@@ -28,6 +29,8 @@ Scale = Literal["none", "standard", "standard-n", "range"]
 Method = Literal["batch", "sgd", "normal"]
 Schedule = Literal["constant", "decay"]
 Start = Literal["zeros", "random"]
+Errors = Literal["classical", "hc1", "hc3"]
+Strength = float | Literal["auto"]
 
 COLUMN_TYPES = "number", "category", "date", "id"
 
@@ -100,12 +103,36 @@ class Model:
     features: tuple[str, ...] | None = setting(
         None, "--feature", "Features", "A column to predict from. θ keeps their order.",
         parse=str, metavar="COL", repeated=True, automatic="the other numeric columns")
+    formula: str | None = setting(
+        None, "--formula", "Formula", "The target and the terms, as in log(y) ~ a + b^2 + a:C(group).",
+        parse=str, metavar="TEXT", automatic="the target and the features")
     exclude: tuple[str, ...] = setting(
         (), "--exclude", "Excluded lines", "A line of the file, or a range such as 15-18, to leave out.",
         parse=line_span, metavar="LINE", repeated=True, automatic="none")
+    where: str | None = setting(
+        None, "--where", "Filter",
+        'Keep the rows in which this holds, as in size == 1 and region != "north".',
+        parse=str, metavar="TEXT", automatic="every row")
+    weights: str | None = setting(
+        None, "--weights", "Weights", "How much each row counts: a column, or arithmetic such as 1/income.",
+        parse=str, metavar="TEXT", suggestions={}, automatic="equal")
+    sigma: str | None = setting(
+        None, "--sigma", "Error bars", "The column of known standard deviations of y. The weights are 1/σ².",
+        parse=str, metavar="COL", suggestions={}, automatic="none")
+    cluster: str | None = setting(
+        None, "--cluster", "Clusters", "The column that groups rows whose errors go together.",
+        parse=str, metavar="COL", suggestions={}, automatic="none")
+    gaps: Literal["drop", "fill"] = setting(
+        "drop", "--gaps", "Gaps", "A filled gap takes the training median, or a category of its own.",
+        choices={"drop": "Leave the row out", "fill": "Fill them"})
     degree: int = setting(
         1, "--degree", "Degree", "Fit the powers of each numeric feature up to this one.",
         parse=whole(1, limits.DEGREE), metavar="D")
+    products: bool = setting(
+        False, "--products", "Products", "Let the degree add the products of different features too.")
+    baselines: tuple[str, ...] = setting(
+        (), "--baseline", "Baseline", "The level of a category that its other levels are compared with.",
+        parse=pair("COL=LEVEL"), metavar="COL=LEVEL", repeated=True, automatic="the first in sorted order")
     no_intercept: bool = setting(
         False, "--no-intercept", "No intercept", "Leave out the constant term, so that h(0) = 0.")
     exact_labels: bool = setting(
@@ -129,10 +156,10 @@ class Cost:
     loss: str = setting(
         "squares", "--loss", "Loss", "What each row adds to the cost.",
         choices={name: loss.label for name, loss in LOSSES.items()})
-    ridge: float = setting(
-        0.0, "--ridge", "Ridge λ", "The penalty on each scaled θ², the intercept excepted.",
-        parse=real(phrase("from 0 to 1e100"), lambda penalty: 0 <= penalty <= limits.LARGEST_VALUE),
-        metavar="L")
+    ridge: Strength = setting(
+        0.0, "--ridge", "Ridge λ",
+        "The penalty on each scaled θ², the intercept excepted. With auto, cross-validation chooses it.",
+        parse=strength, suggestions={"0": "0", "auto": phrase("auto")}, metavar="L|auto")
 
     def weight(self, rows: int) -> float:
         """What the sum over that many rows is multiplied by."""
@@ -180,7 +207,7 @@ class Solver:
         parse=start_point, suggestions={"zeros": phrase("zeros"), "random": phrase("random")},
         metavar="zeros|random|V0,V1,...", methods=_DESCENT)
     seed: int = setting(
-        0, "--seed", "Seed", "Repeats the shuffle, the random start and the held-out rows.",
+        0, "--seed", "Seed", "Repeats the shuffle, the random start, the held-out rows and the folds.",
         parse=whole(0, 2**32 - 1), metavar="S")
 
     @property
@@ -191,23 +218,44 @@ class Solver:
     def portable_start(self) -> Start:
         """The start for other terms or units, to which one given as numbers does not carry over."""
         return self.start if isinstance(self.start, str) else "zeros"
+
+
+@dataclass(frozen=True)
+class Inference:
+    """How far the fit is to be trusted. None of this moves θ, unless λ is chosen by the folds."""
+
+    errors: Errors = setting(
+        "classical", "--errors", "Standard errors", "Robust errors hold where the spread of y is uneven.",
+        choices={"classical": "Classical", "hc1": "Robust (HC1)", "hc3": "Robust (HC3)"})
+    tests: tuple[str, ...] = setting(
+        (), "--test", "Joint test", "A term to test for being 0, with the others that are named.",
+        parse=str, metavar="TERM", repeated=True, automatic="none")
+    folds: int | None = setting(
+        None, "--folds", "Folds", "Cross-validate: predict each of this many parts from the others.",
+        parse=whole(2, limits.FOLDS), metavar="K", automatic="none, or 5 to choose λ")
 # fmt: on
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The four groups, in the order that data passes through them."""
+    """The groups, in the order that data passes through them."""
 
     reading: Reading = field(default_factory=Reading)
     model: Model = field(default_factory=Model)
     cost: Cost = field(default_factory=Cost)
     solver: Solver = field(default_factory=Solver)
+    inference: Inference = field(default_factory=Inference)
 
     def get(self, name: str) -> Any:
         return getattr(getattr(self, GROUP_OF[name]), name)
 
     def changed(self, **changes: object) -> "Settings":
+        """A formula takes the place of a target and features, and the other way round."""
         groups = dict(vars(self))
+        if changes.get("formula"):
+            changes = {"target": None, "features": None} | changes
+        elif changes.get("target") is not None or changes.get("features") is not None:
+            changes = {"formula": None} | changes
         for name, value in changes.items():
             groups[GROUP_OF[name]] = replace(groups[GROUP_OF[name]], **{name: value})
         return Settings(**groups)

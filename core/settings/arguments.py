@@ -1,6 +1,7 @@
 """The command-line options that both commands share, built from the settings' declarations."""
 
 import argparse
+import os
 import re
 import shlex
 import sys
@@ -53,7 +54,10 @@ def parse(
             words[-1] += f"={word}"
         else:
             words.append(word)
-    arguments = parser.parse_args(words)
+    arguments, unknown = parser.parse_known_args(words)
+    if unknown:
+        hint = ". A second file of columns follows --beside" if os.path.isfile(unknown[0]) else ""  # noqa: PTH113
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
     given = {
         name: tuple(value) if isinstance(value, list) else value
         for name, value in vars(arguments).items()
@@ -77,7 +81,9 @@ def _words(name: str, value: object) -> list[str]:
     if option.repeated and isinstance(value, tuple):
         words = [word for item in value for word in (option.flag, _quoted(item))]
         return words or ["--unset", option.flag[2:]]
-    return [option.flag, as_text(value).replace(" ", "")]
+    if isinstance(value, bool):
+        return [option.flag] if value else ["--unset", option.flag[2:]]
+    return [option.flag, _quoted(value) if isinstance(value, str) else as_text(value).replace(" ", "")]
 
 
 def _quoted(text: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from core.support.limits import LARGEST_VALUE
 from core.support.messages import Message, Text, phrase
 
 
@@ -76,6 +77,12 @@ def whole(lowest: int, highest: int) -> Callable[[str], int]:
     expected = phrase("a whole number from {:,} to {:,}")
     parse = real(expected, lambda value: value.is_integer() and lowest <= value <= highest, lowest, highest)
     return lambda text: int(parse(re.sub(r",(?=\d{3}(,|$))", "", text.strip())))
+
+
+def strength(text: str) -> float | str:
+    """A penalty's λ."""
+    parse = real(phrase("from 0 to 1e100, or auto"), lambda value: 0 <= value <= LARGEST_VALUE)
+    return text if text == "auto" else parse(text)
 
 
 def start_point(text: str) -> str | tuple[float, ...]:

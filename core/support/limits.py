@@ -14,6 +14,11 @@ PINS = 10
 TERMS = 2_000
 LEVELS = 500
 DEGREE = 30
+FORMULA_LENGTH = 50_000  # characters
+FORMULA_DEPTH = 30
+FORMULA_OPERATIONS = 200  # in one piece of arithmetic
+CROSSED_CATEGORIES = 6  # in one term
+FOLDS = 1_000
 # Sums of squares of such numbers stay well inside float64.
 LARGEST_VALUE = 1e100
 SMALLEST_SPREAD = 1e-100

@@ -1,18 +1,22 @@
 """Sets of runs worth seeing together, and names that tell them apart."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.descent.run import Run
+from core.formula import Name
+from core.formula.spelling import as_formula
 from core.objective.convergence import STOCHASTIC_TOLERANCE
+from core.project import SHARED_WITH_PINS, as_pins
 from core.rules import RULES
-from core.settings import GROUP_OF, OPTIONS, Settings
+from core.settings import GROUP_OF, OPTIONS, Model, Settings
 from core.study import Study, revise
 from core.support.messages import Message, Text, phrase
 from core.support.progress import Progress
-from core.support.wording import clauses, count, number, vector
+from core.support.wording import clauses, count, number, one_line, vector
 
 _IN_THE_METHOD = ("method", "batch_size", "rule")
+_IN_THE_TERMS = ("target", "features", "formula")
 _SHORT_NAMES = {"batch": phrase("Batch"), "sgd": phrase("Stochastic"), "normal": phrase("Normal equation")}
 
 
@@ -42,41 +46,77 @@ def departures(settings: Settings, names: Sequence[str]) -> str:
     return str(clauses(_describe(name, settings.get(name)) for name in changed))
 
 
-def pinned_runs(
-    study: Study, pins: Sequence[Settings], progress: Progress, every_step: bool = True
-) -> list[Run]:
-    """The pins' runs, not yet started, on the study's rows and terms. Raises InputError."""
+def pinned_studies(study: Study, pins: Sequence[Settings], progress: Progress) -> list[Study]:
+    """The pins on the study's table. Raises InputError."""
+    studies = [study]
+    for pin in pins:
+        settings = _as_settings(pin, study)
+        # Each starts from the last that has its model, so that they share what they can.
+        nearest = next((one for one in reversed(studies) if one.settings.model == settings.model), study)
+        studies.append(revise(nearest, settings, progress))
+        if refusal := studies[-1].refusal:
+            raise refusal
+    return studies[1:]
+
+
+def _as_settings(pin: Settings, study: Study) -> Settings:
     assert study.problem
-    current, size, runs = study.settings, study.problem.parameter_count, []
-    for settings in pins:  # each starts from the one before, so that they share what they can
-        study = revise(study, _on_the_model_of(settings, current, size), progress)
-        runs.append(study.new_run(every_step))
-    return runs
-
-
-def _on_the_model_of(pinned: Settings, current: Settings, parameters: int) -> Settings:
-    """A pinned run's cost and solver, on the rows and terms that are open now."""
-    settings = replace(current, cost=pinned.cost, solver=pinned.solver)
+    current, start = study.settings, pin.solver.start
+    settings = replace(current, cost=pin.cost, solver=pin.solver).changed(tests=())
     if current.model.holdout:  # the seed picks the rows
         settings = settings.changed(seed=current.solver.seed)
-    start = pinned.solver.start
-    return settings if isinstance(start, str) or len(start) == parameters else settings.changed(start="zeros")
+    if _has_own_model(pin, study):
+        return replace(settings, model=pin.model).changed(
+            **{one: current.get(one) for one in SHARED_WITH_PINS}
+        )
+    fits = isinstance(start, str) or len(start) == study.problem.parameter_count
+    return settings if fits else settings.changed(start="zeros")
+
+
+def _has_own_model(pin: Settings, study: Study) -> bool:
+    named, as_given = (as_pins([study.settings], selection)[0] for selection in (study.selection, None))
+    return pin.model not in (Model(), named.model, as_given.model)
+
+
+def study_names(studies: Sequence[Study]) -> list[str]:
+    return run_names([as_pins([study.settings], study.selection)[0] for study in studies])
 
 
 def run_names(runs: Sequence[Settings]) -> list[str]:
     """A name for each run that says what sets it apart from the others that the setting applies to."""
     if any(run.solver.schedule for run in runs):  # otherwise it only follows from α
         runs = [run.changed(schedule=run.solver.schedule_in_effect) for run in runs]
-    names = [name for name in OPTIONS if GROUP_OF[name] in ("cost", "solver") and name not in _IN_THE_METHOD]
+    groups, folded = ("model", "cost", "solver"), (*_IN_THE_METHOD, *_IN_THE_TERMS)
+    names = [name for name in OPTIONS if GROUP_OF[name] in groups and name not in folded]
+    terms = _terms_apart([run.model for run in runs])
     differing = [name for name in names if len({run.get(name) for run in runs if run.applies(name)}) > 1]
     methods_differ = len({_method(run) for run in runs}) > 1
     described = []
-    for run in runs:
+    for run, own_terms in zip(runs, terms, strict=True):
         own = [name for name in differing if run.applies(name)]
         chosen = [name for name in own if run.get(name) is not None or name not in ("alpha", "tolerance")]
-        parts = [_describe(name, run.get(name)) for name in chosen or own]
+        parts = list(filter(None, [own_terms, *(_describe(name, run.get(name)) for name in chosen or own)]))
         described.append(str(clauses([_method(run), *parts] if methods_differ or not parts else parts)))
     return described
+
+
+def _terms_apart(models: Sequence[Model]) -> list[str]:
+    """Each model's target and terms, less what they all share. Empty if they share everything."""
+    if len({(model.target, model.features, model.formula) for model in models}) == 1:
+        return [""] * len(models)
+    formulas = [
+        model.formula or as_formula(Name(model.target or "y"), [(Name(key),) for key in model.features or ()])
+        for model in models
+    ]
+    targets, _, sums = zip(*(formula.partition(" ~ ") for formula in formulas), strict=True)
+    parts = [re.split(r" \+ (?![^(]*\))", text) for text in sums]
+    shared = set(parts[0]).intersection(*parts)
+    names = []
+    for target, own in zip(targets, parts, strict=True):
+        if len(shared) > 1 and len(own) > 2:
+            own = ["…", *(term for term in own if term not in shared)]
+        names.append((f"{target} ~ " if len(set(targets)) > 1 else "") + " + ".join(own))
+    return [one_line(name) for name in names]
 
 
 def _method(settings: Settings) -> Text:
@@ -107,7 +147,9 @@ def _describe(name: str, value: object) -> Text:
     if name == "start":
         return Message("from {}", vector(value, 3) if isinstance(value, tuple) else option.shown(value))
     if isinstance(value, bool):
-        return Message(option.label)
+        return Message(option.label) if value else ""
+    if value is None or value == ():
+        return Message("{}: {}", Message(option.label), Message(option.automatic))
     if name == "scale" and value == "none":
         return Message("unscaled")
     return (

@@ -46,6 +46,8 @@ def cost_formula(objective: Objective) -> str:
     """J as one line of plain text."""
     share = "m" if objective.options.cost == "mean" else ""
     errors = "Σ (h(x) − y)²" if objective.quadratic else "Σ 2·loss"
+    if objective.problem.rows.weights is not None:
+        errors = errors.replace("Σ", "Σ ω")
     total = f"[{errors} + λ Σ θj²]" if objective.options.ridge else errors
     return notated(f"J = (1/2{share}) {total}")
 
@@ -57,6 +59,7 @@ def explain(run: Run, index: int, notation: Symbols, lines: Ints) -> str:
         return _normal_equation(plan, notation)
     iteration = int(history.iterations[index])
     parts = [_formula(line) for line in _rule(plan, notation)]
+    parts += _on_weights(plan)
     if plan.solver.rule == "rmsprop":
         renewal = (1 - plan.rule.beta2) / (1 + plan.schedule.decay * max(iteration - 1, 0))
         parts.append(_remark(tr("In this step, r = {}.", number(renewal, 3))))
@@ -80,11 +83,23 @@ def explain(run: Run, index: int, notation: Symbols, lines: Ints) -> str:
     return "".join(parts)
 
 
+def _on_weights(plan: Plan) -> list[str]:
+    if plan.objective.problem.rows.weights is None:
+        return []
+    if plan.solver.method == "normal":
+        return [
+            _remark(tr("Each row of <i>X</i> and <i>y</i> is first multiplied by the root of its weight."))
+        ]
+    return [_remark(tr("<i>ω</i> is the row's weight, over the mean of the weights."))]
+
+
 def _rule(plan: Plan, notation: Symbols) -> list[str]:
     theta, batches, options = f"<i>{notation.vector}<sub>j</sub></i>", plan.batches, plan.objective.options
     error = plan.objective.loss.derivative_text.format(
         h=f"<i>{notation.model}</i>(<i>x</i>{_OF_ROW})", y=f"<i>y</i>{_OF_ROW}"
     )
+    if plan.objective.problem.rows.weights is not None:
+        error = f"<i>ω</i>{_OF_ROW} {error}"
     size = "B" if batches else "m"
     if batches and batches.size == 1:
         over_rows = ""
@@ -115,9 +130,9 @@ def _step(run: Run, index: int, notation: Symbols, lines: Ints) -> list[str]:
     alpha = plan.alpha * plan.schedule.factor_at(iteration - 1)
     if batches := plan.batches:
         rows = run.rows_of(iteration)
-        x, y = batches.packed.values[rows, :-1], batches.packed.values[rows, -1]
+        x, y, w = batches.packed.x[rows], batches.packed.y[rows], batches.packed.weights[rows]
         gradient = (
-            plan.objective.loss.derivative(x @ before, y) @ x + len(rows) * batches.shrinkage * before
+            (w * plan.objective.loss.derivative(x @ before, y)) @ x + len(rows) * batches.shrinkage * before
         ) / (len(rows) if batches.averaged else 1)
         named = [str(line) for line in lines[problem.rows.index[rows[:_MOST_ROWS]]]]
         if len(rows) == 1:
@@ -240,6 +255,7 @@ def _normal_equation(plan: Plan, notation: Symbols) -> str:
         _table([[_matrix(products[:, :shown]), "…" if is_cut else "", v, "=", _matrix(products[:, -1:])]]),
         _formula(f"({names}) = ({', '.join(number(value) for value in objective.minimiser[:shown])})"),
         _remark(*remarks),
+        *_on_weights(plan),
         _remark(tr("Where it comes from: a number equals its own trace, so")),
         _formula(f"2<i>J</i> ∝ tr ({x}{v} − {y}){t}({x}{v} − {y})"),
         _formula(f"= tr {v}{t}{x}{t}{x}{v} − 2 tr {y}{t}{x}{v} + {y}{t}{y}"),

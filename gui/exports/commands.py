@@ -123,9 +123,7 @@ class Exports(QObject):
         if influences:  # or else the job has said why not
             plots = yield from draw_for_report(frame, influences[0], controller)
             pinned = list(
-                zip(
-                    controller.pins.settings, (position.run for position in frame.positions[:-1]), strict=True
-                )
+                zip(controller.pins.studies, (position.run for position in frame.positions[:-1]), strict=True)
             )
             page = partial(
                 as_page, controller.work.study, frame.run, pinned, plots, self._appearance.language

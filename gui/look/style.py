@@ -49,6 +49,7 @@ def style_sheet(look: Theme) -> str:
         background: {look.surface}; border: 1px solid {look.border}; border-radius: 5px;
     }}
     {banners}
+    QFrame[role="finding"] {{ background: {look.tint["caution"]}; border-radius: 4px; }}
     QLabel[role="heading"] {{ font-weight: 600; }}
     QLabel[role="muted"] {{ color: {look.muted}; }}
     QLabel[role="error"] {{ color: {look.strong["bad"]}; }}

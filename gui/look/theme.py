@@ -12,6 +12,19 @@ from resources import icon_path
 DATA = "#6b87a8"
 RUN = "#d55e00"
 EXACT = "#009e73"
+# Of a category's rows, which are named beside them too.
+LEVELS = (
+    "#0072b2",
+    "#cc79a7",
+    "#e69f00",
+    "#56b4e9",
+    "#8c6d31",
+    "#7b68ee",
+    "#9aa5b1",
+    "#b5bd3c",
+    "#c44e52",
+    "#17becf",
+)
 MARK = "#f0e442"  # the rows of the step that is being explained
 
 

@@ -19,24 +19,28 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.errors import Remark
 from core.exports.tabulation import prediction_row
+from core.inference.covariance import Covariance
 from core.model.design import Rows
 from core.model.features import Feature
 from core.objective import Objective
-from core.prediction import Prediction, example_inputs, predict, predict_file, predict_with, typed_inputs
-from core.settings import Reading
+from core.prediction import Prediction, predict, predict_with
+from core.prediction.inputs import asked_features, example_inputs, predict_file, typed_inputs
+from core.settings import OPTIONS, Reading
 from core.source import Source
 from core.support.arrays import Floats
 from core.support.language import tr
 from core.support.progress import Progress
 from core.support.wording import MISSING, count, number, one_line, sentences
 from core.table import Table
+from gui.pages.inverse import InverseCard
 from gui.pages.prediction_table import prediction_contents
 from gui.state.controller import Controller
 from gui.state.view_state import AnswerKey, Key
 from gui.tasks.worker import in_one_step
 from gui.widgets.containers import Card, stack
-from gui.widgets.controls import label
+from gui.widgets.controls import label, tool_button
 from gui.widgets.text_table import Contents, TextTable
 
 
@@ -75,6 +79,7 @@ class PredictPage(QWidget):
         self.setObjectName("predict_page")
         self._controller, self._ask_for_file = controller, ask_for_file
         self._objective: Objective | None = None
+        self._covariance: Covariance | None = None
         self._entries = controller.view[_ENTRIES]
         self._typed, self._from_file = controller.view.answer(_TYPED), controller.view.answer(_FROM_FILE)
 
@@ -109,6 +114,11 @@ class PredictPage(QWidget):
         self._export.setEnabled(False)
         self._export.setObjectName("export_predictions")
         self._export.clicked.connect(partial(self._save, export))
+        self._fill = tool_button(tr("Fill the gaps"), "link", tr(OPTIONS["gaps"].help))
+        self._fill.clicked.connect(lambda: controller.work.change(gaps="fill"))
+        self._fill.hide()
+        from_file.header.setSpacing(8)
+        from_file.header.addWidget(self._fill)
         from_file.header.addWidget(choose)
         from_file.header.addWidget(self._export)
         self._about_file = label(role="muted", wrap=True)
@@ -120,6 +130,7 @@ class PredictPage(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(1)
         layout.addWidget(typed, 1)
+        layout.addWidget(InverseCard(controller))
         layout.addWidget(from_file, 1)
 
         self._inputs.itemChanged.connect(self._take_typing)
@@ -127,7 +138,13 @@ class PredictPage(QWidget):
         self._from_file.changed.connect(self._show_file)
         choose.clicked.connect(self._choose_file)
         controller.work.study_changed.connect(self._show)
+        controller.work.begun.connect(self._forget_file)
         controller.playback.changed.connect(self._show_at_cursor)
+
+    def _forget_file(self) -> None:
+        self._entries.set(replace(self._entries.value, source=None))
+        self._from_file.forget()
+        self._show_file()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -136,12 +153,18 @@ class PredictPage(QWidget):
 
     def _show(self) -> None:
         study = self._controller.work.study
-        if not study or study.objective is self._objective:
+        covariance = study.statistics.covariance if study and study.statistics else None
+        if not study or (study.objective is self._objective and covariance is self._covariance):
             return
-        self._objective = study.objective if self.isVisible() else None
+        self._objective, self._covariance = study.objective if self.isVisible() else None, covariance
         if objective := self._objective:
-            if (features := objective.problem.design.features) != self._entries.value.features:
-                self._entries.set(_Entries(features, tuple(example_inputs(objective))))
+            features = tuple(
+                replace(one, filling=None, commonest=0) for one in asked_features(objective.problem.design)
+            )
+            if features != self._entries.value.features:
+                self._entries.set(
+                    replace(self._entries.value, features=features, texts=tuple(example_inputs(objective)))
+                )
             self._show_inputs()
         self._predict_typed()
         self._predict_file()
@@ -169,9 +192,8 @@ class PredictPage(QWidget):
             self._controller.work.settings.reading,
         )
         if objective:
-            self._typed.ask(
-                objective, texts, partial(in_one_step, partial(_predict_at, objective, texts, reading))
-            )
+            work = partial(_predict_at, objective, self._covariance, texts, reading)
+            self._typed.ask(objective, (texts, self._covariance), partial(in_one_step, work))
         self._show_typed()
 
     def _show_typed(self) -> None:
@@ -182,16 +204,24 @@ class PredictPage(QWidget):
         self._show_own()
         if not (objective and prediction):
             return
-        _, value, low, high, _ = prediction_row(prediction, 0, np.nan)
-        self._answer.setText(f"{one_line(objective.problem.target)} = {value}")
-        self._interval.setText(
+        _, value, low, high, mean_low, mean_high, _ = prediction_row(prediction, 0, np.nan)
+        self._answer.setText(f"{one_line(objective.problem.predicted)} = {value}")
+        interval = (
             tr("From the exact θ. This fit has no prediction interval.")
             if low == MISSING
             else tr(
                 "From the exact θ. A new observation lies between {} and {}, with 95% probability.", low, high
             )
         )
-        if prediction.extrapolated[0]:
+        mean = (
+            ""
+            if mean_low == MISSING
+            else tr("The fit itself lies between {} and {} here.", mean_low, mean_high)
+        )
+        self._interval.setText(str(sentences([interval, mean, *prediction.notes])))
+        if value == MISSING:
+            self._warning.setText(tr("The model has no value here: a log, a root or a ratio does not exist."))
+        elif prediction.extrapolated[0]:
             self._warning.setText(tr("Extrapolated: these values lie outside the data that was fitted."))
 
     def _predictor(self) -> Callable[[Rows], Floats]:
@@ -214,7 +244,7 @@ class PredictPage(QWidget):
         self._about_own.setVisible(descends)
         if typed and frame:
             value = number(self._predictor()(typed.rows)[0], 7)
-            self._own.setText(f"{one_line(frame.objective.problem.target)} = {value}")
+            self._own.setText(f"{one_line(frame.objective.problem.predicted)} = {value}")
             self._about_own.setText(
                 tr("From this run's θ, at iteration {:,}.", frame.iteration)
                 if self._controller.has_result
@@ -233,13 +263,15 @@ class PredictPage(QWidget):
 
     def _predict_file(self) -> None:
         if (objective := self._objective) and (source := self._entries.value.source):
-            work = partial(predict_file, objective, source, self._controller.work.settings.reading)
-            self._from_file.ask(objective, source, partial(in_one_step, work))
+            reading = self._controller.work.settings.reading
+            work = partial(predict_file, objective, source, reading, covariance=self._covariance)
+            self._from_file.ask(objective, (source, self._covariance), partial(in_one_step, work))
         self._show_file()
 
     def _show_file(self) -> None:
         result, error, source = self._from_file.result, self._from_file.error, self._entries.value.source
         self._export.setEnabled(result is not None)
+        self._fill.setVisible(any(isinstance(note, Remark) for note in result[1].notes) if result else False)
         if result:
             self._show_predictions(*result)
             return
@@ -257,6 +289,10 @@ class PredictPage(QWidget):
 
 
 def _predict_at(
-    objective: Objective, texts: Sequence[str], reading: Reading, progress: Progress
+    objective: Objective,
+    covariance: Covariance | None,
+    texts: Sequence[str],
+    reading: Reading,
+    progress: Progress,
 ) -> Prediction:
-    return predict(objective, typed_inputs(objective, texts, reading, progress))
+    return predict(objective, typed_inputs(objective, texts, reading, progress), progress, covariance)

@@ -1,11 +1,13 @@
 """The equation and θ at the cursor, beside the exact answer."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
-from core.exports.tabulation import share_text
+from core.exports.tabulation import share_text, validation_rows
 from core.support.language import tr
-from core.support.wording import equation, number, theta_name
+from core.support.wording import equation, number, one_line, theta_name
 from gui.state.controller import Controller
 from gui.state.playback import Frame
 from gui.state.view_state import Key
@@ -48,7 +50,9 @@ class AnswerPanel(Section):
         study = self._controller.work.study
         self.setVisible(bool(study and study.plan))
         if study and study.statistics and study.problem:
-            self._fit.setText(tr("R² of the exact fit: {}", share_text(study.statistics.r_squared)))
+            lines = [tr("R² of the exact fit: {}", share_text(study.statistics.r_squared))]
+            lines += [" ".join(validation_rows(one)[0]) for one in study.validations]
+            self._fit.setText("\n".join(lines))
             self._equation.setMinimumHeight(0)
 
     def _show_frame(self) -> None:
@@ -66,9 +70,8 @@ class AnswerPanel(Section):
         design = objective.problem.design
         symbols = list(map(design.symbol, range(min(len(theta), _EQUATION_TERMS))))
         values = list(map(number, theta[:_EQUATION_TERMS].tolist())) if has_begun else symbols
-        self._equation.setText(
-            equation(design.titles, values, design.intercept, _EQUATION_TERMS, 14, "\u00a0")
-        )
+        text = equation(design.titles, values, design.intercept, _EQUATION_TERMS, 14, "\u00a0")
+        self._equation.setText(objective.problem.left_side(partial(one_line, longest=20)) + text)
         # It only grows while the digits change, so that what is below it does not jump to and fro.
         needed = self._equation.heightForWidth(self._equation.width()) if self.isVisible() else 0
         self._equation.setMinimumHeight(max(needed, self._equation.minimumHeight()))

@@ -56,7 +56,8 @@ class DataPanel(Section):
 
     def _show_settings(self) -> None:
         work = self._controller.work
-        self._model.setText(departures(work.settings, MODEL_SETTINGS))
+        formula = one_line(work.settings.model.formula or "", 70)
+        self._model.setText("\n".join(filter(None, [formula, departures(work.settings, MODEL_SETTINGS)])))
         self._model.setVisible(bool(self._model.text()))
         self._columns.setEnabled(bool(work.study) and not work.loading)
 

@@ -1,22 +1,42 @@
 """What is worth knowing about the table and the model, worst first."""
 
+from PySide6.QtGui import QAction
+
 from core.support.language import tr
+from core.support.wording import count, sentences
 from gui.state.controller import Controller
+from gui.state.examination import EXAMINATION, ask_for_examination
 from gui.widgets.containers import Section
+from gui.widgets.controls import tool_button, tooltip
 from gui.widgets.notes import Notes
 
 
 class NotesPanel(Section):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, show_statistics: QAction) -> None:
         super().__init__(tr("Notes"))
         self._controller = controller
         self._notes = Notes("notes", controller.work.apply)
+        self._examination = controller.view.answer(EXAMINATION)
+        self._warnings = tool_button("", "link")
+        self._warnings.setObjectName("warnings")
+        self._warnings.clicked.connect(show_statistics.trigger)
+        self.header.addWidget(self._warnings)
         self.body.addWidget(self._notes)
+        self._examination.changed.connect(self._show)
+        controller.work.ready.connect(self._examine)
         controller.work.study_changed.connect(self._show)
         controller.activity_changed.connect(self._show)
+
+    def _examine(self) -> None:
+        ask_for_examination(self._examination, self._controller.work.study)
+        self._show()
 
     def _show(self) -> None:
         study, frame = self._controller.work.study, self._controller.playback.frame
         notes = study.remarks(frame.run if frame else None) if study else []
         self._notes.show_notes(notes)
-        self.setVisible(bool(notes))
+        findings = self._examination.result.findings if self._examination.result else ()
+        self._warnings.setText(tr("{} about this fit", count(len(findings), "warning")))
+        self._warnings.setToolTip(tooltip(str(sentences(findings))))
+        self._warnings.setVisible(bool(findings))
+        self.setVisible(bool(notes or findings))

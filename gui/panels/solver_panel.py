@@ -34,7 +34,7 @@ class SolverPanel(Section):
         self._method.insertItem(self._method.findData("sgd") + 1, tr("Mini-batch descent"), _MINI_BATCH)
         self._main.add_row(tr(option.label), self._method, 0)
         self._slider = AlphaSlider("alpha_slider", controller.work)
-        to_model = tool_button(tr("Degree, ridge and hold-out…"), "link")
+        to_model = tool_button(tr("Terms, ridge and validation…"), "link")
         to_model.clicked.connect(show_model.trigger)
         self._fold = Fold("solver_fold", tr("More"), stack(self._more, to_model), controller.view[_UNFOLDED])
         for widget in (self._main, self._slider, self._fold):
@@ -79,7 +79,11 @@ def _without_effect(settings: Settings) -> set[str]:
     is_shuffled = solver.method == "sgd" and solver.order == "shuffled"
     matters = {
         "batch_size": solver.batch_size > 1,
-        "seed": is_random or is_shuffled or settings.model.holdout,
+        "seed": is_random
+        or is_shuffled
+        or settings.model.holdout
+        or settings.inference.folds
+        or settings.cost.ridge == "auto",
         "scale": solver.method != "normal" or settings.cost.ridge,
     }
     return {name for name, does in matters.items() if not does}

@@ -4,6 +4,7 @@ import numpy as np
 
 from core.exports.tabulation import row_text
 from core.lines import Fate
+from core.model.features import sorted_labels
 from core.study import Study
 from core.support.arrays import Floats, Ints
 from core.support.language import tr
@@ -42,7 +43,8 @@ class ColumnPlot(Chart):
         excluded = study.row_fates[self._rows] == Fate.EXCLUDED
         self.points.setData(pos=self._places[~excluded])
         self._others.setData(pos=self._places[excluded])
-        self.name_axes(column.label, target.label)
+        is_date = column.kind is Kind.DATE
+        self.name_axes(column.title if is_date else column.label, target.label, is_date)
         self.show_subject(column)
         if known.any():
             self.set_home(padded(self._places[:, 0]), padded(self._places[:, 1]))
@@ -86,7 +88,7 @@ def _across(column: Column, rows: Ints) -> tuple[Floats, list[str]]:
     counts = (
         values.drop_nulls().rename("name").value_counts().sort(["count", "name"], descending=[True, False])
     )
-    names = counts["name"].head(_MOST_CATEGORIES).sort().to_list()
+    names = sorted_labels(counts["name"].head(_MOST_CATEGORIES))
     places = {name: float(index) for index, name in enumerate(names)}
     spread = np.random.default_rng(0).uniform(-0.25, 0.25, len(rows))
     return np.array([places.get(value, np.nan) for value in values]) + spread, [

@@ -6,6 +6,7 @@ from typing import get_args
 import numpy as np
 
 from core.descent.plan import Plan
+from core.model.problem import Problem
 from core.support.arrays import Floats
 from core.support.language import tr
 from core.support.notation import notated
@@ -55,6 +56,9 @@ class CostPlot(TracePlot):
         self._minimum = plan.objective.minimum
         least = _EXCESS_FLOOR * self._minimum if self._shows_excess else self._minimum
         self._floor = least or _LOG_FLOOR * plan.reference_cost or _LOG_FLOOR
+
+    def can_draw(self, pinned: Problem, current: Problem) -> bool:
+        return pinned.selection.response == current.selection.response
 
     def draw(self, frame: Frame) -> None:
         scale = self._chosen.value

@@ -14,22 +14,20 @@ class QuantilePlot(Chart):
     follows_cursor = False
 
     def __init__(self, state: ViewState) -> None:
-        super().__init__("quantile_plot", tr("Are the residuals normal? (Q-Q)"), state)
+        super().__init__("quantile_plot", tr("Normal? (Q-Q)"), state)
         self._diagonal = self.add_curve(theme.EXACT, 1.5, dashed=True)
         self._points = self.add_points(theme.DATA)
         self.name_axes(tr("normal quantile"), tr("studentised residual"))
 
     def show_influence(self, influence: Influence | None) -> None:
-        x, y = (influence.normal_quantiles, influence.residual_quantiles) if influence else np.zeros((2, 0))
+        x, y = influence.quantiles if influence else np.zeros((2, 0))
         span = padded(x, -1.0, 1.0)
         self._points.setData(x, y)
         self._diagonal.setVisible(len(x) > 0)
         if influence and not len(x):
             self.set_legend([], tr("Does not apply to a ridge or a perfect fit."))
         else:
-            self.set_legend(
-                [(DOT, theme.DATA, tr("residuals, in order")), (DASHED, theme.EXACT, tr("if normal"))]
-            )
+            self.set_legend([(DOT, theme.DATA, tr("residuals")), (DASHED, theme.EXACT, tr("if normal"))])
         self._diagonal.setData(np.array(span), np.array(span))
         if influence:
             self.show_subject(influence)

@@ -3,13 +3,14 @@
 import numpy as np
 
 from core.descent.plan import Plan
+from core.model.problem import Problem
 from core.support.arrays import Floats
 from core.support.language import tr
 from gui.look import theme
 from gui.plots.base.chart import Commands, padded
 from gui.plots.base.row_scatter import RowScatter
 from gui.plots.base.run_plot import RunPlot
-from gui.plots.base.shown_rows import ShownRows
+from gui.plots.base.shown_rows import ShownRows, can_predict
 from gui.plots.base.view import DOT
 from gui.state.controller import Controller
 from gui.state.playback import Frame
@@ -21,6 +22,9 @@ class ResidualPlot(RunPlot):
         super().__init__("residual_plot", tr("Residuals"), state)
         self._zero = self.add_curve(theme.now().muted, 1, dashed=True)
         self.scatter = RowScatter(self, controller, self.redraw)
+
+    def can_draw(self, pinned: Problem, current: Problem) -> bool:
+        return can_predict(pinned, current)
 
     def forget(self) -> None:
         super().forget()

@@ -88,7 +88,8 @@ class Controller(QObject):
         """Removes the pinned runs and, if they were a race, its finish line."""
         settings, problem = self.work.settings, self.work.study and self.work.study.problem
         usual = settings.changed(tolerance=None)
-        was_a_race = problem and self.pins.settings == as_pins(racers(usual, len(problem.rows))[1:])
+        race = problem and as_pins(racers(usual, len(problem.rows))[1:], problem.selection)
+        was_a_race = self.pins.settings == race
         self.pins.clear()
         if was_a_race:
             self.work.revise(usual)
@@ -98,7 +99,7 @@ class Controller(QObject):
         self.work.begin_step()
         if current:
             self.work.revise(current)
-        self.pins.restore(as_pins(runs))
+        self.pins.restore(as_pins(runs, self.work.study.selection if self.work.study else None))
         self._play_from_the_start()
 
     def apply_fix(self, fix: Fix) -> None:

@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from core.errors import Fix, InputError
+from core.model.selection import Selection, select
 from core.project import Project
 from core.project.changes import leaving_out, using
 from core.settings import GROUP_OF, Settings
@@ -162,6 +163,12 @@ class OpenWork(QObject):
         if self.study and not self.loading:
             with suppress(InputError):  # the banner says why there is no model
                 self.change(**using(self.settings, self.study.table, columns, on))
+
+    def change_terms(self, changes: Callable[[Selection], dict[str, object]]) -> None:
+        """Changes the model that was last asked for, which the study may not have caught up with."""
+        if self.study and not self.loading:
+            with suppress(InputError):
+                self.change(**changes(select(self.study.table, self.settings.model)))
 
     def leave_out(self, rows: Ints) -> None:
         """Excludes these rows of the study's table, but for added points, which have no line."""

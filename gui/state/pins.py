@@ -1,4 +1,4 @@
-"""The pinned runs. They keep their own cost and solver, and follow the rows and terms that are open."""
+"""The pinned runs. They keep their own model, cost and solver, and follow the table that is open."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +12,7 @@ from core.settings import Settings
 from core.study import Study
 from core.support import limits
 from core.support.messages import Message
-from core.teaching.comparison import pinned_runs, run_names
+from core.teaching.comparison import pinned_studies, study_names
 from gui.state.playback import Track
 from gui.tasks.worker import Task, Worker
 
@@ -21,13 +21,14 @@ from gui.tasks.worker import Task, Worker
 class _Pin:
     settings: Settings
     number: int
+    study: Study | None = None
     run: Run | None = None
     solving: Task | None = None
 
     def let_go(self) -> None:
         if self.solving:
             self.solving.cancel()
-        self.run = self.solving = None
+        self.study = self.run = self.solving = None
 
 
 class Pins(QObject):
@@ -55,13 +56,19 @@ class Pins(QObject):
     def settings(self) -> tuple[Settings, ...]:
         return tuple(pin.settings for pin in self._pins)
 
+    @property
+    def studies(self) -> list[Study]:
+        """Of the pins that are ready."""
+        return [pin.study for pin in self._pins if pin.study]
+
     def tracks(self) -> tuple[list[Track], str]:
         """The pinned runs that are ready, and the current run's name among them."""
         if not (self._pins and self._study):
             return [], ""
-        *names, current = run_names([*(pin.settings for pin in self._pins), self._study.settings])
+        ready = [pin for pin in self._pins if pin.study]
+        *names, current = study_names([*self.studies, self._study])
         return [
-            Track(pin.run, name, pin.number) for pin, name in zip(self._pins, names, strict=True) if pin.run
+            Track(pin.run, name, pin.number) for pin, name in zip(ready, names, strict=True) if pin.run
         ], current
 
     def follow(self, study: Study, pins: tuple[Settings, ...] | None) -> None:
@@ -69,7 +76,11 @@ class Pins(QObject):
         old, self._study = self._study, study
         if pins is not None:
             self._keep_only(pins)
-        if old is None or study.problem is not old.problem:
+        if (
+            old is None
+            or study.problem is not old.problem
+            or study.settings.inference != old.settings.inference
+        ):
             for pin in self._pins:
                 pin.let_go()
             self._prepare()
@@ -77,9 +88,10 @@ class Pins(QObject):
     def pin(self, run: Run) -> None:
         assert self._study and self.has_room
         self.about_to_change.emit()
-        self._pins.append(
-            _Pin(as_pins([self._study.settings])[0], self._free_number(), run if run.verdict else None)
-        )
+        (settings,) = as_pins([self._study.settings], self._study.selection)
+        self._pins.append(pin := _Pin(settings, self._free_number()))
+        if run.verdict:
+            pin.study, pin.run = self._study, run
         self._prepare()
         self.changed.emit()
 
@@ -128,14 +140,14 @@ class Pins(QObject):
         self._preparing, self._stopping = None, False
         waiting = [pin for pin in self._pins if not pin.run]
         if waiting and self._study and self._study.problem:
-            work = partial(pinned_runs, self._study, [pin.settings for pin in waiting])
+            work = partial(pinned_studies, self._study, [pin.settings for pin in waiting])
             self._preparing = self._worker.submit(work, partial(self._solve, waiting), self._fail)
 
-    def _solve(self, pins: list[_Pin], runs: list[Run]) -> None:
+    def _solve(self, pins: list[_Pin], studies: list[Study]) -> None:
         self._preparing = None
-        for pin, run in zip(pins, runs, strict=True):
+        for pin, study in zip(pins, studies, strict=True):
             if pin in self._pins:
-                pin.run = run
+                pin.study, pin.run = study, (run := study.new_run())
                 if self._stopping:
                     run.stop()
                 pin.solving = self._worker.add(Task(run.chunks(), partial(self._solved, pin), self._fail))

@@ -1,12 +1,14 @@
 """The one cursor that moves over the runs' histories while they grow."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from core.descent.run import Run
+from core.model.problem import Problem
 from core.objective import Objective
 from core.support.arrays import Floats, Ints
 from gui.look import theme
@@ -32,6 +34,10 @@ class Track:
         """What labels it in a plot."""
         return str(self.number or "")
 
+    @property
+    def problem(self) -> Problem:
+        return self.run.plan.objective.problem
+
     def scaled_thetas(self, rows: Ints | int, seen_as: Objective) -> Floats:
         """Rows of the history, in the units of another run's objective."""
         own = self.run.plan.objective
@@ -39,7 +45,8 @@ class Track:
         return scaled_thetas if own is seen_as else own.scaling.convert(scaled_thetas, seen_as.scaling)
 
     def costs(self, rows: Ints | int, seen_as: Objective) -> Floats:
-        if self.run.plan.objective is seen_as:
+        """In the other objective's terms, unless it has another θ."""
+        if self.run.plan.objective is seen_as or not self.problem.has_terms_of(seen_as.problem):
             own: Floats = self.run.history.costs[rows]
             return own
         return seen_as.costs(self.scaled_thetas(rows, seen_as))
@@ -99,6 +106,17 @@ class Frame:
     def chosen(self) -> CursorPosition:
         """The run that has been brought forward, or else the current one."""
         return self.positions[-1] if self.forward is None else self.layers[-1]
+
+    def only(self, fits: Callable[[Problem, Problem], bool]) -> "Frame":
+        """Without the pinned runs whose problems do not fit beside the current one's."""
+        problem = self.objective.problem
+        kept = tuple(
+            one for one in self.positions if one.track.problem is problem or fits(one.track.problem, problem)
+        )
+        if len(kept) == len(self.positions):
+            return self
+        has_forward = any(one.track.number == self.forward for one in kept)
+        return replace(self, positions=kept, forward=self.forward if has_forward else None)
 
     def is_in_the_way(self, position: CursorPosition) -> bool:
         """Whether a run's swings would hide others, so that it is drawn faintly and only until it is lost."""

@@ -1,5 +1,9 @@
 """Adding, dragging and removing points."""
 
+import math
+
+import numpy as np
+
 from core.objective import Objective
 from core.table import Edit, Kind
 from gui.state.controller import Controller
@@ -19,8 +23,9 @@ class PointEditor:
         study = self._controller.work.study
         if not (study and study.selection and study.problem) or self._controller.work.loading:
             return False
-        kinds = [column.kind for column in study.selection.columns]
-        return kinds == [Kind.NUMBER, Kind.NUMBER] and study.table.rows <= MOST_POINTS
+        kinds, problem = [column.kind for column in study.selection.all_columns], study.problem
+        is_plain = problem.to_target and not any(feature.levels for feature in problem.design.features)
+        return bool(is_plain) and kinds == [Kind.NUMBER, Kind.NUMBER] and study.table.rows <= MOST_POINTS
 
     def is_current(self, objective: Objective) -> bool:
         """Whether a plot of this objective still shows the rows that an edit would change."""
@@ -35,7 +40,9 @@ class PointEditor:
 
     def move(self, row: int, x: float, y: float) -> None:
         study = self._controller.work.study
-        if study and study.selection:
+        if study and study.problem and study.problem.to_target:
+            y = float(study.problem.to_target(np.float64(y)))
+        if study and study.selection and math.isfinite(y):
             values = {
                 column.key: value for column, value in zip(study.selection.columns, (x, y), strict=False)
             }

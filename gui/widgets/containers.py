@@ -47,10 +47,10 @@ class Tiles(QWidget):
             layout.addWidget(tile, 1)
         self._layout = layout
 
-    def give_room_to(self, index: int) -> None:
-        """Leaves the other tiles only the room that they ask for."""
-        for other in range(len(self.tiles)):
-            self._layout.setStretch(other, int(other == index))
+    def share(self, *parts: int) -> None:
+        """Gives each tile so many parts of the room. One with none gets only what it asks for."""
+        for index, part in enumerate(parts):
+            self._layout.setStretch(index, part)
 
 
 class Squeezable(QWidget):
@@ -132,8 +132,8 @@ class Fold(QWidget):
         self._contents.setVisible(unfolded)
 
 
-class StudyCard(Card):
-    """A card that shows the study's rows and columns while it is in sight, and lets go of them otherwise."""
+class LiveCard(Card):
+    """A card that shows each study while it is in sight, and lets go of it otherwise."""
 
     def __init__(self, title: str, work: OpenWork) -> None:
         super().__init__(title)
@@ -144,14 +144,27 @@ class StudyCard(Card):
     def show_study(self) -> None:
         raise NotImplementedError
 
+    def shows_alike(self, old: Study, new: Study) -> bool:
+        return False
+
+    def is_in_sight(self) -> bool:
+        return self.isVisible()
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._follow()
 
     def _follow(self) -> None:
         old, new = self.study, self.work.study
-        if old is new or (old and new and old.problem and old.problem is new.problem):
+        if old is new or (old and new and self.shows_alike(old, new)):
             return
-        self.study = new if self.isVisible() else None
+        self.study = new if self.is_in_sight() else None
         if self.study is not old:
             self.show_study()
+
+
+class StudyCard(LiveCard):
+    """One that shows only the rows, the columns and the terms."""
+
+    def shows_alike(self, old: Study, new: Study) -> bool:
+        return old.problem is not None and old.problem is new.problem

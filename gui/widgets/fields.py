@@ -7,13 +7,19 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
+from core.errors import InputError
+from core.formula import FormulaError
 from core.settings import OPTIONS, Settings
 from core.settings.options import Option
 from core.support.language import tr
 from core.support.wording import quoted
 from gui.widgets.controls import combo_box, label, tooltip
 
-MODEL_SETTINGS = "degree", "no_intercept", "ridge", "holdout", "exact_labels"  # edited on the Model page
+# Edited on the Model page.
+TERM_SETTINGS = "degree", "products", "no_intercept", "exact_labels"
+ROW_SETTINGS = "gaps", "where", "weights", "sigma"
+CHOOSING_SETTINGS = "ridge", "holdout", "folds"
+MODEL_SETTINGS = (*TERM_SETTINGS, *ROW_SETTINGS, *CHOOSING_SETTINGS)
 _WINDOW_KEYS = Qt.Key.Key_Z, Qt.Key.Key_Y, Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_Home, Qt.Key.Key_End
 _WIDEST_LABEL = OPTIONS["alpha"].label  # so that the editors of all forms line up
 
@@ -33,7 +39,8 @@ class TextField(QLineEdit):
             for_window = (
                 event.key() in _WINDOW_KEYS and event.modifiers() & Qt.KeyboardModifier.ControlModifier
             )
-            if (for_window or event.key() == Qt.Key.Key_Space) and self.text().strip() == self._shown:
+            plays = event.key() == Qt.Key.Key_Space and OPTIONS[self._name].parse is not str
+            if (for_window or plays) and self.text().strip() == self._shown:
                 return False
         return super().event(event)
 
@@ -68,11 +75,27 @@ class TextField(QLineEdit):
                 self._name, tr("{} must be {}, not {}.", tr(option.label), error, quoted(text))
             )
             return False
+        if text != self._shown:
+            try:
+                self._form.check(self._name, value)
+            except InputError as error:
+                self._point_at(error)
+                return False
         self._form.complain(self._name, "")
         if text != self._shown:
             self._shown = text
             self._form.edited.emit(self._name, value)
         return True
+
+    def _point_at(self, error: InputError) -> None:
+        self._form.complain(self._name, str(error))
+        if isinstance(error, FormulaError) and error.text:
+            # Qt counts in UTF-16.
+            lead = self.text().find(error.text)
+            start, stop = (
+                len(self.text()[: lead + at].encode("utf-16-le", "replace")) // 2 for at in error.span
+            )
+            self.setSelection(start, stop - start)
 
 
 class Form(QWidget):
@@ -89,6 +112,7 @@ class Form(QWidget):
         self.editors: dict[str, QWidget] = {}
         self._show_value: dict[str, Callable[[object], None]] = {}
         self._complaints: dict[str, str] = {}
+        self.check: Callable[[str, object], object] = lambda name, value: None  # may raise InputError
         for name in names:
             option = OPTIONS[name]
             editor = self.editors[name] = self._editor(name, option)
@@ -176,7 +200,8 @@ def commit_typing(window: QWidget) -> bool:
     unusable = [field for field in window.findChildren(TextField) if field.isVisible() and not field.commit()]
     if unusable:
         unusable[0].setFocus()
-        unusable[0].selectAll()
+        if not unusable[0].hasSelectedText():  # which points at the mistake
+            unusable[0].selectAll()
     return not unusable
 
 

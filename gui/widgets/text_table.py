@@ -54,6 +54,13 @@ class Contents:
     # A whole column, as values to sort by and as cells to copy. Long tables give it, as `cell` is slow.
     whole_column: "Callable[[int], tuple[pl.Series, pl.Series]] | None" = None
 
+    @classmethod
+    def of(cls, table: Sequence[Sequence[str]], text_columns: int = 1) -> "Contents":
+        """From rows of text, with the headings first."""
+        if not table:
+            return cls()
+        return cls(table[0], len(table) - 1, lambda row, j: table[row + 1][j], set(range(text_columns)))
+
     def column(self, index: int) -> "tuple[pl.Series, pl.Series]":
         from core.exports.clipboard import from_texts  # polars is slow to import
 

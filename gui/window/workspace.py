@@ -97,7 +97,7 @@ class Workspace(QWidget):
             SolverPanel(controller, self._actions.pages["model"]),
             RunsPanel(controller, self._actions.unpin_all),
             AnswerPanel(controller),
-            NotesPanel(controller),
+            NotesPanel(controller, self._actions.pages["statistics"]),
         )
         side = scrolling(stack(*sections, QWidget(), spacing=0, stretch=len(sections)))
         side.setObjectName("side")

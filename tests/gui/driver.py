@@ -89,7 +89,7 @@ class Driver:
         self.settle()
 
     def show_view(self, view):
-        pages = {"column_plot": "data"}
+        pages = {"column_plot": "data", "validation_plot": "model"}
         self.page("descent" if view.follows_cursor else pages.get(view.objectName(), "statistics"))
         if view.follows_cursor:
             self.plot(view.title.text())

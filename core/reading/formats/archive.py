@@ -73,7 +73,11 @@ def _read_archive(
             own = [f"{name}/{inner}" for inner in sheets] if len(sheets) > 1 else [name]
             sheets = (*names[: names.index(name)], *own, *names[names.index(name) + 1 :])
         form = clauses([Message("{} in a zip archive", quoted(name)), contents.form])
-        return replace(contents, form=form, sheets=sheets)
+        note = Message(
+            "The archive holds {:,} files. The import option Sheet chooses among them.", len(names)
+        )
+        notes = (note,) if len(names) > 1 and not wanted else ()
+        return replace(contents, form=form, sheets=sheets, notes=contents.notes + notes)
 
     if wanted and names:
         for name in names:

@@ -99,7 +99,9 @@ def _with_the_ones_last(plan: Plan) -> Plan:
     order = [*range(1, size), 0, size]  # y stays at the end
     batches = plan.batches
     if batches:
-        values = np.ascontiguousarray(batches.packed.values[:, order])
+        values = np.ascontiguousarray(
+            batches.packed.values[:, [*order, *range(size + 1, batches.packed.values.shape[1])]]
+        )
         batches = replace(batches, packed=replace(batches.packed, values=frozen(values)))
     system = frozen(np.ascontiguousarray(triangle(plan.objective.bound.system[:, order])))
     start = frozen(plan.start[order[:-1]])

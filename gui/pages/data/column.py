@@ -3,10 +3,13 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit
 
+from core.errors import InputError
 from core.project.changes import with_name, with_type
 from core.settings import COLUMN_TYPES
 from core.study import Study
 from core.support.language import tr
+from core.support.messages import Message
+from core.support.wording import quoted
 from core.table import Column
 from gui.plots.column import ColumnPlot
 from gui.state.controller import Controller
@@ -25,11 +28,9 @@ def chosen_column(study: Study, position: int) -> Column:
 
 
 def type_name(column: Column) -> str:
-    return (
-        tr("ID")
-        if column.incidental and column.values.count() * 2 >= len(column.values)
-        else tr(column.kind.value)
-    )
+    if column.incidental and column.values.count() * 2 >= len(column.values):
+        return tr("ID")
+    return tr("category") if column.given_type == "category" else tr(column.kind.value)
 
 
 class ColumnCard(StudyCard):
@@ -73,7 +74,11 @@ class ColumnCard(StudyCard):
         if study and column and project and self._name.isModified() and name != column.name:
             self._name.setModified(False)
             self._chosen.value = column.position
-            self.work.step_to(with_name(project, study.table, column, name or column.file_name))
+            if any(other.key == name for other in study.table.columns):
+                self._name.setText(column.name)
+                self.work.refuse(InputError(Message("Another column is already called {}.", quoted(name))))
+            else:
+                self.work.step_to(with_name(project, study.table, column, name or column.file_name))
 
     def _retype(self) -> None:
         study, column, project = self.study, self._column, self.work.project

@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
-from core.plot_data.ticks import log_ticks, round_ticks, tick_texts
+from core.plot_data.ticks import date_ticks, log_ticks, round_ticks, tick_texts
 from gui.look import theme
 from gui.widgets.painting import reporting
 
@@ -21,7 +21,7 @@ class Axis(pg.GraphicsWidget):
         self._view, self._vertical = view, vertical
         self._metrics, self._look = QFontMetrics(self.font()), theme.now()
         self.name = ""
-        self.logarithmic = self.whole = False
+        self.logarithmic = self.whole = self.dated = False
         self.categories: list[str] = []  # named at 0, 1, 2 and so on
         self.ticks: list[tuple[float, str]] = []  # each at its share of the length
         self._thickness = 0
@@ -35,6 +35,8 @@ class Axis(pg.GraphicsWidget):
         length, line = self._view.height() if self._vertical else self._view.width(), self._metrics.height()
         values = self._values(low, high, max(length / (line * (2.2 if self._vertical else 4.5)), 2))
         texts = tick_texts([10 ** min(value, 308) for value in values] if self.logarithmic else values)
+        if self.dated and (dates := date_ticks(low, high, max(len(values) - 1, 2))):
+            values, texts = [day for day, _ in dates], [text for _, text in dates]
         if self.categories:
             values = [value for value in range(len(self.categories)) if low <= value <= high]
             texts = [self.categories[int(value)] for value in values]

@@ -172,7 +172,8 @@ class Chart(View):
             [round(value, int(place)) for value, place in zip(point.tolist(), places, strict=True)]
         )
 
-    def name_axes(self, x: Text, y: Text) -> None:
+    def name_axes(self, x: Text, y: Text, x_is_date: bool = False) -> None:
+        self.x_axis.dated = x_is_date
         for axis, name in ((self.x_axis, x), (self.y_axis, y)):
             axis.name = one_line(name)
             axis.refresh()

@@ -81,7 +81,7 @@ class RowScatter:
         colour = theme.EXACT if moving else theme.DATA
         # Larger than the runs' points, which come to rest on top of them.
         self._still_points.restyle(theme.translucent(colour, 0.35 if moving else 0.55), 1.6 if moving else 1)
-        self._still_points.setData(*coordinates(shown.rows.inputs[0], shown.rows.y, shown.exact))
+        self._still_points.setData(*coordinates(shown.across, shown.rows.y, shown.exact))
         if shown.is_sample:
             rows = objective.problem, objective.exact.shifted_theta, coordinates
             self.still.show(*rows, colour)
@@ -118,6 +118,6 @@ class RowScatter:
             some = slice(
                 None, None, 1 if position is frame.positions[-1] else shown.stride(len(frame.positions))
             )
-            x, y = coordinates(rows.inputs[0][some], rows.y[some], shown.at(position)[some])
+            x, y = coordinates(shown.across[some], rows.y[some], shown.at(position)[some])
             points.setData(near_view(x, 0), near_view(y))
             points.setOpacity(frame.opacity_of(position))

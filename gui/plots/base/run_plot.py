@@ -3,6 +3,7 @@
 from PySide6.QtGui import QShowEvent
 
 from core.descent.plan import Plan
+from core.model.problem import Problem
 from gui.plots.base.chart import Chart
 from gui.state.playback import Frame
 from gui.state.view_state import ViewState
@@ -26,12 +27,16 @@ class RunPlot(Chart):
     def draw(self, frame: Frame) -> None:
         raise NotImplementedError
 
+    def can_draw(self, pinned: Problem, current: Problem) -> bool:
+        """Whether a pinned run of another model belongs on these axes."""
+        return pinned.has_terms_of(current)
+
     def forget(self) -> None:
         """Lets go of the last problem, whose rows may be gigabytes, even while the plot is hidden."""
         self._plan = self._drawn = None
 
     def present(self, frame: Frame | None) -> None:
-        self.frame = frame
+        self.frame = frame = frame and frame.only(self.can_draw)
         if self._plan and not (frame and frame.run.plan.objective is self._plan.objective):
             self.forget()
         if self.isVisible():

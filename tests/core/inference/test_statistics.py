@@ -10,7 +10,8 @@ from sklearn.linear_model import Ridge
 from core.errors import InputError
 from core.exports.tabulation import summary_rows
 from core.inference.influence import measure_influence
-from core.prediction import example_inputs, predict, predict_file, typed_inputs
+from core.prediction import predict
+from core.prediction.inputs import example_inputs, predict_file, typed_inputs
 from core.settings import Reading
 from core.study import Study, revise
 from core.support.progress import Progress
@@ -60,7 +61,7 @@ def test_intervals_agree_with_statsmodels(pair):
     ours = predict(study.objective, list(new.T))
     frame = theirs.get_prediction(textbook_design(new, "none", theirs.k_constant)).summary_frame()
     assert_allclose(ours.value, frame["mean"], rtol=1e-9)
-    assert_allclose(ours.value - ours.mean_margin, frame["mean_ci_lower"], rtol=1e-9)
+    assert_allclose(ours.mean_low, frame["mean_ci_lower"], rtol=1e-9)
     assert_allclose(ours.value + ours.margin, frame["obs_ci_upper"], rtol=1e-9)
     x = theirs.model.exog[:, theirs.k_constant :]
     assert_array_equal(ours.extrapolated, ((new < x.min(0)) | (new > x.max(0))).any(axis=1))
@@ -75,8 +76,8 @@ def test_influence_agrees_with_statsmodels(pair):
     assert_allclose(ours.leverage, influence.hat_matrix_diag[ours.rows], rtol=1e-8)
     plot = sm.ProbPlot(influence.resid_studentized_internal, stats.norm)
     assert_allclose(
-        np.interp(ours.normal_quantiles, plot.theoretical_quantiles, plot.sample_quantiles),
-        ours.residual_quantiles,
+        np.interp(ours.quantiles[0], plot.theoretical_quantiles, plot.sample_quantiles),
+        ours.quantiles[1],
         atol=1e-8,
     )
 
@@ -153,7 +154,7 @@ def test_an_implicit_constant_is_found_as_statsmodels_finds_it(kind, rows):
     )
     unexplained = [1 - sm.OLS(x[:, j], np.delete(x, j, axis=1)).fit().rsquared for j in range(x.shape[1])]
     assert_allclose(ours.inflation, 1 / np.array(unexplained), rtol=1e-6)
-    assert ("uncentred" in summary_rows(study.objective, ours)[0][0]) != ours.centred
+    assert ("uncentred" in summary_rows(study)[0][0]) != ours.centred
     assert any("uncentred" in note for note in study.notes()) != ours.centred
 
 
@@ -189,7 +190,7 @@ def test_genotypes_keep_their_case():
 
 
 def test_thousands_of_levels_are_refused():
-    with pytest.raises(InputError, match="“id” is text with 3,000 different values"):
+    with pytest.raises(InputError, match="“id” has 3,000 different values"):
         fitted("id,y\n" + "".join(f"k{n},{n}\n" for n in range(3000)), features=("id",))
 
 
@@ -213,8 +214,10 @@ def test_another_file_is_matched_by_name_and_unusable_rows_get_no_prediction():
     other = source("city;note;size\nRome;a;2,5\nParis;b;2\nOslo;c;\nOSLO;d;99\n")
     _, prediction = predict_file(study.objective, other, Reading(), Progress())
     theta = run.theta()
-    assert_allclose(prediction.value, [theta @ [1, 2.5, 0, 1], np.nan, np.nan, theta @ [1, 99, 1, 0]])
-    assert prediction.extrapolated.tolist() == [False, False, False, True]
+    assert_allclose(
+        prediction.value, [theta @ [1, 2.5, 0, 1], theta @ [1, 2, 1, 0], np.nan, theta @ [1, 99, 1, 0]]
+    )
+    assert prediction.extrapolated.tolist() == [False, True, False, True]
     with pytest.raises(InputError, match="no column “city”"):
         predict_file(study.objective, source("size\n1\n2\n"), Reading(), Progress())
 

@@ -4,7 +4,7 @@ import csv
 import json
 
 from core.cli import main
-from core.prediction import predict_file
+from core.prediction.inputs import predict_file
 from core.settings import Reading
 from core.support.progress import Progress
 from tests.support import fitted, reference, source
@@ -19,14 +19,15 @@ def notes(other, **settings):
 
 def test_gaps_and_unseen_categories_are_told_apart():
     assert notes("size,city\n1,OSLO\n,Paris\n2,\n3,Bern\n,Rome\n4,Paris\n") == [
-        "5 of 6 rows got no prediction.",
+        "3 of 6 rows got no prediction.",
         "There are gaps in “size” (2 rows) and “city” (1 row).",
-        "In 3 rows, “city” has a category that the fit never saw: “Paris” and “Bern”.",
+        "In 3 rows, “city” has a category that the fit never saw (“Paris” and “Bern”). It counts as the "
+        "commonest, “Oslo”.",
     ]
 
 
 def test_an_unseen_category_may_look_like_a_number():
-    assert notes("size,city\n1,7\n2,8\n")[-1].endswith("never saw: “7” and “8”.")
+    assert "never saw (“7” and “8”)" in notes("size,city\n1,7\n2,8\n")[-1]
 
 
 def test_an_overflow_is_not_called_a_gap():

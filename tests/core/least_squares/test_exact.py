@@ -147,7 +147,7 @@ def test_under_ridge_a_constant_column_is_no_valley(scale):
 def test_a_polynomial_in_years_is_right_or_refused():
     years = np.arange(1990.0, 2025)
     y = np.sin(years / 4)
-    with pytest.raises(InputError, match=r"powers of “x1” differ by less.*Subtracting 2007") as refusal:
+    with pytest.raises(InputError, match=r"powers of “x1” differ by less.*I\(x1 - 2007\)") as refusal:
         fitted(as_csv(years, y), degree=7)
     degree = refusal.value.fixes[0].changes["degree"]
     study, _ = fitted(as_csv(years, y), degree=degree, method="normal")
@@ -169,6 +169,7 @@ def test_more_powers_than_distinct_values_are_merely_dependent():
 def test_the_powers_of_a_rare_indicator_are_dependent_however_many_the_rows(degree, ones, rows, intercept):
     x = (np.arange(rows) < ones) * 1.0
     y = 5 + 2 * x + np.random.default_rng(ones).normal(size=rows)
-    study, _ = fitted(as_csv(x, y), degree=degree, method="normal", no_intercept=not intercept)
+    formula = "y ~ x1 + x1^2" + " + x1^3" * (degree == 3)
+    study, _ = fitted(as_csv(x, y), formula=formula, method="normal", no_intercept=not intercept)
     effect = y[:ones].mean() - (y[ones:].mean() if intercept else 0)
     assert_allclose(study.objective.exact.theta[-degree:], effect / degree, rtol=1e-9)

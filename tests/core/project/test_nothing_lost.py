@@ -14,7 +14,7 @@ from numpy.testing import assert_allclose
 from core.cli import main
 from core.errors import InputError
 from core.exports.tables import prediction_sheet, write_csv
-from core.prediction import predict_file
+from core.prediction.inputs import predict_file
 from core.project import Project
 from core.project.data import DataNotFound
 from core.project.file import open_project, save_project

@@ -24,7 +24,7 @@ from core.study import fit
 from core.support import limits
 from core.support.progress import Progress
 from core.table import Edit
-from core.teaching.comparison import pinned_runs
+from core.teaching.comparison import pinned_studies
 from tests.support import ROOT, as_csv, least_squares, random_problem, source, workbook
 
 UNTIDY = "房价\n\n面积;价格\n1,5;2\n2,5;4,25\n-200;1\n4;5\n7;9,5\n8;9\n合计;30,75\n".encode("gbk")
@@ -45,7 +45,7 @@ FIXTURE = ROOT / "tests" / "fixtures" / "version-1.thetascope"
 
 def histories(project):
     study, run = fit(project)
-    runs = pinned_runs(study, project.pins, Progress())
+    runs = [one.new_run() for one in pinned_studies(study, project.pins, Progress())]
     for pinned in runs:
         pinned.finish()
     return [one.history.buffer[: one.history.count] for one in (run, *runs)]
@@ -79,7 +79,8 @@ def test_a_project_opens_elsewhere_without_its_table_and_repeats_every_run(tmp_p
 
 def test_version_1_always_opens():
     project = open_project(FIXTURE)
-    assert (project.settings, project.pins, project.edits) == (SETTINGS, PINS, EDITS)
+    pins = tuple(pin.changed(target="价格", features=("面积",)) for pin in PINS)  # which were the project's
+    assert (project.settings, project.pins, project.edits) == (SETTINGS, pins, EDITS)
     assert project.by_passes
     study, _ = fit(project)
     assert_allclose(

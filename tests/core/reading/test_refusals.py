@@ -73,7 +73,7 @@ def test_an_unreadable_file(tmp_path, monkeypatch):
         ("ROWS", 50, "50 rows"),
         ("CELLS", 200, "200 cells"),
         ("FILE_BYTES", 100, "larger than"),
-        ("TERMS", 1, "2 terms"),
+        ("TERMS", 1, "limit of 1"),
     ],
 )
 def test_each_limit_is_enforced(limit, value, cause, tmp_path, monkeypatch):

@@ -85,7 +85,7 @@ def test_a_point_is_left_out_from_a_plot(app, page, plot):
     QApplication.activePopupWidget().close()
     app.settle()
     assert "Excluded 1 row: line 5" in app.text("notes")
-    app.click("Take them back")
+    app.click("Take it back")
     assert app.controller.work.settings.model.exclude == ()
 
 

@@ -1,23 +1,25 @@
-"""Predictions in the file's units, for typed values or for another table."""
+"""The values to predict from: typed ones, or those of another table."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from core.errors import InputError
-from core.inference.statistics import estimable, leverages, residual_sd, t_multiplier
-from core.model.design import Rows
+from core.errors import Fix, InputError, Remark
+from core.inference.covariance import Covariance
+from core.model.design import Design
 from core.model.features import Feature
 from core.objective import Objective
+from core.prediction import Prediction, predict
 from core.schema import ColumnType
 from core.settings import Reading
 from core.settings.options import as_text
 from core.source import Source
 from core.support.arrays import Floats, Mask
 from core.support.messages import Message, Text, phrase
+from core.support.notes import folded
 from core.support.progress import Progress
-from core.support.wording import count, listing, quoted
+from core.support.wording import count, listing, number, quoted
 from core.table import Column, Kind, Table
 
 _MOST_COLUMNS = 12  # named in the notes
@@ -33,63 +35,21 @@ _WRONG_COLUMN = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Prediction:
-    """What the exact θ predicts for some rows.
-
-    NaN stands where a row lacks a feature, or an interval does not exist.
-    """
-
-    rows: Rows
-    value: Floats
-    mean_margin: Floats  # half the width of the confidence interval for h(x)
-    margin: Floats  # half the width of the prediction interval for a new y
-    extrapolated: Mask
-    notes: tuple[Text, ...] = ()  # how many of a file's rows got no prediction, and why
-
-
-def predict(objective: Objective, inputs: Sequence[Floats], progress: Progress | None = None) -> Prediction:
-    problem, rows = objective.problem, Rows.without_target(inputs)
-    value, leverage = np.empty(len(rows)), np.empty(len(rows))
-    extrapolated = np.zeros(len(rows), np.bool_)
-    with np.errstate(over="ignore", invalid="ignore"):
-        for span, block in problem.design.blocks(rows):
-            (progress or Progress()).report(Message("Predicting"), span.start / len(rows))
-            columns = problem.shifted_columns(block)
-            settled = estimable(objective, columns)
-            value[span] = problem.predict(objective.exact.shifted_theta, columns)
-            leverage[span] = np.where(settled, leverages(objective, columns), np.nan)
-            extrapolated[span] = ~settled
-        for values, (low, high) in zip(inputs, problem.input_ranges, strict=True):
-            value[np.isnan(values)] = np.nan
-            extrapolated |= (values < low) | (values > high)
-        known = np.isfinite(value)
-        value[~known] = np.nan
-        leverage[~(known & np.isfinite(leverage))] = np.nan
-        unit = t_multiplier(objective) * residual_sd(objective)
-        return Prediction(
-            rows, value, unit * np.sqrt(leverage), unit * np.sqrt(1 + leverage), extrapolated & known
-        )
-
-
-def predict_with(objective: Objective, scaled_theta: Floats, rows: Rows) -> Floats:
-    """h at the rows for any θ in the units of descent, such as an unfinished run's. A gap gives NaN."""
-    problem, values = objective.problem, np.empty(len(rows))
-    with np.errstate(over="ignore", invalid="ignore"):
-        shifted_theta = objective.to_shifted(scaled_theta)
-        for span, block in problem.design.blocks(rows):
-            values[span] = problem.predict(shifted_theta, problem.shifted_columns(block))
-    for inputs in rows.inputs:
-        values[np.isnan(inputs)] = np.nan
-    return values
+def asked_features(design: Design) -> list[Feature]:
+    """One for each column. Where it is both a number and a category, the category."""
+    asked: dict[str, Feature] = {}
+    for feature in design.features:
+        if feature.key not in asked or feature.levels:
+            asked[feature.key] = feature
+    return list(asked.values())
 
 
 def example_inputs(objective: Objective) -> list[str]:
     """The first fitted row, as it could be typed."""
     problem, texts = objective.problem, []
-    for feature, values in zip(problem.design.features, problem.rows.inputs, strict=True):
-        value = float(values[0])
-        if feature.kind is Kind.TEXT:
+    for feature in asked_features(problem.design):
+        value = float(problem.rows.inputs[problem.design.features.index(feature)][0])
+        if feature.levels:
             texts.append(feature.levels[int(value)])
         elif feature.kind is Kind.DATE:
             texts.append(str(np.datetime64(round(value * 86_400), "s")).removesuffix("T00:00:00"))
@@ -105,13 +65,18 @@ def typed_inputs(
 ) -> list[Floats]:
     from core.reading.columns import typed_column  # polars is slow to import
 
-    features = objective.problem.design.features
-    if len(texts) != len(features):
-        names = listing([quoted(feature.title) for feature in features])
-        raise InputError(Message("A prediction needs {}: {}.", count(len(features), "value"), names))
+    asked, features = asked_features(objective.problem.design), objective.problem.design.features
+    if len(texts) != len(asked):
+        names = listing([quoted(feature.title) for feature in asked])
+        raise InputError(Message("A prediction needs {}: {}.", count(len(asked), "value"), names))
+    by_key = {feature.key: text for feature, text in zip(asked, texts, strict=True)}
     inputs: list[Floats] = []
-    for feature, text in zip(features, texts, strict=True):
-        progress.report(Message("Reading the numbers"), len(inputs) / len(texts))
+    for feature in features:
+        progress.report(Message("Reading the numbers"), len(inputs) / len(features))
+        text = by_key[feature.key]
+        if not text.strip() and feature.filling is not None:
+            inputs.append(np.array([feature.filling], float))
+            continue
         column = _like(feature, typed_column(feature.name, text, _conventions(options, [feature])), options)
         if column.question and not feature.levels:
             raise InputError(
@@ -131,7 +96,11 @@ def typed_inputs(
 
 
 def predict_file(
-    objective: Objective, source: Source, options: Reading, progress: Progress
+    objective: Objective,
+    source: Source,
+    options: Reading,
+    progress: Progress,
+    covariance: Covariance | None = None,
 ) -> tuple[Table, Prediction]:
     """Another file's table, and the prediction for its rows.
 
@@ -142,7 +111,7 @@ def predict_file(
     table = read_table(
         source, _conventions(options, objective.problem.design.features), progress, as_written=True
     )
-    columns, inputs = [], []
+    inputs, unseen, notes = [], np.zeros(table.rows, np.bool_), list[tuple[Text, Text]]()
     for feature in objective.problem.design.features:
         column = table.named(feature.name) or table.named(feature.file_name)
         if column is None:
@@ -150,13 +119,41 @@ def predict_file(
                 Message("{} has no column {}, which the model needs.", source.label, quoted(feature.title))
             )
         column = _like(feature, column, options)
-        if column.kind is not feature.kind and not feature.levels:
+        if column.kind is not feature.kind and not feature.levels and column.values.count():
             raise InputError(Message(_WRONG_COLUMN[feature.kind], quoted(feature.title), source.label))
-        columns.append(column)
-        inputs.append(_encode(feature, column))
-    prediction = predict(objective, inputs, progress)
-    notes = _why_unpredicted(objective.problem.design.features, columns, prediction)
-    return table, replace(prediction, notes=tuple(notes))
+        values, unknown = _completed(feature, column, notes)
+        inputs.append(values)
+        unseen |= unknown
+    prediction = predict(objective, inputs, progress, covariance)
+    lacking = _why_unpredicted(objective.problem.design, prediction)
+    extrapolated = prediction.extrapolated | (unseen & ~np.isnan(prediction.value))
+    return table, replace(
+        prediction, extrapolated=extrapolated, notes=(*lacking, *folded(notes), *prediction.notes)
+    )
+
+
+def _completed(feature: Feature, column: Column, notes: list[tuple[Text, Text]]) -> tuple[Floats, Mask]:
+    """The values with stand-ins for gaps and for unseen categories, and the rows that had the latter."""
+    values, name = _encode(feature, column), quoted(feature.title)
+    gaps = feature.gaps(column, values)
+    unseen = np.isnan(values) & ~gaps
+    if unseen.any():
+        labels = column.cells.filter(unseen).unique(maintain_order=True)
+        note = Message(
+            "In {}, {} has a category that the fit never saw ({}). It counts as the commonest, {}.",
+            count(int(unseen.sum()), "row"),
+            name,
+            listing([quoted(as_text(cell)) for cell in labels[:3]], total=len(labels)),
+            quoted(feature.levels[feature.commonest]),
+        )
+        notes.append((feature.title, note))
+        values = np.where(unseen, feature.commonest, values)
+    if gaps.any() and feature.filling is not None:
+        filling = quoted(feature.levels[int(feature.filling)]) if feature.levels else number(feature.filling)
+        note = Message("In {}, {} fills {}, as in the fit.", name, filling, count(int(gaps.sum()), "gap"))
+        notes.append((feature.title, note))
+        values = np.where(gaps, feature.filling, values)
+    return values, unseen
 
 
 def _conventions(options: Reading, features: Sequence[Feature]) -> Reading:
@@ -182,40 +179,25 @@ def _like(feature: Feature, column: Column, options: Reading) -> Column:
     return retyped if retyped.values.count() else column
 
 
-def _why_unpredicted(
-    features: Sequence[Feature], columns: Sequence[Column], prediction: Prediction
-) -> Iterator[Text]:
+def _why_unpredicted(design: Design, prediction: Prediction) -> Iterator[Text]:
     unexplained = np.isnan(prediction.value)
     if not unexplained.any():
         return
     yield Message("{:,} of {} got no prediction.", int(unexplained.sum()), count(len(unexplained), "row"))
-    gaps, unseen = {}, {}
-    for feature, column, values in zip(features, columns, prediction.rows.inputs, strict=True):
-        lacking = np.isnan(values)
-        empty = lacking & column.values.is_null().to_numpy()
-        if empty.any():
-            gaps[feature.title] = int(empty.sum())
-        if (lacking & ~empty).any():
-            unseen[feature.title] = column.cells.filter(lacking & ~empty)
-        unexplained &= ~lacking
+    gaps = {}
+    for feature, values in zip(design.features, prediction.rows.inputs, strict=True):
+        if (lacking := np.isnan(values)).any():
+            gaps[feature.title] = int(lacking.sum())
+            unexplained &= ~lacking
     if gaps:
         worst_first = sorted(gaps.items(), key=lambda gap: -gap[1])
         named = [Message("{} ({})", quoted(name), count(rows, "row")) for name, rows in worst_first]
-        yield Message("There are gaps in {}.", listing(named, _MOST_COLUMNS))
-    for name, cells in list(unseen.items())[:_MOST_COLUMNS]:
-        categories = cells.unique(maintain_order=True)
-        yield Message(
-            "In {}, {} has a category that the fit never saw: {}.",
-            count(len(cells), "row"),
-            quoted(name),
-            listing([quoted(as_text(cell)) for cell in categories[:3]], total=len(categories)),
-        )
-    if others := list(unseen)[_MOST_COLUMNS:]:
-        yield Message("Categories that the fit never saw are also in {}.", listing(list(map(quoted, others))))
-    if unexplained.any():
-        yield Message(
-            "In {}, the values are so large that h overflows.", count(int(unexplained.sum()), "row")
-        )
+        note = Message("There are gaps in {}.", listing(named, _MOST_COLUMNS))
+        yield Remark(note, (Fix(Message("Fill the gaps"), {"gaps": "fill"}),))
+    if (undefined := unexplained & ~design.is_defined(prediction.rows)).any():
+        yield Message("In {}, a log, a root or a ratio does not exist.", count(int(undefined.sum()), "row"))
+    if overflowing := int((unexplained & ~undefined).sum()):
+        yield Message("In {}, the values are so large that h overflows.", count(overflowing, "row"))
 
 
 def _expected(feature: Feature, text: str) -> Text:
@@ -226,6 +208,23 @@ def _expected(feature: Feature, text: str) -> Text:
 
 
 def _encode(feature: Feature, column: Column) -> Floats:
+    if not feature.levels and not column.values.count():  # a column of gaps has no type
+        return np.full(len(column.values), np.nan)
     if feature.kind is not Kind.TEXT:
         column.check_settled()
     return feature.encode(column)
+
+
+def typed_target(objective: Objective, text: str, options: Reading) -> float:
+    """A value of the target, read as its cells are. Raises InputError."""
+    from core.reading.columns import typed_column  # polars is slow to import
+
+    target = objective.problem.selection.target
+    column = typed_column(target.name, text, _conventions(options, []))
+    if column.kind is not target.kind or column.question or not column.values.count():
+        raise InputError(
+            Message(
+                _WRONG_VALUE.get(target.kind, _WRONG_VALUE[Kind.NUMBER]), quoted(target.title), quoted(text)
+            )
+        )
+    return float(column.values[0])
