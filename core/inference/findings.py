@@ -77,8 +77,7 @@ def _deciding_row(objective: Objective, statistics: Statistics, influence: Influ
     # Among a few rows, one often passes 1 by chance.
     if cooks > (1 if is_outlying else max(1, 60 / freedom)):
         message = Message(
-            "One row decides much of the answer: without line {} the fit would move by more than its own "
-            "uncertainty (Cook's distance {}). Check that it belongs.",
+            "One row decides much of the answer: line {} (Cook's distance {}). Check that it belongs.",
             problem.selection.binder.table.line_text(row),
             number(cooks, 2),
         )

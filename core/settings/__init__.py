@@ -159,7 +159,7 @@ class Cost:
     ridge: Strength = setting(
         0.0, "--ridge", "Ridge λ",
         "The penalty on each scaled θ², the intercept excepted. With auto, cross-validation chooses it.",
-        parse=strength, suggestions={"0": "0", "auto": phrase("auto")}, metavar="L|auto")
+        parse=strength, metavar="L|auto")
 
     def weight(self, rows: int) -> float:
         """What the sum over that many rows is multiplied by."""

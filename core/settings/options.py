@@ -9,6 +9,8 @@ from typing import Any
 from core.support.limits import LARGEST_VALUE
 from core.support.messages import Message, Text, phrase
 
+_AUTO = {"auto": phrase("auto")}
+
 
 @dataclass(frozen=True)
 class Option:
@@ -30,12 +32,13 @@ class Option:
 
     def shown(self, value: object) -> Text:
         """A value as the user reads it."""
-        names = self.choices or self.suggestions or {}
+        names = self.choices or self.suggestions or (_AUTO if self.parse is strength else {})
         return Message(names[value]) if isinstance(value, str) and value in names else as_text(value)
 
     def value_of(self, text: str) -> object:
         """The value that the text stands for. Raises ValueError with what it must be."""
-        text = next((value for value in self.suggestions or () if str(self.shown(value)) == text), text)
+        words = _AUTO if self.parse is strength else self.suggestions or {}
+        text = next((value for value in words if str(self.shown(value)) == text), text)
         if self.parse:
             return self.parse(text)
         if text not in (self.choices or ()):

@@ -5,15 +5,15 @@ from collections.abc import Callable, Collection, Iterable
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QLineEdit, QWidget
 
 from core.errors import InputError
 from core.formula import FormulaError
 from core.settings import OPTIONS, Settings
-from core.settings.options import Option
+from core.settings.options import Option, strength
 from core.support.language import tr
 from core.support.wording import quoted
-from gui.widgets.controls import combo_box, label, tooltip
+from gui.widgets.controls import combo_box, label, tool_button, tooltip
 
 # Edited on the Model page.
 TERM_SETTINGS = "degree", "products", "no_intercept", "exact_labels"
@@ -165,6 +165,14 @@ class Form(QWidget):
             return switch
         field = TextField(name, self)
         self._show_value[name] = field.show_value
+        if option.parse is strength:
+            automatic = tool_button(tr("Choose"), "link", tr("By cross-validation"))
+            automatic.setObjectName(f"{name}_auto")
+            automatic.setCursor(Qt.CursorShape.ArrowCursor)
+            automatic.clicked.connect(lambda: self.edited.emit(name, "auto"))
+            inside = QHBoxLayout(field)
+            inside.setContentsMargins(0, 0, 4, 0)
+            inside.addWidget(automatic, 0, Qt.AlignmentFlag.AlignRight)
         if option.suggestions is None:
             return field
         box = combo_box(name, tr(option.label))

@@ -44,6 +44,7 @@ def features(window, folder):
     yield "Run", controller.runs.finish
     yield "Import options", trigger("import_options")
     yield "Data", trigger("page:data")
+    yield "Model", trigger("page:model")
     yield "Statistics", trigger("page:statistics")
     yield "Predict", trigger("page:predict")
     yield "Check my numbers", check

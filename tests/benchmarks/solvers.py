@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 import polars_ols
+import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LinearRegression, SGDRegressor
 from sklearn.preprocessing import StandardScaler
@@ -17,9 +18,13 @@ from tests.benchmarks.timing import compare, heading
 from tests.support import textbook_design
 
 
-def solve(table, **changes):
+def studied(table, **changes):
     settings = Settings().changed(**changes)
-    run = Run(revise(Study(settings, table), settings).plan, every_step=False)
+    return revise(Study(settings, table), settings)
+
+
+def solve(table, **changes):
+    run = Run(studied(table, **changes).plan, every_step=False)
     run.finish()
     return run
 
@@ -52,6 +57,27 @@ def exact(folder, rows, features):
     compare(
         f"Exact fit, {rows:,} x {features}", lambda: solve(table, method="normal"), peers,
         lambda ours, theirs: assert_allclose(ours.theta()[1:], theirs, rtol=1e-7),
+    )  # fmt: skip
+
+
+def robust_errors(folder, rows, features):
+    table, x, y = loaded(folder, rows, features)
+    design = sm.add_constant(x)
+    compare(
+        f"Fit with HC3 errors, {rows:,} x {features}", lambda: studied(table, method="normal", errors="hc3"),
+        {"statsmodels": lambda: sm.OLS(y, design).fit(cov_type="HC3").bse},
+        lambda ours, theirs: assert_allclose(ours.statistics.std_err, theirs), repeats=7,
+    )  # fmt: skip
+
+
+def cross_validation(folder, rows, features):
+    """What choosing λ adds to a fit, beside that fit."""
+    table = loaded(folder, rows, features)[0]
+    plain = studied(table, method="normal")
+    compare(
+        f"5 folds of 100 λ, {rows:,} x {features}", lambda: revise(plain, plain.settings.changed(ridge="auto")),
+        {"our plain fit": lambda: solve(table, method="normal")},
+        lambda ours, theirs: assert_allclose(ours.objective.exact.theta, theirs.theta(), rtol=0.01),
     )  # fmt: skip
 
 
@@ -98,5 +124,7 @@ def report(folder):
     batch(folder)
     for shape in ((1_000_000, 10), (100_000, 100)):
         exact(folder, *shape)
+        robust_errors(folder, *shape)
+        cross_validation(folder, *shape)
     for shape in ((10_000, 3), (100_000, 10), (1_000_000, 10), (100_000, 100)):
         stochastic(folder, *shape, epochs=5)

@@ -22,5 +22,13 @@ DEGENERATE = {
     "timestamps": (as_csv(X[:, 0] + 1e12, Y), {"scale": "none", "iterations": 50}),
     "text alone": ("g,y\na,1\nb,2\na,3\n", {"features": ("g",), "method": "normal"}),
     "ridge and powers": (LINE, {"degree": 9, "ridge": 1.0, "holdout": 0.3}),
+    "a log and its gaps": (
+        LINE,
+        {"formula": "log(y) ~ log(x1) + I(1 / x1)", "weights": "x1^2", "gaps": "fill"},
+    ),
+    "levels of one row": (
+        "g,x,y\na,1,1\nb,2,2\nc,3,1\nc,4,4\n",
+        {"formula": "y ~ g * x", "errors": "hc3", "folds": 2},
+    ),
     "1,000 features": (as_csv(*random_problem(2, rows=60, features=1000)), {"iterations": 20}),
 }

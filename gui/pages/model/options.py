@@ -12,7 +12,7 @@ from gui.widgets.fields import CHOOSING_SETTINGS, ROW_SETTINGS, TERM_SETTINGS, F
 
 class OptionsCard(LiveCard):
     def __init__(self, work: OpenWork) -> None:
-        super().__init__(tr("Powers"), work)
+        super().__init__(tr("Options"), work)
         self._rows = Form(*ROW_SETTINGS)
         self._rows.check = self._check
         self._forms = Form(*TERM_SETTINGS), self._rows, Form(*CHOOSING_SETTINGS)

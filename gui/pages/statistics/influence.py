@@ -67,7 +67,7 @@ class InfluenceCard(LiveCard):
             )
         else:
             self._rows.fill(Contents())
-            self._remark.setText(str(error) if error else tr("Measuring…"))
+            self._remark.setText(str(error or ""))
         self._enable()
 
     def _choose_row(self) -> None:

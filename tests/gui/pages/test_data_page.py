@@ -27,7 +27,8 @@ def test_fates_are_shown_reversed_and_undone(app):
     assert app.text("fates") == "5 used, 1 header, 1 comment, 1 summary"
     for place, command, fate in ((7, "Use as data", "used"), (2, "Leave out", "excluded")):
         app["preview"].selectRow(place)
-        app.click(command)
+        next(action for action in app["preview"].actions() if action.text() == command).trigger()
+        app.settle()
         assert fates(app)[place] == fate
     assert app.frame.objective.exact.theta == pytest.approx(
         least_squares([27, 35, 42, 58, 173], [39.1, 64.2, 80.9, 99.3, 305])

@@ -139,8 +139,7 @@ def test_ames_from_the_file_to_its_predictions_without_typing(app):
     app.choose("response", "log")
     app.choose("gaps", "fill")
     pick(app, "add_term", "All ")
-    app["ridge"].setCurrentIndex(app["ridge"].findText("auto"))
-    app["ridge"].activated.emit(app["ridge"].currentIndex())
+    app["ridge_auto"].click()
     app.settle()
     study = app.controller.work.study
     assert len(study.problem.rows) == 1460 and study.problem.parameter_count > 250

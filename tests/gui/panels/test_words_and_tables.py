@@ -86,7 +86,7 @@ def test_predict_gives_the_runs_own_value_beside_the_exact_one(launch):
         ["7.366667", "8"],
         ["–", "–"],
     ]
-    assert [row[4] for row in copied(app, "predictions")] == [
+    assert [row[6] for row in copied(app, "predictions")] == [
         "Range",
         "extrapolated",
         "extrapolated",

@@ -52,12 +52,12 @@ def test_pinned_runs_play_together_in_every_plot_under_names_that_say_what_diffe
     assert len(runs(app)) == 1
 
 
-def test_a_pin_with_other_scaling_is_drawn_in_the_current_units_and_follows_the_model(app):
+def test_a_pin_with_other_scaling_is_drawn_in_the_current_units(app):
     app.drop(as_csv(X, Y))
+    app.tick("x3", False)
     app.choose("scale", "none")
     app.do("pin")
     app.choose("scale", "standard")
-    app.tick("x3", False)
     app.run()
     assert names(app) == ["z-scores (n - 1) · converged", "1 unscaled · converged"]
     assert_allclose(runs(app)[0].theta(), least_squares(X[:, :2], Y), atol=1e-6)

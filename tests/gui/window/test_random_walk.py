@@ -27,7 +27,10 @@ TYPED = {
     "epochs": ["", "2", "1e8"],
     "degree": ["1", "1", "2", "5"],
     "holdout": ["0", "0.3"],
-    "ridge": ["0", "2"],
+    "ridge": ["0", "2", "auto"],
+    "folds": ["", "", "3"],
+    "formula": ["", "log(y) ~ .", "y ~ x1^2 + sqrt(x1)", "y ~ C(x) - 1", "y ~ ("],
+    "where": ["", "", "y > 1", "y"],
     "batch_size": ["1", "5"],
     "seed": ["0", "1"],
 }
@@ -108,6 +111,17 @@ class Walker:
             if menu := view.findChild(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
                 self.random.choice(menu.actions()).trigger()
 
+    def change_a_term(self):
+        self.app["page:model"].trigger()
+        self.app["terms"].selectRow(self.random.randrange(3))
+        button = self.app[
+            self.random.choice(["add_term", "change_term", "raise_term", "multiply_term", "baselines"])
+        ]
+        if button.isEnabled():
+            button.menu().aboutToShow.emit()
+            for action in self.random.sample(button.menu().actions(), min(len(button.menu().actions()), 1)):
+                action.trigger()
+
     def choose(self):
         if (box := self.pick(QComboBox)) and box.count():
             box.setCurrentIndex(self.random.randrange(box.count()))
@@ -159,9 +173,9 @@ class Walker:
             fresh.history.iterations[frame.index] == frame.iteration
         ):  # unless it was cancelled between two records
             np.testing.assert_array_equal(fresh.history.thetas[frame.index], frame.scaled_theta)
-        assert all(place.run.plan.objective.problem is study.problem for place in frame.positions)
+        assert all(place.track.problem.selection.binder.table is study.table for place in frame.positions)
         assert all(
-            chart.frame in (frame, None)
+            chart.frame in (frame.only(chart.can_draw) if hasattr(chart, "can_draw") else frame, None)
             for chart in self.app.window.findChildren(Chart)
             if hasattr(chart, "frame")
         )
@@ -176,6 +190,7 @@ class Walker:
             self.click: 15,
             self.choose: 8,
             self.choose_a_plot: 5,
+            self.change_a_term: 3,
             self.slide: 8,
             self.type: 8,
             self.drag: 14,
