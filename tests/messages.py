@@ -12,8 +12,8 @@ _PATTERN = re.compile(r"\(\?|\[0-9|\\[dws]|\w\|\w|</?[a-z]+[ >]|[a-z-]+: [^ ]+;|
 _NOT_PROSE = re.compile(
     r"(Ctrl|Shift)\+.*|Esc|Space|Enter|Delete|Fusion|Microsoft YaHei UI|PingFang SC|Noto Sans CJK SC"
     r"|Stata|Parquet|Delimited|Typed|Target|Tt, |Index/.*|EncryptedPackage|Can't find workbook|Unnamed: "
-    r"|verdict \{\}|default-src .*|\*\..*|.*(\\cdot|\\times|= tr |&nbsp;).*"
-    r"|[a-zA-Z] = .*|(\{\}\[\*\] – )?Thetascope(\[\*\]| \{\}.*)?",
+    r"|verdict \{\}|default-src .*|\*\..*|.*(\\cdot|\\times|\\lnot|\\ln\(|= tr |&nbsp;).*"
+    r"|not |1\.0 \* np\..*|[a-zA-Z] = .*|(\{\}\[\*\] – )?Thetascope(\[\*\]| \{\}.*)?",
     re.DOTALL,
 )
 

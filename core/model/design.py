@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -94,19 +95,22 @@ class Design:
         """[1, terms, y], one to a row of the result. The ones are there even without an intercept."""
         return self._fill(np.empty((len(self.terms) + 2, len(rows))), rows, slice(None))
 
-    def column_blocks(self, rows: Rows) -> Iterator[tuple[slice, Floats]]:
-        """The columns [1, terms, y] for a few rows at a time. Each block is overwritten by the next."""
+    def column_blocks(self, rows: Rows, shift: Floats | None = None) -> Iterator[tuple[slice, Floats]]:
+        """[1, terms, y], less any shift, for a few rows at a time. Each block is overwritten by the next."""
         height = len(self.terms) + 2
         space = np.empty(height * min(len(rows), self._block_rows))
         for span in spans(len(rows), self._block_rows):
-            yield span, self._fill(space[: height * (span.stop - span.start)].reshape(height, -1), rows, span)
+            yield (
+                span,
+                self._fill(space[: height * (span.stop - span.start)].reshape(height, -1), rows, span, shift),
+            )
 
-    def _fill(self, columns: Floats, rows: Rows, span: slice) -> Floats:
-        columns[0], columns[-1] = 1, rows.y[span]
+    def _fill(self, columns: Floats, rows: Rows, span: slice, shift: Floats | None = None) -> Floats:
         inputs = [values[span] for values in rows.inputs]
         with np.errstate(over="ignore", invalid="ignore"):
-            for out, term in zip(columns[1:], self.terms, strict=False):
-                out[:] = term.values(inputs)
+            values = chain([1.0], (term.values(inputs) for term in self.terms), [rows.y[span]])
+            for j, own in enumerate(values):
+                np.subtract(own, 0.0 if shift is None else shift[j], out=columns[j])
         return columns
 
     def is_defined(self, rows: Rows) -> Mask:

@@ -114,8 +114,7 @@ class Problem:
 
     def weighted_blocks(self) -> Iterator[tuple[slice, Floats]]:
         """The shifted [1, terms, y] times √w, for a few rows at a time. Each is overwritten by the next."""
-        for span, columns in self.design.column_blocks(self.rows):
-            columns -= self.factor.shift[:, None]
+        for span, columns in self.design.column_blocks(self.rows, self.factor.shift):
             yield span, self.rows.weigh(columns, span)
 
     def on(self, design: Design, rows: Rows, progress: Progress) -> "Problem":

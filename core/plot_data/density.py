@@ -49,8 +49,7 @@ def count_rows(
 def _blocks(
     problem: Problem, shifted_theta: Floats, coordinates: Coordinates
 ) -> Iterator[tuple[Floats, Floats]]:
-    for span, columns in problem.design.column_blocks(problem.rows):
-        columns -= problem.factor.shift[:, None]
+    for span, columns in problem.design.column_blocks(problem.rows, problem.factor.shift):
         with np.errstate(over="ignore", invalid="ignore"):
             fitted = problem.predict(shifted_theta, problem.design.in_model(columns))
             pair = coordinates(problem.rows.inputs[problem.design.across][span], problem.rows.y[span], fitted)

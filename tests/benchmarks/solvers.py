@@ -75,7 +75,8 @@ def cross_validation(folder, rows, features):
     table = loaded(folder, rows, features)[0]
     plain = studied(table, method="normal")
     compare(
-        f"5 folds of 100 λ, {rows:,} x {features}", lambda: revise(plain, plain.settings.changed(ridge="auto")),
+        f"5 folds of 100 λ, {rows:,} x {features}",
+        lambda: revise(plain, plain.settings.changed(ridge="auto")),
         {"our plain fit": lambda: solve(table, method="normal")},
         lambda ours, theirs: assert_allclose(ours.objective.exact.theta, theirs.theta(), rtol=0.01),
     )  # fmt: skip
