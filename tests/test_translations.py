@@ -42,7 +42,7 @@ def test_the_compiled_catalogue_is_up_to_date(language):
 def test_each_translation_has_the_fields_and_the_mnemonic_of_its_message(language):
     for message, translation in catalogue(language).items():
         assert fields(translation) == fields(message), message
-        assert ("&" in translation) == ("&" in message), message
+        assert bool(re.search(r"&\S", translation)) == ("&" in message), message
         translation.format(*range(9))
 
 

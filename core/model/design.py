@@ -108,7 +108,7 @@ class Design:
     def _fill(self, columns: Floats, rows: Rows, span: slice, shift: Floats | None = None) -> Floats:
         inputs = [values[span] for values in rows.inputs]
         with np.errstate(over="ignore", invalid="ignore"):
-            values = chain([1.0], (term.values(inputs) for term in self.terms), [rows.y[span]])
+            values = chain([np.ones(1)], (term.values(inputs) for term in self.terms), [rows.y[span]])
             for j, own in enumerate(values):
                 np.subtract(own, 0.0 if shift is None else shift[j], out=columns[j])
         return columns
