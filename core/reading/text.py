@@ -15,7 +15,7 @@ from core.support.memory import require
 from core.support.messages import Message
 from core.support.progress import Progress
 
-_BLOCK_BYTES = 1 << 17
+_BLOCK_BYTES = 1 << 18
 _SAMPLE_BYTES = 1 << 20
 _USUAL_LINE_BYTES = 1 << 12
 _LINE_END = re.compile(rb"\r\n?|\n")
