@@ -5,7 +5,7 @@ u and v are what it carries from step to step, from 0, and t counts the steps fr
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,8 +23,24 @@ class Rule:
     typeset: tuple[str, ...] = ()  # its equations, with fields for each β and for 1 − β
     beta: float = 0.0  # the share of u that it keeps each step
     beta2: float = 0.0  # and of v, its squared gradients
-    boost: float = 1.0  # how many times further than a plain step it goes on a steady slope
-    limit_factor: float = 1.0  # its limit on α over plain descent's
+
+    def with_memories(self, beta: float | None, beta2: float | None) -> "Rule":
+        """The rule with other β, where it has them. A rule with one memory takes either."""
+        if not self.beta:
+            beta, beta2 = None, beta2 or beta
+        return replace(
+            self, beta=self.beta if beta is None else beta, beta2=(self.needs_fading and beta2) or self.beta2
+        )
+
+    @property
+    def boost(self) -> float:
+        """How many times further than a plain step it goes on a steady slope."""
+        return 1.0 if self.adaptive else 1 / (1 - self.beta)
+
+    @property
+    def limit_factor(self) -> float:
+        """Its limit on α over plain descent's."""
+        return 1.0 if self.adaptive else 1 + self.beta
 
     @property
     def is_plain(self) -> bool:
@@ -90,13 +106,14 @@ def adam(
     return d, u, v
 
 
-def _heavy_ball(beta: float) -> Rule:
-    return Rule("Momentum", momentum, ("d := {b} d + g",), beta, boost=1 / (1 - beta), limit_factor=1 + beta)
+def proximal(g: Real, theta: Real, step: float, pull: Real) -> Real:
+    """What stands for the gradient under lasso. It pulls θ towards 0, but a step of that size stops there."""
+    return np.minimum(np.maximum(theta / step, g - pull), g + pull)
 
 
 RULES = {
     "plain": Rule("Plain", plain),
-    "momentum": _heavy_ball(0.9),
+    "momentum": Rule("Momentum", momentum, ("d := {b} d + g",), beta=0.9),
     "adagrad": Rule("AdaGrad", adagrad, ("G := G + g²", "d = g / (√G + ε)"), beta2=1.0),
     "rmsprop": Rule("RMSProp", rmsprop, ("v := (1 − r) v + r g²", "d = g / (√v + ε)"), beta2=0.9),
     "adam": Rule(

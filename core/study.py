@@ -10,19 +10,21 @@ from core.errors import InputError
 from core.inference.findings import Examination, examine
 from core.inference.statistics import Statistics, summarise
 from core.lines import Fate, Fates, tally
+from core.losses import LOSSES
+from core.model.classes import likely_class_column
 from core.model.problem import Problem, build_problem
 from core.model.rows import row_fates
 from core.model.selection import Selection, check_fittable, select
 from core.objective import Objective
 from core.objective.building import build_objective
 from core.project import Project
-from core.settings import Settings
+from core.settings import OPTIONS, Settings
 from core.support.messages import Message, Text, phrase
 from core.support.progress import Progress
 from core.support.wording import clauses, count, number
 from core.table import Table
 from core.table.editing import with_edits
-from core.validation import Validation, cross_validated, held_out, with_chosen_strength
+from core.validation import Validation, cross_validated, held_out, with_chosen_strengths
 from core.validation.folds import Folds, deal
 
 
@@ -103,14 +105,9 @@ class Study:
         if self.table.edits:
             notes.append(Message("Points have been edited here. The file itself is unchanged."))
         notes += self.table.notes
-        if self.objective and self.folds and self.settings.cost.ridge == "auto":
-            notes.append(
-                Message(
-                    "Cross-validation in {} folds chose λ = {}.",
-                    self.folds.count,
-                    number(self.objective.ridge),
-                )
-            )
+        for name in self.settings.cost.unchosen if self.objective and self.folds else ():
+            chosen = Message(OPTIONS[name].label), number(getattr(self.objective, name))
+            notes.append(Message("Cross-validation chose {} = {}.", *chosen))
         notes += self.statistics.notes if self.statistics else ()
         notes += self.problem.notes if self.problem else ()
         if run and run.history.thinned and not run.in_outline:
@@ -128,7 +125,14 @@ def load(project: Project, progress: Progress | None = None) -> Study:
     from core.reading import read_table  # polars is slow to import
 
     table = with_edits(read_table(source, settings.reading, progress), project.edits, progress)
-    check_fittable(table)
+    classifying, model = LOSSES[settings.cost.loss].classifies, settings.model
+    check_fittable(table, classifying)
+    if (
+        classifying
+        and not (model.target or model.formula or source.schema)
+        and (column := likely_class_column(table))
+    ):
+        settings = settings.changed(target=column.key)
     return revise(Study(settings, table), settings, progress)
 
 
@@ -141,28 +145,32 @@ def revise(old: Study, settings: Settings, progress: Progress | None = None) -> 
     try:
         selection = (same_rows and old.selection) or select(old.table, model)
         study = replace(study, selection=selection)
+        classifying = LOSSES[settings.cost.loss].classifies
+        same_rows = same_rows and classifying == LOSSES[old.settings.cost.loss].classifies
         problem = (same_rows and old.problem) or build_problem(
-            old.table, selection, model, solver.seed, progress
+            old.table, selection, model, solver.seed, classifying, progress
         )
         study = replace(study, problem=problem)
         folds, cost = _folds(old, settings, problem), settings.cost
-        if folds and cost.ridge == "auto":
-            known = old.objective if folds is old.folds and cost == old.settings.cost else None
-            cost = known.options if known else with_chosen_strength(folds, cost, progress)
-        same_cost = problem is old.problem and old.objective is not None and cost == old.objective.options
-        objective = (same_cost and old.objective) or build_objective(problem, cost, progress)
+        same_cost = (
+            problem is old.problem and cost == old.settings.cost and (folds is old.folds or not cost.unchosen)
+        )
+        objective = old.objective if same_cost else None
+        if not objective:
+            cost = with_chosen_strengths(folds, cost, progress) if folds and cost.unchosen else cost
+            objective, same_cost = build_objective(problem, cost, progress), False
         statistics, validations = old.statistics, old.validations
         if not (same_cost and settings.inference == old.settings.inference):
             statistics = summarise(objective, settings.inference, progress)
         if not (same_cost and folds is old.folds):
-            crossed = cross_validated(folds, cost, progress) if folds else None
+            crossed = cross_validated(folds, objective.options, progress) if folds else None
             validations = tuple(filter(None, [held_out(objective), crossed]))
         study = replace(
             study, objective=objective, statistics=statistics, folds=folds, validations=validations
         )
         packed = None
         if needs_rows(objective, solver):
-            packed = old.packed if same_cost and old.packed else pack_rows(objective, progress)
+            packed = (same_cost and old.packed) or pack_rows(objective, solver.method == "sgd", progress)
         return replace(study, plan=make_plan(objective, solver, packed))
     except InputError as refusal:
         refusal.fixes = tuple(map(settings.completed, refusal.fixes))
@@ -171,7 +179,7 @@ def revise(old: Study, settings: Settings, progress: Progress | None = None) -> 
 
 def _folds(old: Study, settings: Settings, problem: Problem) -> Folds | None:
     wanted, seed = settings.inference.folds, settings.solver.seed
-    if not wanted and settings.cost.ridge != "auto":
+    if not wanted and not settings.cost.unchosen:
         return None
     is_same = problem is old.problem and (wanted, seed) == (
         old.settings.inference.folds,

@@ -30,7 +30,9 @@ class Form(Enum):
 
     PROJECT = rb'\s*\{\s*"format":\s*"%b"' % PROJECT_FORMAT.encode()
     HISTORY = _csv(rb"iteration,cost,.*?\r\n0,")
-    COEFFICIENTS = _csv(rb"term,(?:theta|w),\w+_scaled,\w+_exact,std_err,t,p_value,low,high,inflation\r\n")
+    COEFFICIENTS = _csv(
+        rb"term,(?:theta|w),\w+_scaled,\w+_exact,std_err,t,p_value,low,high,inflation(?:,odds_ratio,\w+)?\r\n"
+    )
     RESIDUALS = _csv(rb"line,.*?,predicted,residual,predicted_exact,residual_exact,held_out\r\n")
     PREDICTIONS = _csv(
         rb"line,.*?,predicted_exact,low,high,extrapolated(?:,predicted)?(?:,mean_low,mean_high)?\r\n"

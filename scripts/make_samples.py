@@ -21,7 +21,15 @@ def tables() -> dict[str, dict[str, NDArray[np.float64]]]:
     fare[distance.argsort()[4]] *= 10
     wiggle = np.random.RandomState(2)
     day = np.linspace(-1, 1, 20).round(2)
+    mixed = np.random.RandomState(3)
+    weight, is_express = mixed.uniform(1, 20, 60).round(1), np.arange(60) % 5 < 2
+    postage = np.where(is_express, 14 + 1.5 * weight, 4 + 0.6 * weight) + mixed.normal(0, 0.9, 60)
+    exams = np.random.RandomState(4)
+    first, second = exams.uniform(30, 100, (2, 100)).round()
+    is_admitted = 0.13 * (first + second - 128) > exams.logistic(size=100)
     return {
+        "postage.csv": {"weight (kg)": weight, "postage": postage.round(2)},
+        "admissions.csv": {"exam 1": first, "exam 2": second, "admitted": 1.0 * is_admitted},
         "few_points.csv": {"x": day, "y": (1 + day + 2 * day**2 + wiggle.normal(0, 0.35, 20)).round(2)},
         "study_hours.csv": {"hours": hours, "score": (34 + 4.8 * hours + random.normal(0, 6, 60)).round()},
         "house_prices.csv": {

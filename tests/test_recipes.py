@@ -18,13 +18,16 @@ from core.prediction import predict
 from tests.support import ROOT, as_csv, fitted, least_squares, random_problem, textbook_design
 
 LOSS = """
-def smooth_size(h, y):
+def smooth_size(h, y, delta):
     return (1 + (h - y) ** 2) ** 0.5 - 1
 
-def smooth_sign(h, y):
+def smooth_bend(h, y, delta):
+    return (1 + (h - y) ** 2) ** -1.5
+
+def smooth_sign(h, y, delta):
     return (h - y) / (1 + (h - y) ** 2) ** 0.5
 
-LOSSES["smooth"] = Loss("Pseudo-Huber", smooth_size, smooth_sign, 1.0, "ψ({h} − {y})")
+LOSSES["smooth"] = Loss("Pseudo-Huber", smooth_size, smooth_sign, smooth_bend, one, 1.0, "ρ", "ψ({h} − {y})")
 """
 RULE = """
 def sign(g, u, v, t, beta, beta2, decay, epsilon):

@@ -60,7 +60,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if "tests" in changes:  # a project's stale test is only noted, but one that is typed must be right
             tested_indices(run.plan.objective.problem, project.settings.inference.tests)
         answers = _answers(arguments, project, study)
-        carried = _export(arguments, replace(project, source=study.table.source), study, run)
+        carried = _export(
+            arguments, replace(project, source=study.table.source, settings=study.settings), study, run
+        )
         if arguments.json:
             print(json.dumps(as_json(study, run, answers), allow_nan=False))
         else:
@@ -89,7 +91,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = make_parser("thetascope-fit", "Fit a linear regression and say how the run ended.")
+    parser = make_parser("thetascope-fit", "Fit a regression and say how the run ended.")
     parser.add_argument("file", metavar="FILE", type=Path, help="A table or a project.")
     parser.add_argument("--data", type=Path, metavar="FILE", help="Use this table in place of the project's.")
     output = parser.add_argument_group("output")

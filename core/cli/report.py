@@ -13,9 +13,11 @@ from core.errors import Fix, Remark
 from core.exports.tabulation import (
     coefficient_headings,
     coefficient_row,
+    confusion_rows,
     fit_line,
     inverse_text,
     joint_test_rows,
+    minimum_text,
     model_rows,
     prediction_headings,
     prediction_row,
@@ -60,7 +62,7 @@ def as_json(study: Study, run: Run, answers: Answers) -> dict[str, Any]:
         "alpha": plan.alpha * plan.schedule.factor_at(max(history.last_iteration - 1, 0)) or None,
         "alpha_start": plan.alpha or None,
         "alpha_limit": objective.alpha_limit,
-        "alpha_fastest": objective.fastest_alpha,
+        "alpha_fastest": objective.fastest_alpha if objective.quadratic else None,
         "status": verdict.status,
         "steps_left": verdict.steps_left,
         "rows_read": study.table.rows,
@@ -69,10 +71,16 @@ def as_json(study: Study, run: Run, answers: Answers) -> dict[str, Any]:
         "lines": {fate.name.lower(): amount for fate, amount in tally(study.fates).items()},
         "holdout_cost": objective.holdout_costs(history.thetas[-1]) if objective.has_holdout else None,
         "how_read": study.table.how_read,
-        "exact": {"theta": objective.exact.theta, "cost": objective.minimum}
+        "exact": {
+            "theta": objective.exact.theta,
+            "cost": objective.minimum if objective.has_minimum else None,
+        }
         | statistics.figures
         | {"breusch_pagan_p": examination.influence.breusch_pagan_p},
         "ridge": objective.ridge,
+        "lasso": objective.lasso,
+        "delta": objective.options.delta,
+        "classes": list(vars(classes).values()) if (classes := objective.problem.classes) else None,
         "category_tests": list(map(vars, statistics.category_tests)),
         "findings": list(examination.findings),
         "notes": [
@@ -123,7 +131,7 @@ def as_report(study: Study, run: Run, answers: Answers) -> str:
     terms = range(problem.parameter_count)
     alpha = (
         f"   α = {number(run.plan.alpha)}{'' if run.plan.schedule.constant else ', decaying'}"
-        if run.plan.alpha
+        if study.settings.applies("alpha")
         else ""
     )
     sections = [
@@ -131,11 +139,19 @@ def as_report(study: Study, run: Run, answers: Answers) -> str:
         f"Lines: {tally_text(study.fates)}\n{fit_line(study)}",
         _with_fixes(Remark(verdict.text, verdict.fixes)),
         problem.left_side(one_line)
-        + equation(problem.design.names, list(map(number, theta.tolist())), problem.design.intercept),
+        + equation(
+            problem.design.names,
+            list(map(number, theta.tolist())),
+            problem.design.intercept,
+            in_sigmoid=bool(problem.classes),
+        ),
         _aligned(theta_rows(run)),
-        f"Cost = {number(run.history.costs[-1], 8)}   Minimum = {number(objective.minimum, 8)}{alpha}",
-        _aligned([coefficient_headings(), *(coefficient_row(objective, statistics, j) for j in terms)]),
+        f"Cost = {number(run.history.costs[-1], 8)}   Minimum = {minimum_text(objective, 8)}{alpha}",
+        _aligned(
+            [coefficient_headings(objective), *(coefficient_row(objective, statistics, j) for j in terms)]
+        ),
         f"Statistics of the exact fit\n{_aligned(summary_rows(study))}",
+        _aligned(confusion_rows(study)),
         _aligned(joint_test_rows(statistics)),
         "\n".join(map(_with_fixes, study.examine().findings)),
         "\n".join(map(_with_fixes, study.remarks(run))),

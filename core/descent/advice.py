@@ -8,6 +8,7 @@ from core.descent import fixes
 from core.descent.plan import Plan
 from core.errors import Fix
 from core.objective import Objective
+from core.objective.convergence import distance_in_deltas
 from core.support.arrays import Floats
 from core.support.messages import Message, Text
 from core.support.wording import number, quoted, roughly
@@ -27,17 +28,20 @@ def last_resort(plan: Plan) -> Fix | None:
         or (fixes.scale(plan) if _scaling_helps(plan.objective) else None)
         or fixes.use_batch(plan)
         or fixes.solve_directly(plan)
+        or (fixes.automatic_alpha(plan) if not plan.objective.quadratic else None)
+        or fixes.start_near_the_best(plan)
+        or fixes.start_at_the_answer(plan)
     )
 
 
 def for_divergence(plan: Plan) -> Advice:
-    alpha, limit = _distinct(plan.alpha, plan.schedule.guide.limit, 4)
+    alpha, limit = distinct(plan.alpha, plan.schedule.guide.limit, 4)
     rule = Message(plan.rule.label)
     if plan.solver.rule != "plain" and (plan.batches or plan.rule.adaptive):
         why = Message("α = {} is too large for {}.", alpha, rule)
     elif plan.solver.rule != "plain":
         why = Message("α = {} is too large for {}, whose limit here is {}.", alpha, rule, limit)
-    elif plan.batches:
+    elif plan.schedule.guide.is_bound:
         why = Message(
             "α = {} is past the safe bound of {}, so the steps overshoot more and more.", alpha, limit
         )
@@ -47,14 +51,14 @@ def for_divergence(plan: Plan) -> Advice:
             "multiplies the error by {}.",
             alpha,
             limit,
-            _distinct(2 * plan.alpha / plan.schedule.guide.limit - 1, 1)[0],
+            distinct(2 * plan.alpha / plan.schedule.guide.limit - 1, 1)[0],
         )
     return _too_large(plan, why)
 
 
 def for_overshooting(plan: Plan) -> Advice:
     """The advice for a stochastic α past the bound, in a run that may yet recover."""
-    alpha, limit = _distinct(plan.alpha, plan.schedule.guide.limit, 4)
+    alpha, limit = distinct(plan.alpha, plan.schedule.guide.limit, 4)
     if plan.schedule.constant:
         why = Message("α = {} is past the safe bound of {}, so some steps overshoot.", alpha, limit)
     else:
@@ -74,6 +78,10 @@ def for_other_rules(plan: Plan, scaled_theta: Floats, risen: bool) -> Advice:
 
 
 def for_bouncing(plan: Plan) -> Advice:
+    if not plan.objective.quadratic:
+        alpha, limit = distinct(plan.alpha, plan.batch_limit, 3)
+        overshoots = Message("α = {} is past {}, so near the minimum each step overshoots it.", alpha, limit)
+        return [overshoots], [_better_alpha(plan)]
     why = Message(
         "α = {} is exactly at this data's limit, so θ bounces across the minimum for ever.",
         number(plan.alpha),
@@ -124,7 +132,7 @@ def for_lopsided_batches(plan: Plan) -> Advice:
     return [why], [fixes.shuffle(plan)]
 
 
-def for_slow_stochastic(plan: Plan, noisy: bool, risen: bool) -> Advice:
+def for_slow_steps(plan: Plan, scaled_theta: Floats, noisy: bool, risen: bool) -> Advice:
     why, offers = _narrow_valley(plan)
     if noisy and not why:
         why.append(Message("What is left is stochastic noise, which shrinks as α decays."))
@@ -132,6 +140,9 @@ def for_slow_stochastic(plan: Plan, noisy: bool, risen: bool) -> Advice:
         alpha, safe = number(plan.alpha), number(plan.schedule.guide.best)
         why.append(Message("α = {} is small for this data, where {} is safe.", alpha, safe))
         offers.append(fixes.automatic_alpha(plan))
+    if (deltas := distance_in_deltas(plan.objective, scaled_theta)) > _MANY_STRIDES / 10:
+        why.append(Message("No row pulls by more than δ, and h has {} times that to go.", roughly(deltas)))
+        offers.append(fixes.start_near_the_best(plan))
     return why, offers
 
 
@@ -152,7 +163,7 @@ def _too_large(plan: Plan, why: Text) -> Advice:
 
 
 def _better_alpha(plan: Plan) -> Fix | None:
-    has_best = plan.solver.rule == "plain" and not plan.batches
+    has_best = plan.solver.rule == "plain" and not plan.batches and plan.objective.quadratic
     return fixes.best_alpha(plan) if has_best else fixes.automatic_alpha(plan)
 
 
@@ -164,11 +175,14 @@ def _narrow_valley(plan: Plan) -> Advice:
         return [_uneven(objective, times), _ridge_warning(objective)], [fixes.scale(plan)]
     if objective.exact.dependence.condition**2 > _NARROW and objective.exact.rank > 1:
         return [_correlated(objective, times)], [fixes.solve_directly(plan)]
+    if objective.curvatures[-1] * _NARROW < objective.bound.curvatures[-1]:
+        flat = Message("Few rows hold the fit in place, so the cost is nearly flat around its minimum.")
+        return [flat], [fixes.solve_directly(plan)]
     return [], []
 
 
 def _narrowness(objective: Objective) -> float:
-    return float(objective.curvatures[0] / objective.curvatures[-1])
+    return float(objective.bound.curvatures[0] / objective.bound.curvatures[-1])
 
 
 def _scaling_helps(objective: Objective) -> bool:
@@ -178,7 +192,9 @@ def _scaling_helps(objective: Objective) -> bool:
 
 def _ridge_warning(objective: Objective) -> Text:
     return (
-        Message("With ridge on, another scaling would change the answer.") if objective.options.ridge else ""
+        Message("With a penalty on, another scaling would change the answer.")
+        if objective.is_penalised
+        else ""
     )
 
 
@@ -202,7 +218,7 @@ def _most_unscaled(objective: Objective) -> tuple[Text, str, str]:
     factor = objective.problem.factor
     reach = np.maximum(-factor.low, factor.high)[1:-1]
     j = int(np.abs(np.log(np.where(reach > 0, reach, 1))).argmax())
-    return quoted(objective.problem.design.terms[j].name), *_distinct(factor.low[j + 1], factor.high[j + 1])
+    return quoted(objective.problem.design.terms[j].name), *distinct(factor.low[j + 1], factor.high[j + 1])
 
 
 def _correlated(objective: Objective, times: Text) -> Text:
@@ -228,7 +244,7 @@ def _correlated(objective: Objective, times: Text) -> Text:
     )
 
 
-def _distinct(a: float, b: float, fewest: int = 3) -> tuple[str, str]:
+def distinct(a: float, b: float, fewest: int = 3) -> tuple[str, str]:
     """Two numbers, with as many digits as it takes to tell them apart."""
     digits = next((digits for digits in range(fewest, 17) if number(a, digits) != number(b, digits)), fewest)
     return number(a, digits), number(b, digits)

@@ -12,6 +12,7 @@ import numpy as np
 
 from core.descent.forecast import will_succeed
 from core.descent.plan import Plan, batch_budget, make_plan
+from core.descent.stochastic import pack_rows
 from core.errors import Fix
 from core.objective import Objective
 from core.objective.building import build_objective
@@ -20,6 +21,7 @@ from core.support.progress import Progress
 from core.support.wording import number, roughly
 
 _LONGEST_WAIT = 100  # times the budget of a run of no fixed length
+_FEW_CELLS = 100_000
 _TOO_SLOW = 10  # times below the α that is called small
 
 # Kept because a drag asks for a verdict on the same objective many times a second.
@@ -27,7 +29,28 @@ _standardised: WeakKeyDictionary[Objective, Objective] = WeakKeyDictionary()
 
 
 def solve_directly(plan: Plan) -> Fix | None:
-    return Fix(Message("Use the normal equation"), {"method": "normal"}) if plan.objective.quadratic else None
+    if plan.objective.quadratic:
+        return Fix(Message("Use the normal equation"), {"method": "normal"})
+    if plan.objective.lasso or plan.solver.method == "newton":
+        return None
+    labels = Message("Use Newton's method"), Message("Use Newton's method, no fixed length")
+    return _if_it_works(plan, labels, method="newton")
+
+
+def start_near_the_best(plan: Plan) -> Fix | None:
+    """For a run that is caught elsewhere. It keeps α and the method if it can."""
+    if plan.objective.rough_start is None:
+        return None
+    labels = Message("Start from a rough fit"), Message("Start from a rough fit, no fixed length")
+    if fix := _if_it_works(plan, labels, start=None):
+        return fix
+    label = Message("Use Newton's method from a rough fit")
+    return None if plan.objective.lasso else _if_it_works(plan, (label, label), start=None, method="newton")
+
+
+def start_at_the_answer(plan: Plan) -> Fix:
+    changes = {"start": tuple(plan.objective.minimiser.tolist()), "iterations": None, "epochs": None}
+    return Fix(Message("Start at the exact θ"), changes)
 
 
 def keep_going(plan: Plan) -> Fix:
@@ -90,14 +113,14 @@ def use_batch(plan: Plan) -> Fix | None:
 
 
 def scale(plan: Plan) -> Fix | None:
-    """The fix that standardises the terms, or None. Ridge is on the scaled θ, so its answer would change."""
+    """The fix that standardises the terms, or None. Under a penalty, the answer would change."""
     old = plan.objective
-    if old.options.ridge or old.options.scale.startswith("standard"):
+    if old.is_penalised or old.options.scale.startswith("standard"):
         return None
     if old not in _standardised:
         _standardised[old] = build_objective(old.problem, replace(old.options, scale="standard"), Progress())
     objective, changes = _standardised[old], dict[str, Any]()
-    if not isinstance(plan.solver.start, str):  # the same line, in the new units
+    if isinstance(plan.solver.start, tuple):  # the same line, in the new units
         changes["start"] = tuple(old.scaling.convert(plan.start, objective.scaling).tolist())
     scaled = _replanned(plan, objective, changes)
     if will_succeed(scaled) and scaled.alpha * _TOO_SLOW >= scaled.schedule.guide.slow_below:
@@ -133,10 +156,12 @@ def _labelled(plan: Plan, labels: tuple[Text, Text], changes: dict[str, Any]) ->
 
 
 def _replanned(plan: Plan, objective: Objective, changes: dict[str, Any]) -> Plan:
-    """The plan after the changes, to be forecast but never run."""
+    """The plan after the changes, to be forecast."""
     solver = replace(plan.solver, iterations=None, epochs=None, **changes)
     packed = plan.packed
-    if packed and objective is not plan.objective:
+    if packed and objective is not plan.objective and objective.row_cost and packed.values.size < _FEW_CELLS:
+        packed = pack_rows(objective, plan.batches is not None, Progress())
+    elif packed and objective is not plan.objective:
         # Laying the rows out again would take too long. A forecast needs only their number and a bound.
         factor, in_model, scaling = (
             objective.problem.factor,
@@ -145,6 +170,8 @@ def _replanned(plan: Plan, objective: Objective, changes: dict[str, Any]) -> Pla
         )
         ends = (np.array([in_model(factor.low), in_model(factor.high)]) - scaling.centre) / scaling.spread
         packed = replace(
-            packed, largest=math.fsum(np.square(ends).max(axis=0)) * float(packed.weights.max()) + 1
+            packed,
+            is_estimate=True,
+            largest=math.fsum(np.square(ends).max(axis=0)) * float(packed.weights.max()) + 1,
         )
     return make_plan(objective, solver, packed)

@@ -1,4 +1,4 @@
-"""Where a run will end, worked out from the curvature without taking its steps."""
+"""Where a run will end, worked out from the curvature or seen in a short trial."""
 
 import math
 from dataclasses import replace
@@ -6,7 +6,8 @@ from enum import Enum, auto
 
 import numpy as np
 
-from core.descent.plan import Plan, make_plan
+from core.descent.plan import Plan, estimated_steps, make_plan
+from core.descent.steps import Descent
 from core.objective.convergence import drift, excess_cost
 from core.support.arrays import MACHINE_EPSILON, Floats
 
@@ -15,6 +16,8 @@ _STOCHASTIC_REACH = 0.01  # in standardised units
 _ADAPTIVE_NARROWNESS = 1_000  # steepest curvature over flattest
 _ADAPTIVE_SLACK = 30  # times plain descent's steps
 _UNLIKELY = 0.003
+_TRIAL_WORK, _FIX_WORK = 5_000_000, 10_000_000  # multiplications
+_AMPLE = 5  # times the estimated steps
 
 
 class Fate(Enum):
@@ -29,8 +32,10 @@ class Fate(Enum):
 
 def will_succeed(plan: Plan) -> bool:
     """Whether it can be counted on to end within 1% of the minimum, and near the exact θ. Doubt says no."""
-    if plan.lopsided or not plan.objective.quadratic:
+    if plan.lopsided:
         return False
+    if not plan.objective.quadratic:
+        return _is_seen_to_succeed(plan)
     if not plan.rule.adaptive:
         return _succeeds_within(plan, plan.steps)
     # These have no closed form. With their own α and schedule they keep up with plain descent in a fair bowl.
@@ -44,6 +49,59 @@ def will_succeed(plan: Plan) -> bool:
         return False
     plain = make_plan(objective, replace(plan.solver, rule="plain"), plan.packed)
     return _succeeds_within(plain, plan.steps // _ADAPTIVE_SLACK)
+
+
+def fate_of(plan: Plan, steps_taken: int) -> Fate:
+    """Unless the run was itself left alone, it is repeated for a few milliseconds to see."""
+    alone = plan.left_alone()
+    if plan.open_ended and steps_taken >= alone.steps:
+        return Fate.FALLS_SHORT
+    trial = _trial(alone, _TRIAL_WORK)
+    if trial.blown_up:
+        return Fate.BLOWS_UP
+    reached, scaled_theta = trial.history.last_iteration, trial.history.thetas[-1]
+    if reached % alone.steps_per_epoch == 0 and alone.arrived(scaled_theta):
+        return Fate.CONVERGES
+    if reached == alone.steps or reached < trial.plan.steps:  # or at rest elsewhere
+        return Fate.FALLS_SHORT
+    epochs_left = (alone.steps - reached) // alone.steps_per_epoch
+    return Fate.COMES_NEAR if may_be_lucky(alone, scaled_theta, epochs_left) else Fate.UNKNOWN
+
+
+def _trial(plan: Plan, work: int) -> Descent:
+    evaluations = 1 if not (plan.batches and plan.objective.row_cost) else 1 / plan.steps_per_epoch
+    step_work = evaluations * plan.objective.evaluation_work + 50
+    step_work += plan.batches.size * (len(plan.start) + 10) if plan.batches else 0
+    is_affordable = plan.objective.evaluation_work * (100 if plan.batches else 1) < 10 * work
+    steps = min(plan.steps, int(work // step_work)) if is_affordable or not plan.objective.row_cost else 0
+    trial = Descent(replace(plan, steps=steps), every_step=False)
+    trial.finish_steps()
+    return trial
+
+
+def _is_seen_to_succeed(plan: Plan) -> bool:
+    """With no closed form, the run is tried, unless it is safe and has ample time."""
+    objective, is_newton = plan.objective, plan.solver.method == "newton"
+    if not objective.has_minimum:
+        return False
+    if is_newton and (objective.loss.is_convex or plan.start is objective.rough_start):
+        return True
+    is_safe = plan.alpha <= plan.schedule.guide.limit and not plan.rule.adaptive
+    if (
+        objective.loss.is_convex
+        and is_safe
+        and not plan.batches
+        and _AMPLE * estimated_steps(plan) < plan.steps
+    ):
+        return True
+    if plan.packed and plan.packed.is_estimate:
+        return False
+    end = _trial(plan, _FIX_WORK).history
+    if plan.arrived(end.thetas[-1]) and end.last_iteration % plan.steps_per_epoch == 0:
+        return True
+    keeps_improving = not plan.schedule.constant if plan.batches or plan.rule.needs_fading else is_safe
+    is_near = end.costs[-1] <= (1 + _NEAR_ENOUGH / 2) * objective.minimum + plan.negligible_cost
+    return bool(keeps_improving and is_near and objective.distance(end.thetas[-1]) <= _STOCHASTIC_REACH)
 
 
 def may_be_lucky(plan: Plan, scaled_theta: Floats, tries: int) -> bool:

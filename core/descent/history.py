@@ -10,6 +10,11 @@ from core.support.arrays import Floats, frozen
 BUDGET_BYTES = 32 * 2**20
 
 
+def affordable(parameters: int) -> int:
+    """The most iterations that are all kept."""
+    return max(BUDGET_BYTES // (8 * (parameters + 2)), 8)
+
+
 class History:
     """The recorded iterations of a run, each with its cost and its scaled θ.
 
@@ -17,8 +22,7 @@ class History:
     Every iteration up to `dense` is kept. After that the gaps grow in proportion to the iteration.
     """
 
-    def __init__(self, parameters: int, most_steps: int, capacity: int | None = None) -> None:
-        capacity = capacity or max(BUDGET_BYTES // (8 * (parameters + 2)), 8)
+    def __init__(self, parameters: int, most_steps: int, capacity: int) -> None:
         self.dense = min(capacity, most_steps)
         sparse = capacity // 4 if most_steps > self.dense else 0
         self.growth = math.expm1(math.log(most_steps / self.dense) / sparse) if sparse else 0.0

@@ -7,8 +7,8 @@ import numpy as np
 
 from core.descent.compiling import helper, kernel, one_of, prefetch
 from core.descent.schedule import alpha_factor
-from core.losses import LOSSES
-from core.rules import RULES, Rule
+from core.losses import LOSSES, Loss
+from core.rules import RULES, Rule, proximal
 from core.support.arrays import Floats, Order
 
 GOING, ARRIVED, BLOWN_UP, OVERFLOWED = range(4)
@@ -22,10 +22,15 @@ class KernelSettings(NamedTuple):
     """What stays the same through a run."""
 
     system: Floats
-    is_quadratic: bool  # whether `system` is J itself
+    is_quadratic: bool  # whether `system` is J itself, but for any lasso
     metric: Floats
     minimiser: Floats
     loss: int
+    delta: float
+    weight: float  # what the sums over all the rows are multiplied by
+    ridge: Floats
+    pull: Floats  # the lasso's; the last is 0 unless there is one
+    proximal_step: float  # or 0 to take that of α
     rule: int
     beta: float
     beta2: float
@@ -59,6 +64,23 @@ def _stepping(rule: Rule) -> Callable[..., None]:
     return update
 
 
+def _summing(loss: Loss) -> Callable[..., float]:
+    """Turns each z into the loss's derivative, and gives the sum of the losses. Both are weighted."""
+    value, derivative = helper(loss.value), helper(loss.derivative)
+
+    def total(delta: float, z: Floats, y: Floats, weights: Floats, is_weighted: bool) -> float:
+        losses = 0.0
+        for i in range(len(y)):
+            weight = weights[i] if is_weighted else 1.0
+            losses += weight * value(z[i], y[i], delta)
+            z[i] = weight * derivative(z[i], y[i], delta)
+        return losses
+
+    return total
+
+
+_sum_losses = one_of([_summing(loss) for loss in LOSSES.values()])
+_proximal = helper(proximal)
 _update = one_of([_stepping(rule) for rule in RULES.values()])
 _loss = one_of([loss.value for loss in LOSSES.values()])
 _loss_derivative = one_of([loss.derivative for loss in LOSSES.values()])
@@ -80,35 +102,90 @@ def batch_steps(
     _cost_and_gradient(run.system, theta, gradient)
     due = _next_due(int(log[logged - 1, 0]), run.dense, run.growth)
     while step < last_step and outcome == GOING:
-        rate = _rate(run, step)
         if run.sequential:
-            _one_after_another(run.system, rate, theta, rule_state[0])
+            _one_after_another(run.system, _rate(run, step), theta, rule_state[0])
         else:
-            _update(
-                run.rule, run.beta, run.beta2, run.decay, run.epsilon, rate, step, theta, gradient, rule_state
-            )
+            _descend(run, step, run.weight, theta, gradient, rule_state)
         step += 1
-        cost = _cost_and_gradient(run.system, theta, gradient)
+        cost = _cost_and_gradient(run.system, theta, gradient) + _lasso_cost(run, theta)
         outcome, due, logged = _record_and_check(run, step, cost, theta, True, due, log, logged)
+    return step, logged, outcome
+
+
+@kernel
+def batch_steps_on_rows(
+    run: KernelSettings, columns: Floats, scratch: Floats, theta: Floats, rule_state: Floats, step: int,
+    last_step: int, log: Floats, logged: int,
+) -> tuple[int, int, int]:  # fmt: skip
+    """The same for a loss that needs the rows, where they are few."""
+    gradient, outcome, rows = rule_state[2], GOING, columns.shape[1]
+    _penalised(
+        run, _row_sums(run.loss, run.delta, columns, 0, rows, theta, scratch, gradient), theta, gradient
+    )
+    due = _next_due(int(log[logged - 1, 0]), run.dense, run.growth)
+    while step < last_step and outcome == GOING:
+        _descend(run, step, run.weight, theta, gradient, rule_state)
+        step += 1
+        losses = _row_sums(run.loss, run.delta, columns, 0, rows, theta, scratch, gradient)
+        cost = _penalised(run, losses, theta, gradient)
+        outcome, due, logged = _record_and_check(run, step, cost, theta, True, due, log, logged)
+    return step, logged, outcome
+
+
+@kernel
+def row_sums(
+    loss: int,
+    delta: float,
+    columns: Floats,
+    first: int,
+    last: int,
+    theta: Floats,
+    scratch: Floats,
+    gradient: Floats,
+) -> float:
+    """One thread's share of a step on many rows."""
+    return _row_sums(loss, delta, columns, first, last, theta, scratch, gradient)
+
+
+@kernel
+def record_and_descend(
+    run: KernelSettings, losses: float, theta: Floats, rule_state: Floats, step: int, last_step: int,
+    log: Floats, logged: int,
+) -> tuple[int, int, int]:  # fmt: skip
+    """The rest of that step, given the sums at θ. Unless that is the end, it moves θ on."""
+    gradient, outcome = rule_state[2], GOING
+    cost = _penalised(run, losses, theta, gradient)
+    if step:
+        due = _next_due(int(log[logged - 1, 0]), run.dense, run.growth)
+        outcome, due, logged = _record_and_check(run, step, cost, theta, True, due, log, logged)
+    if step < last_step and outcome == GOING:
+        _descend(run, step, run.weight, theta, gradient, rule_state)
+        step += 1
     return step, logged, outcome
 
 
 @kernel
 def stochastic_steps(
     run: KernelSettings, rows: Floats, order: Order, batch_size: int, average: bool, shrinkage: Floats,
-    errors: Floats, theta: Floats, rule_state: Floats, step: int, last_step: int, log: Floats, logged: int,
+    scores: Floats, theta: Floats, rule_state: Floats, step: int, last_step: int, log: Floats, logged: int,
 ) -> tuple[int, int, int]:  # fmt: skip
     """Follows g = Σ ((h(x) − y) x + shrinkage ∘ θ) over each batch of `order`, or the mean of that."""
     size, gradient, outcome = len(theta), rule_state[2], GOING
     left_in_epoch = len(rows) - step % ((len(rows) + batch_size - 1) // batch_size) * batch_size
     due = _next_due(int(log[logged - 1, 0]), run.dense, run.growth)
-    plainly = batch_size == 1 and run.rule == _PLAIN and not run.sequential and shrinkage[-1] == 0
+    plainly = (
+        batch_size == 1
+        and run.rule == _PLAIN
+        and not run.sequential
+        and shrinkage[-1] == 0
+        and run.pull[-1] == 0
+    )
     position = 0
     while position < len(order) and step < last_step and outcome == GOING:
         if plainly:  # as far as the next step that is looked at
             taken = min(min(due, last_step) - step, min(left_in_epoch, len(order) - position))
             for visit in range(position, position + taken):
-                row, error = _visit(run.loss, rows, order, visit, theta)
+                row, error = _visit(run, rows, order, visit, theta)
                 push = _rate(run, step) * error
                 for j in range(size):
                     theta[j] -= push * rows[row, j]
@@ -120,42 +197,28 @@ def stochastic_steps(
             for j in range(size):
                 gradient[j] = weight * taken * shrinkage[j] * theta[j]
             for visit in range(position, position + taken):
-                row, error = _visit(run.loss, rows, order, visit, theta)
+                row, error = _visit(run, rows, order, visit, theta)
                 if run.sequential:
-                    errors[visit - position] = error
+                    scores[visit - position] = _prediction(rows, row, theta)
                 else:
                     for j in range(size):
                         gradient[j] += weight * error * rows[row, j]
             if run.sequential:
                 for j in range(size):
                     for k in range(taken):
-                        gradient[j] += weight * errors[k] * rows[order[position + k], j]
+                        row = np.uint64(order[position + k])
+                        gradient[j] += weight * _error(run, rows, row, size, scores[k]) * rows[row, j]
                     theta[j] -= rate * gradient[j]
                     for k in range(taken):
-                        row = np.uint64(order[position + k])
-                        errors[k] -= rate * gradient[j] * rows[row, j] * _weight(rows, row, size)
+                        scores[k] -= rate * gradient[j] * rows[order[position + k], j]
             else:
-                _update(
-                    run.rule,
-                    run.beta,
-                    run.beta2,
-                    run.decay,
-                    run.epsilon,
-                    rate,
-                    step,
-                    theta,
-                    gradient,
-                    rule_state,
-                )
+                _descend(run, step, weight * taken / len(rows), theta, gradient, rule_state)
             step += 1
         position += taken
         left_in_epoch -= taken
         if step == due or not left_in_epoch:
-            cost = (
-                _cost(run.system, theta)
-                if run.is_quadratic
-                else _cost_from_rows(run.loss, rows, average, shrinkage, theta)
-            )
+            cost = _cost(run.system, theta) if run.is_quadratic else _cost_from_rows(run, rows, theta)
+            cost += _lasso_cost(run, theta)
             outcome, due, logged = _record_and_check(
                 run, step, cost, theta, not left_in_epoch, due, log, logged
             )
@@ -178,16 +241,22 @@ def pack(columns: Floats, centre: Floats, gain: Floats, rows: Floats) -> float:
 
 
 @helper
-def _visit(loss: int, rows: Floats, order: Order, visit: int, theta: Floats) -> tuple[np.uint64, float]:
+def _visit(
+    run: KernelSettings, rows: Floats, order: Order, visit: int, theta: Floats
+) -> tuple[np.uint64, float]:
     """The row, and the loss's weighted derivative there: h(x) − y for squares."""
     size, ahead = len(theta), order[min(visit + _PREFETCH_ROWS, len(order) - 1)]
     for j in range(0, min(size, 128), 8):
         prefetch(rows, ahead, j)
     prefetch(rows, ahead, size)
     row = np.uint64(order[visit])
-    return row, _weight(rows, row, size) * _loss_derivative(
-        loss, _prediction(rows, row, theta), rows[row, size]
-    )
+    return row, _error(run, rows, row, size, _prediction(rows, row, theta))
+
+
+@helper
+def _error(run: KernelSettings, rows: Floats, row: np.uint64, size: int, z: float) -> float:
+    error: float = _loss_derivative(run.loss, z, rows[row, size], run.delta)
+    return _weight(rows, row, size) * error
 
 
 @helper
@@ -228,14 +297,80 @@ def _rate(run: KernelSettings, step: int) -> float:
 
 
 @helper
-def _cost_from_rows(loss: int, rows: Floats, average: bool, shrinkage: Floats, theta: Floats) -> float:
+def _descend(
+    run: KernelSettings, step: int, share: float, theta: Floats, gradient: Floats, state: Floats
+) -> None:
+    """One step by the rule. The gradient holds that share of the sum over all the rows."""
+    rate = _rate(run, step)
+    if run.pull[-1]:
+        for j in range(len(theta)):
+            if run.pull[j]:
+                gradient[j] = _proximal(gradient[j], theta[j], run.proximal_step or rate, share * run.pull[j])
+    _update(run.rule, run.beta, run.beta2, run.decay, run.epsilon, rate, step, theta, gradient, state)
+
+
+@helper
+def _lasso_cost(run: KernelSettings, theta: Floats) -> float:
+    total = 0.0
+    if run.pull[-1]:
+        for j in range(len(theta)):
+            total += run.pull[j] * abs(theta[j])
+    return run.weight * total
+
+
+@helper
+def _penalised(run: KernelSettings, losses: float, theta: Floats, gradient: Floats) -> float:
+    """J from the sum of the losses. Likewise turns their gradient into J's."""
+    for j in range(len(theta)):
+        losses += run.ridge[j] * theta[j] ** 2 / 2
+        gradient[j] = run.weight * (gradient[j] + run.ridge[j] * theta[j])
+    return run.weight * losses + _lasso_cost(run, theta)
+
+
+@helper
+def _row_sums(
+    loss: int,
+    delta: float,
+    columns: Floats,
+    first: int,
+    last: int,
+    theta: Floats,
+    scratch: Floats,
+    gradient: Floats,
+) -> float:
+    """The sum of some rows' losses, and its gradient. A scratch's length of rows stays in the cache."""
+    size, losses = len(theta), 0.0
+    for j in range(size):
+        gradient[j] = 0
+    for start in range(first, last, len(scratch)):
+        stop = min(start + len(scratch), last)
+        for i in range(stop - start):
+            scratch[i] = 0
+        for j in range(size):
+            x, slope = columns[j, start:stop], theta[j]
+            for i in range(len(x)):
+                scratch[i] += slope * x[i]
+        y, weights = columns[size, start:stop], columns[len(columns) - 1, start:stop]
+        losses += _sum_losses(loss, delta, scratch, y, weights, len(columns) > size + 1)
+        for j in range(size):
+            x, total = columns[j, start:stop], 0.0
+            for i in range(len(x)):
+                total += scratch[i] * x[i]
+            gradient[j] += total
+    return losses
+
+
+@helper
+def _cost_from_rows(run: KernelSettings, rows: Floats, theta: Floats) -> float:
     total = 0.0
     for j in range(len(theta)):
-        total += len(rows) * shrinkage[j] * theta[j] ** 2 / 2
+        total += run.ridge[j] * theta[j] ** 2 / 2
     for row in range(len(rows)):
-        h = _prediction(rows, np.uint64(row), theta)
-        total += _weight(rows, np.uint64(row), len(theta)) * _loss(loss, h, rows[row, len(theta)])
-    return total / len(rows) if average else total
+        z = _prediction(rows, np.uint64(row), theta)
+        total += _weight(rows, np.uint64(row), len(theta)) * _loss(
+            run.loss, z, rows[row, len(theta)], run.delta
+        )
+    return run.weight * total
 
 
 @helper

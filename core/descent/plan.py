@@ -9,8 +9,15 @@ from core.descent.schedule import LearningRateSchedule, choose_schedule, one_dig
 from core.descent.stochastic import Batches, PackedRows
 from core.errors import Fix, InputError
 from core.objective import Objective
-from core.objective.convergence import BATCH_TOLERANCE, COST_TOLERANCE, STOCHASTIC_TOLERANCE, steps_needed
-from core.rules import DEFAULT_EPSILON, RULES, Rule
+from core.objective.convergence import (
+    BATCH_TOLERANCE,
+    COST_TOLERANCE,
+    STOCHASTIC_TOLERANCE,
+    distance_in_deltas,
+    steps_needed,
+    travel_time,
+)
+from core.rules import DEFAULT_EPSILON, Rule
 from core.settings import Solver
 from core.support.arrays import Floats, frozen
 from core.support.messages import Message
@@ -21,6 +28,10 @@ _BLOW_UP = 1e12  # times the starting cost
 _BATCH_WORK, _STOCHASTIC_WORK = 1e10, 6e8  # multiplications, or a few seconds
 _START_STREAM = 1
 _BOUNCES = 1_000
+_NEWTON_STEPS = 300
+_STEPS_DOWN, _NEWTON_STEPS_DOWN = 5_000, 10  # where there is no minimum
+_BATCH_REACH, _STOCHASTIC_REACH = 50, 10  # times δ
+_VANISHING = 1e-150
 _HOVERING_SHARE = 200  # of the budget, for a rule whose time to settle cannot be worked out
 
 
@@ -43,19 +54,28 @@ class Plan:
 
     @property
     def rule(self) -> Rule:
-        return RULES[self.solver.rule]
+        return self.solver.update_rule
 
     @property
     def row_batches(self) -> Batches | None:
-        """The batches that the steps visit. Without a quadratic form, a batch step visits all the rows."""
-        if self.batches or not self.packed:
+        """Those that the stochastic kernel visits, which also makes the sequential mistake on all rows."""
+        if self.batches or not (self.packed and self.sequential):
             return self.batches
         return Batches(self.objective, self.packed, len(self.packed.values))
+
+    @property
+    def proximal_step(self) -> float:
+        """For lasso under an adaptive rule, whose α is no step size. With noise, it must be nearly 0."""
+        if not self.rule.adaptive:
+            return 0.0
+        return _VANISHING if self.steps_per_epoch > 1 else self.objective.alpha_limit / 2
 
     @property
     def epsilon(self) -> float:
         if self.schedule.epsilon:
             return self.schedule.epsilon
+        if not self.rule.adaptive:
+            return DEFAULT_EPSILON
         # In tiny units the published ε would outweigh the gradient itself.
         return (
             min(DEFAULT_EPSILON, 1e-6 * float(np.abs(self.objective.gradient(self.start)).max()))
@@ -79,13 +99,9 @@ class Plan:
     @property
     def negligible_cost(self) -> float:
         """A cost that counts as 0: a sliver of y's variance, as a perfect fit's own cost is no measure."""
-        problem = self.objective.problem
-        return (
-            1e-12
-            * self.objective.weight
-            * len(problem.rows)
-            * float(problem.standard_deviations[-1] or 1) ** 2
-        )
+        problem, objective = self.objective.problem, self.objective
+        unit = min(float(problem.standard_deviations[-1] or 1), objective.delta or math.inf)
+        return 1e-12 * objective.weight * len(problem.rows) * unit**2
 
     @property
     def noisy(self) -> bool:
@@ -121,7 +137,12 @@ class Plan:
 
     @property
     def batch_limit(self) -> float:
-        return math.inf if self.rule.adaptive else self.objective.alpha_limit * self.rule.limit_factor
+        """Past this, the minimum repels."""
+        return (
+            math.inf
+            if self.rule.adaptive
+            else 2 / float(self.objective.curvatures[0]) * self.rule.limit_factor
+        )
 
     @property
     def at_limit(self) -> bool:
@@ -133,10 +154,8 @@ class Plan:
 
     def arrived(self, scaled_theta: Floats) -> bool:
         objective = self.objective
-        return (
-            objective.distance(scaled_theta) <= self.tolerance
-            and objective.cost(scaled_theta) <= self.cost_goal
-        )
+        is_near = objective.has_minimum and objective.distance(scaled_theta) <= self.tolerance
+        return is_near and (math.isinf(self.cost_goal) or objective.cost(scaled_theta) <= self.cost_goal)
 
     def batch_steps_from(self, scaled_theta: Floats, alpha: float) -> int | None:
         """The steps that plain batch descent would take to this plan's finish line."""
@@ -153,15 +172,16 @@ class Plan:
 
 def make_plan(objective: Objective, solver: Solver, packed: PackedRows | None) -> Plan:
     """The plan that the settings come to. `packed` is given if `needs_rows`. Raises InputError."""
-    if solver.method == "normal" and not objective.quadratic:
-        raise InputError(
-            Message("The normal equation holds only for squared errors."),
-            Fix(Message("Use batch descent"), {"method": "batch"}),
-        )
+    _check_method(objective, solver)
     if solver.method == "normal":
         schedule = choose_schedule(objective, Solver(), objective.minimiser, None, 1)
         return Plan(objective, solver, objective.minimiser, replace(schedule, alpha=0.0), 0, open_ended=False)
     start, batches, length = _start(objective, solver), None, solver.iterations
+    if solver.method == "newton":
+        solver = replace(solver, rule="plain", alpha=None)
+        schedule = replace(choose_schedule(objective, solver, start, None, 1), alpha=1.0)
+        most = _NEWTON_STEPS if objective.has_minimum else _NEWTON_STEPS_DOWN
+        return Plan(objective, solver, start, schedule, most if length is None else length, length is None)
     if solver.method == "sgd":
         assert packed
         batches = Batches(objective, packed, min(solver.batch_size, len(packed.values)))
@@ -180,12 +200,23 @@ def make_plan(objective: Objective, solver: Solver, packed: PackedRows | None) -
     return plan.left_alone() if length is None else plan
 
 
+def _check_method(objective: Objective, solver: Solver) -> None:
+    batch = Fix(Message("Use batch descent"), {"method": "batch"})
+    if solver.method in ("normal", "newton") and objective.lasso:
+        raise InputError(Message("Lasso's penalty has corners, so only descent can follow it."), batch)
+    if solver.method == "normal" and not objective.quadratic:
+        newton = Fix(Message("Use Newton's method"), {"method": "newton"})
+        raise InputError(Message("The normal equation holds only for squared errors."), newton, batch)
+
+
 def needs_rows(objective: Objective, solver: Solver) -> bool:
-    return solver.method == "sgd" or not objective.quadratic
+    return solver.method == "sgd" or (solver.method == "batch" and objective.row_cost is not None)
 
 
 def batch_budget(objective: Objective) -> int:
     """The steps after which "until converged" gives up: a round number that takes a few seconds."""
+    if objective.row_cost:  # a row's loss takes longer than its multiplications
+        return int(one_digit(max(_BATCH_WORK / (2 * objective.evaluation_work + 200), 2e3)))
     return int(one_digit(max(_BATCH_WORK / (objective.evaluation_work + 200), 2e4)))
 
 
@@ -198,12 +229,18 @@ def _budget(objective: Objective, batches: Batches | None) -> int:
 
 def _useful_steps(plan: Plan) -> int:
     """Past this many, a constant α makes no more progress."""
+    if not plan.objective.has_minimum:
+        return max(_STEPS_DOWN // plan.steps_per_epoch, 3) * plan.steps_per_epoch
     if not plan.schedule.constant or (plan.may_recover and not plan.rule.adaptive):
         return plan.steps
     if plan.at_limit and not plan.batches:
         return _BOUNCES
     steps = plan.steps
-    if plan.solver.rule == "plain":
+    if not plan.objective.quadratic:  # whose time to settle cannot be worked out
+        if plan.batches or plan.rule.needs_fading or plan.batch_alpha > plan.batch_limit:
+            travel = plan.strides(plan.start) if plan.rule.adaptive else estimated_steps(plan) / 10
+            steps = int(min(max(steps // _HOVERING_SHARE, 20 * travel), steps))
+    elif plan.solver.rule == "plain":
         tolerance = min(plan.tolerance, STOCHASTIC_TOLERANCE) / 10 if plan.batches else plan.tolerance
         cost_goal = math.inf if plan.batches else plan.cost_goal
         # As long again as the drift takes shows the hovering, or that only rounding is in the way.
@@ -214,9 +251,35 @@ def _useful_steps(plan: Plan) -> int:
     return max(-(-steps // plan.steps_per_epoch), 3) * plan.steps_per_epoch
 
 
+def estimated_steps(plan: Plan) -> float:
+    """Roughly, without a quadratic form: the way there, and then the slowest direction's settling."""
+    objective = plan.objective
+    time = (
+        travel_time(objective, plan.start) + math.log(1 / min(plan.tolerance, 0.1)) / objective.curvatures[-1]
+    )
+    return float(time / (plan.batch_alpha * plan.rule.boost))
+
+
+def _would_stall_at_zeros(objective: Objective, solver: Solver) -> bool:
+    """A robust loss pulls by δ at most. A run of a fixed length is a textbook's, and starts as that does."""
+    if (
+        objective.rough_start is None
+        or (solver.epochs if solver.method == "sgd" else solver.iterations) is not None
+    ):
+        return False
+    reach = _STOCHASTIC_REACH if solver.method == "sgd" or solver.update_rule.adaptive else _BATCH_REACH
+    return (
+        not objective.loss.is_convex
+        or distance_in_deltas(objective, np.zeros_like(objective.minimiser)) > reach
+    )
+
+
 def _start(objective: Objective, solver: Solver) -> Floats:
     names = objective.problem.design.titles
-    if solver.start == "zeros":
+    if solver.start is None and _would_stall_at_zeros(objective, solver):
+        assert objective.rough_start is not None
+        return objective.rough_start
+    if solver.start in ("zeros", None):
         return frozen(np.zeros(len(names)))
     if solver.start == "random":
         # Each θj is drawn at a size that moves h about as far as the target is from 0.

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.descent.stochastic import Batches
 from core.objective import Objective
-from core.rules import RULES
+from core.objective.convergence import travel_time
 from core.settings import Solver
 from core.support.arrays import Floats
 
@@ -35,7 +35,7 @@ class AlphaGuide:
     slow_below: float
     best: float
     limit: float  # infinite for an adaptive rule
-    is_bound: bool  # stochastic: safe below the limit, but not certain to diverge above it
+    is_bound: bool  # safe below the limit, but not certain to diverge above it
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,11 @@ def choose_schedule(
     objective: Objective, solver: Solver, start: Floats, batches: Batches | None, most_steps: int
 ) -> LearningRateSchedule:
     """The schedule for these settings on this data. A run of no fixed length gives up at `most_steps`."""
-    rule = RULES[solver.rule]
-    curvatures = objective.curvatures * (batches.gain if batches else 1)
-    steepest, flattest = float(curvatures[0]), float(curvatures[-1])
+    rule, gain = solver.update_rule, batches.gain if batches else 1
+    curvatures = objective.bound.curvatures * gain
+    steepest, flattest = float(curvatures[0]), float(objective.curvatures[-1]) * gain
+    if not objective.has_minimum:  # the cost flattens without end
+        flattest = min(flattest, float(curvatures[-1]) / 50)
     # A tenth of the way each step makes a descent worth watching, but a narrow valley needs bolder steps.
     plain = min(max(0.01 / flattest, 0.1 / steepest), 0.5 / steepest)
     if batches:
@@ -77,9 +79,15 @@ def choose_schedule(
         guide = AlphaGuide(suggested / 30, suggested, limit / rule.boost, is_bound=True)
     else:
         suggested = plain = one_digit(plain)
-        best = _rounded_down(objective.fastest_alpha) if solver.rule == "plain" else suggested
+        best = (
+            _rounded_down(objective.fastest_alpha)
+            if solver.rule == "plain" and objective.quadratic
+            else suggested
+        )
         limit = objective.alpha_limit
-        guide = AlphaGuide(min(0.05 / steepest, best), best, limit * rule.limit_factor, is_bound=False)
+        guide = AlphaGuide(
+            min(0.05 / steepest, best), best, limit * rule.limit_factor, is_bound=not objective.quadratic
+        )
     distance = float(np.abs(objective.minimiser - start).max() or np.abs(start).max() or 1)
     if rule.adaptive:
         suggested = one_digit(distance * (0.03 if rule.needs_fading else 0.3))
@@ -93,9 +101,8 @@ def choose_schedule(
         # narrow to finish, it must still shrink in time to quieten the other directions.
         safe = plain if rule.adaptive else min(schedule.alpha * rule.boost, limit)
         noise = safe * float(curvatures.sum()) / (2 * batches.size)  # as a share of the cost
-        schedule = replace(
-            schedule, decay=max(safe * flattest / 2, max(noise / _NOISE_GOAL, 20) / most_steps)
-        )
+        settling = flattest / (2 + flattest * travel_time(objective, start) / gain / 2)
+        schedule = replace(schedule, decay=max(safe * settling, max(noise / _NOISE_GOAL, 20) / most_steps))
     if not rule.adaptive:
         return schedule
     if batches and not solver.alpha and plain * flattest * most_steps > _ROOM and batches.has_wild_rows():

@@ -1,7 +1,7 @@
 """How a run ended, why, and what would mend it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -12,21 +12,23 @@ from core.descent.forecast import Fate, may_be_lucky, mean_error, will_succeed
 from core.descent.history import History
 from core.descent.plan import Plan, batch_budget
 from core.errors import Fix
+from core.objective.resting import Rest, rest_at
 from core.support.arrays import Floats
 from core.support.messages import Message, Text, phrase
 from core.support.wording import count, number, roughly, sentences
 
-Status = Literal["converged", "stopped", "hovering", "diverged"]
+Status = Literal["converged", "stopped", "hovering", "diverged", "local-minimum"]
 
 _DWARFS = 10  # times the starting cost
 _CLOSE_COST, _CLOSE_DISTANCE = 0.005, 0.05  # of the minimum; in standardised units
 _RISEN = 1.01  # times the starting cost
-_SAMPLE = 200  # recorded steps
+_SAMPLE, _RECENT = 200, 20  # recorded steps
 _HEADLINES = {
     phrase("converged"): phrase("Converged after {}."),
     phrase("stopped"): phrase("Stopped after {}."),
     phrase("hovering"): phrase("Hovering after {}."),
     phrase("diverged"): phrase("Diverged after {}."),
+    phrase("local-minimum"): phrase("In a local minimum after {}."),
 }
 
 
@@ -38,11 +40,12 @@ class Verdict:
     fixes: tuple[Fix, ...] = ()  # the most promising first
     steps_left: int | None = None  # for a batch run that stopped
     is_close: bool = False  # not converged, but too near for the difference to matter
+    is_plateau: bool = False  # a local minimum that is flat
 
     @property
     def word(self) -> str:
         """The status in the user's language."""
-        return str(Message(self.status))
+        return str(Message("plateau") if self.is_plateau else Message(self.status))
 
     @property
     def text(self) -> str:
@@ -65,23 +68,33 @@ def judge(plan: Plan, history: History, blown_up: bool, fate: Callable[[], Fate]
     if plan.batches and steps % plan.steps_per_epoch == 0:
         span = Message("{} ({})", span, count(steps // plan.steps_per_epoch, "epoch"))
 
+    objective = plan.objective
+    if not (blown_up or objective.has_minimum):
+        return _without_a_minimum(span)
+    if not (blown_up or objective.loss.is_convex) and (verdict := _among_several_minima(plan, history, span)):
+        return verdict
     if not blown_up and plan.arrived(scaled_theta):
         why: list[Text] = [
             Message("θ is within {} of the exact answer, in standardised units.", number(plan.tolerance))
         ]
         if plan.objective.exact.dependence.null_space.size:
             why.append(Message("It lies on a valley of equally good answers."))
-        return Verdict(
-            "converged",
-            Message(_HEADLINES["converged"], span),
-            sentences([Message("Descent has found the best fit."), *why]),
-        )
+        found = Message("Descent has found the best fit.")
+        if not objective.loss.is_convex:
+            found = Message("This is the lowest minimum found, though with this loss a lower one may exist.")
+        elif plan.solver.method == "newton":
+            found = Message("Newton's method has found the best fit.")
+        if plan.solver.method == "newton" and objective.quadratic:
+            why = [Message("On squared errors, its one step solves the normal equation.")]
+        return Verdict("converged", Message(_HEADLINES["converged"], span), sentences([found, *why]))
 
     status: Status
     left, facts = None, [_gap(plan, history)]
-    if blown_up or (steps and _is_diverging(plan, history, fate)):
+    if plan.solver.method == "newton":
+        status, (why, offers) = "stopped", _for_newton(plan)
+    elif blown_up or (steps and _is_diverging(plan, history, fate)):
         status, facts, (why, offers) = "diverged", [], advice.for_divergence(plan)
-    elif steps and not plan.batches and plan.at_limit and fate() != Fate.CONVERGES:
+    elif steps and not plan.batches and _bounces(plan, history) and fate() != Fate.CONVERGES:
         status, (why, offers) = "hovering", advice.for_bouncing(plan)
     elif plan.batches or plan.solver.rule != "plain" or not plan.objective.quadratic:
         status, (why, offers) = _without_a_count(plan, history, fate)
@@ -89,13 +102,64 @@ def judge(plan: Plan, history: History, blown_up: bool, fate: Callable[[], Fate]
         left = plan.batch_steps_from(scaled_theta, plan.alpha)
         status, (why, offers) = "stopped", _with_a_count(plan, history, left, fate)
     offered = tuple(filter(None, offers)) or tuple(filter(None, [advice.last_resort(plan)]))
-    objective = plan.objective
     fits_well = history.costs[-1] <= (1 + _CLOSE_COST) * objective.minimum + plan.negligible_cost
     is_close = (
         status != "diverged" and bool(fits_well) and objective.distance(scaled_theta) <= _CLOSE_DISTANCE
     )
     said = [_in_plain_words(status, bool(fits_well), is_close), _rise(history), *why, *facts]
     return Verdict(status, Message(_HEADLINES[status], span), sentences(said), offered, left, is_close)
+
+
+def _without_a_minimum(span: Text) -> Verdict:
+    why = Message(
+        "There is no minimum. The terms separate the classes, so a steeper sigmoid always fits better, and θ "
+        "grows for ever. Ridge gives it somewhere to stop."
+    )
+    ridge = Fix(Message("Add ridge (λ = 1)"), {"ridge": 1.0})
+    return Verdict("stopped", Message(_HEADLINES["stopped"], span), why, (ridge,))
+
+
+def _among_several_minima(plan: Plan, history: History, span: Text) -> Verdict | None:
+    """The verdict on a run that is at rest, but not at the best minimum known."""
+    objective, cost = plan.objective, float(history.costs[-1])
+    rest = rest_at(objective, history.thetas[-1], plan.tolerance)
+    if rest not in (Rest.OTHER_MINIMUM, Rest.PLATEAU):
+        return None
+    if cost <= objective.minimum * (1 + 1e-9):
+        why = Message(
+            "This minimum is another than the exact θ shown, and at least as low. A lower one may exist."
+        )
+        return Verdict("converged", Message(_HEADLINES["converged"], span), why)
+    costs = Message(
+        "The cost here is {}, and {} at the lowest minimum found.", *advice.distinct(cost, objective.minimum)
+    )
+    offer = (fixes.start_near_the_best(plan) or fixes.start_at_the_answer(plan),)
+    if rest is Rest.PLATEAU:
+        why = Message("Next to no row lies within δ of this line, and the others do not pull on it at all.")
+        return Verdict(
+            "local-minimum",
+            Message("On a plateau after {}.", span),
+            sentences([why, costs]),
+            offer,
+            is_plateau=True,
+        )
+    why = Message("θ is at rest, but another start leads lower: this line follows other rows.")
+    return Verdict(
+        "local-minimum", Message(_HEADLINES["local-minimum"], span), sentences([why, costs]), offer
+    )
+
+
+def _for_newton(plan: Plan) -> Advice:
+    can_go_on = not plan.open_ended and will_succeed(replace(plan, open_ended=True, steps=100))
+    return [], [fixes.keep_going(plan) if can_go_on else fixes.start_near_the_best(plan)]
+
+
+def _bounces(plan: Plan, history: History) -> bool:
+    """Where the cost is flatter further out, steps past the limit need not blow up."""
+    if plan.objective.quadratic:
+        return plan.at_limit
+    costs = history.costs[-_RECENT:]
+    return plan.batch_alpha > plan.batch_limit and bool((np.diff(costs) >= 0).any())
 
 
 def _in_plain_words(status: Status, fits_well: bool, is_close: bool) -> Text:
@@ -113,7 +177,9 @@ def _in_plain_words(status: Status, fits_well: bool, is_close: bool) -> Text:
 
 def judges_by_history(plan: Plan) -> bool:
     """Whether a stochastic run's verdict, or the step of its blow-up, can depend on what is recorded."""
-    return plan.solver.rule != "plain" or plan.alpha > plan.schedule.guide.limit
+    return (
+        plan.solver.rule != "plain" or not plan.objective.quadratic or plan.alpha > plan.schedule.guide.limit
+    )
 
 
 def _with_a_count(plan: Plan, history: History, left: int | None, fate: Callable[[], Fate]) -> Advice:
@@ -152,7 +218,7 @@ def _without_a_count(plan: Plan, history: History, fate: Callable[[], Fate]) -> 
     elif plan.solver.rule != "plain":
         why, offers = advice.for_other_rules(plan, history.thetas[-1], risen)
     else:
-        why, offers = advice.for_slow_stochastic(plan, jitters and plan.noisy, risen)
+        why, offers = advice.for_slow_steps(plan, history.thetas[-1], jitters and plan.noisy, risen)
     if jitters and restless and _stays_away(plan, history, fate):
         return "hovering", (why, offers)
     return "stopped", (why, [*offers, _keep_going(plan, history, fate)])
@@ -170,6 +236,7 @@ def _is_diverging(plan: Plan, history: History, fate: Callable[[], Fate]) -> boo
     past_limit = plan.batch_alpha > plan.batch_limit and not plan.at_limit
     cost = float(np.median(history.costs[-(history.count // 4 + 1) :]))  # one noisy step is no trend
     dwarfs_start = plan.alpha > plan.schedule.guide.limit and cost > _DWARFS * plan.reference_cost
+    past_limit = past_limit and bool(plan.objective.quadratic or dwarfs_start)
     if not (past_limit or (plan.batches and dwarfs_start)):
         return False
     return fate() == Fate.BLOWS_UP if plan.may_recover else fate() != Fate.CONVERGES

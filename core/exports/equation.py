@@ -23,7 +23,7 @@ _LATEX = str.maketrans(
 
 
 def as_plain_text(run: Run) -> str:
-    return _equation(run, str, lambda term: f" * {term.plain_text(_whole)}", _whole)
+    return _equation(run, str, lambda term: f" * {term.plain_text(_whole)}", _whole, "1 / (1 + exp(-(#)))")
 
 
 def as_latex(run: Run) -> str:
@@ -36,14 +36,16 @@ def as_latex(run: Run) -> str:
     def typeset(name: Text) -> str:
         return rf"\text{{{_whole(name).translate(_LATEX)}}}"
 
-    return _equation(run, size, lambda term: rf" \cdot {term.latex(typeset)}", typeset)
+    return _equation(run, size, lambda term: rf" \cdot {term.latex(typeset)}", typeset, r"\sigma(#)")
 
 
 def _whole(name: Text) -> str:
     return one_line(name, _WHOLE_NAME)
 
 
-def _equation(run: Run, size: Callable[[str], str], times: Callable[[Term], str], typeset: Typeset) -> str:
+def _equation(
+    run: Run, size: Callable[[str], str], times: Callable[[Term], str], typeset: Typeset, sigmoid: str
+) -> str:
     design, theta = run.plan.objective.problem.design, run.theta().tolist()
     factors = list(map(times, design.terms))
     if design.intercept:
@@ -54,8 +56,9 @@ def _equation(run: Run, size: Callable[[str], str], times: Callable[[Term], str]
         for value, factor in zip(theta, factors, strict=True)
     )
     right = " ".join(parts)
-    fitted = run.plan.objective.problem.left_side(typeset)
-    return f"{fitted}{notated('h(x)')} = {right[2:] if right[0] == '+' else '-' + right[2:]}"
+    problem, right = run.plan.objective.problem, right[2:] if right[0] == "+" else "-" + right[2:]
+    right = sigmoid.replace("#", right) if problem.classes else right
+    return f"{problem.left_side(typeset)}{notated('h(x)')} = {right}"
 
 
 def _digits_needed(run: Run) -> int:

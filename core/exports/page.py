@@ -9,6 +9,7 @@ from core.exports.equation import as_plain_text
 from core.exports.tabulation import (
     coefficient_headings,
     coefficient_row,
+    confusion_rows,
     fit_line,
     joint_test_rows,
     model_rows,
@@ -27,7 +28,7 @@ body { font: 15px/1.5 system-ui, sans-serif; color: #1c2633; }
 body { max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
 h1 { margin-bottom: 0 } h1, p, li, td { overflow-wrap: anywhere }
 h2 { margin-top: 2rem; border-bottom: 1px solid #d5dbe4; font-size: 1.15rem }
-table { border-collapse: collapse; margin: .8rem 0; font-variant-numeric: tabular-nums }
+table { display: block; overflow-x: auto; border-collapse: collapse; margin: .8rem 0; font-variant-numeric: tabular-nums }
 th, td { padding: .2rem .8rem; text-align: right; border-bottom: 1px solid #eef1f5 }
 th { color: #5d6b7d; background: #f6f8fb; font-weight: 500 } tr > :first-child { text-align: left }
 .verdict { padding: .7rem 1rem; border-left: 4px solid #a86400; background: #fdf3df }
@@ -66,8 +67,9 @@ def as_page(
         tr("Plots"): f'<div class="plots">{images}</div>',
         tr("The exact fit"): _paragraph(fit_line(study), "muted")
         + "".join(_paragraph(str(finding), "verdict") for finding in study.examine().findings)
-        + _table([coefficient_headings(), *coefficients])
+        + _table([coefficient_headings(objective), *coefficients])
         + _table(zip(*summary_rows(study), strict=True))
+        + _table(confusion_rows(study))
         + _table(joint_test_rows(statistics)),
         tr("Data"): _paragraph(tr("{} ({})", study.rows_text, study.table.how_read))
         + _table(_data_rows(study))
@@ -79,7 +81,7 @@ def as_page(
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{title}</title>\n<style>{_STYLE}</style>\n</head>\n<body>\n<h1>{title}</h1>",
-        _paragraph(tr("A linear regression of {}, made with Thetascope.", problem.target), "muted"),
+        _paragraph(tr("A regression of {}, made with Thetascope.", problem.target), "muted"),
         _paragraph(verdict.text, f"verdict {verdict.status}"),
         *(f"<h2>{escape(heading)}</h2>\n{body}" for heading, body in sections.items()),
         "</body>\n</html>\n",
@@ -110,6 +112,8 @@ def _setting_rows(settings: Settings, run: Run) -> list[list[str]]:
             continue
         if name == "alpha" and value is None:
             text = tr("{} (automatic)", number(run.plan.alpha))
+        elif name in ("delta", "ridge", "lasso") and value in (None, "auto"):
+            text = tr("{} (automatic)", number(getattr(run.plan.objective, name)))
         elif isinstance(value, bool):
             text = tr("yes") if value else tr("no")
         else:

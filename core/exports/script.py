@@ -16,6 +16,7 @@ from core.descent.schedule import alpha_factor
 from core.exports.quoting import expression, names_in, statements
 from core.model.design import Design
 from core.objective import Objective
+from core.rules import proximal
 from core.source import Source
 from core.support.checksum import Checksum
 from core.support.memory import require
@@ -26,7 +27,12 @@ from core.writing import Form, sealed, write_file
 
 _MOST_INLINE_VALUES = 200_000
 _WELL_CONDITIONED = 1e6  # XᵀX, which then keeps ten digits
-_SPREADS = {"standard": "X.std(axis=0, ddof=1)", "standard-n": "X.std(axis=0)", "range": "np.ptp(X, axis=0)"}
+_SPREADS = {
+    "standard": "X.std(axis=0, ddof=1)",
+    "standard-n": "X.std(axis=0)",
+    "range": "np.ptp(X, axis=0)",
+    "min-max": "np.ptp(X, axis=0)",
+}
 _SQUARES = "weights @ (X - weights @ X / m) ** 2"
 _WEIGHTED_SPREADS = _SPREADS | {
     "standard": f"np.sqrt({_SQUARES} / (m - 1))",
@@ -97,13 +103,19 @@ def _fit(run: Run) -> Iterator[str]:
         return
     scaled = objective.is_scaled
     if scaled:
-        yield from _scaling(objective, _spread(objective, objective.options.scale))
+        yield from _scaling(objective, objective.options.scale)
     if design.intercept:
         yield "X = np.column_stack([np.ones(m), X])"
     if objective.options.ridge:
         yield f"ridge = np.full(X.shape[1], {float(objective.options.ridge)!r})"
         if design.intercept:
             yield "ridge[0] = 0  # the intercept is not penalised"
+    if objective.lasso:
+        yield f"pull = np.full(X.shape[1], {objective.lasso / 2!r})  # half of the lasso's λ"
+        if design.intercept:
+            yield "pull[0] = 0"
+    if objective.delta:
+        yield f"delta = {objective.delta!r}"
     if scaled or design.intercept or objective.options.ridge:
         yield ""
     if is_normal:
@@ -111,6 +123,8 @@ def _fit(run: Run) -> Iterator[str]:
         penalty = " + np.diag(ridge)" if objective.options.ridge else ""
         left = "X.T * weights" if _is_weighted(objective) else "X.T"
         yield f"theta = np.linalg.solve({left} @ X{penalty}, {left} @ y)"
+    elif plan.solver.method == "newton":
+        yield from _newton(run)
     else:
         yield from _descent(plan, run.history.last_iteration)
     yield ""
@@ -137,23 +151,24 @@ def _terms(design: Design, is_weighted: bool) -> Iterator[str]:
     yield "y = data[:, -1]"
 
 
-def _scaling(objective: Objective, spread: str) -> Iterator[str]:
-    problem = objective.problem
+def _scaling(objective: Objective, scale: str) -> Iterator[str]:
+    problem, spread = objective.problem, _spread(objective, scale)
     constant = np.flatnonzero(problem.factor.constant[1:-1]).tolist()
     yield f"spread = {spread if len(problem.rows) > 1 else 'np.ones(X.shape[1])'}"
     if constant:
         yield f"spread[{constant}] = 1  # these do not vary"
     if problem.design.intercept:
-        yield "mean = weights @ X / m" if _is_weighted(objective) else "mean = X.mean(axis=0)"
+        mean = "weights @ X / m" if _is_weighted(objective) else "X.mean(axis=0)"
+        yield f"centre = {'X.min(axis=0)' if scale == 'min-max' else mean}"
         if constant:
-            yield f"mean[{constant}] = X[0, {constant}]"
-    yield "X = (X - mean) / spread" if problem.design.intercept else "X = X / spread"
+            yield f"centre[{constant}] = X[0, {constant}]"
+    yield "X = (X - centre) / spread" if problem.design.intercept else "X = X / spread"
 
 
 def _unscaling(design: Design) -> list[str]:
     if not design.intercept:
         return ["return theta / spread"]
-    return ["slopes = theta[1:] / spread", "return np.append(theta[0] - slopes @ mean, slopes)"]
+    return ["slopes = theta[1:] / spread", "return np.append(theta[0] - slopes @ centre, slopes)"]
 
 
 def _least_squares(objective: Objective) -> Iterator[str]:
@@ -166,7 +181,7 @@ def _least_squares(objective: Objective) -> Iterator[str]:
             units = f"np.where({problem.factor.constant[1:-1].tolist()}, 1, {units})"
         yield f"penalty = np.sqrt({float(objective.options.ridge)!r}) * {units}"
     if intercept:
-        yield from _scaling(objective, _spread(objective, "standard-n"))
+        yield from _scaling(objective, "standard-n")
         yield "X = np.column_stack([np.ones(m), X])"
     else:
         yield "spread = np.sqrt((X**2).mean(axis=0))\nspread[spread == 0] = 1\nX = X / spread"
@@ -184,10 +199,37 @@ def _least_squares(objective: Objective) -> Iterator[str]:
     yield from _unscaling(problem.design)
 
 
+def _start(plan: Plan) -> str:
+    return f"theta = np.array({plan.start.tolist()})" if plan.start.any() else "theta = np.zeros(X.shape[1])"
+
+
+def _newton(run: Run) -> Iterator[str]:
+    objective, is_damped = run.plan.objective, any(run.dampings)
+    yield _start(run.plan)
+    if is_damped:
+        yield "# Where a full step would not lower the cost, the curvature moves towards one that is safe."
+    yield f"for damping in {run.dampings}:" if is_damped else f"for t in range({len(run.dampings)}):"
+    lines = [
+        "z = X @ theta",
+        *statements(objective.loss.curvature),
+        f"c = {expression(objective.loss.curvature, 'z', 'y', 'delta')}",
+    ]
+    if is_damped:
+        lines.append(f"c = c + damping * (({expression(objective.loss.majoriser, 'z', 'y', 'delta')}) - c)")
+    ridge, weights = objective.ridge, "weights * " if _is_weighted(objective) else ""
+    lines += [
+        f"g = X.T @ {_slope(run.plan, '')}{' + ridge * theta' if ridge else ''}",
+        f"H = X.T * {weights}c @ X{' + np.diag(ridge)' if ridge else ''}",
+        "size = np.sqrt(np.abs(np.diag(H))) + 1e-300",
+        "theta = theta - np.linalg.lstsq(H / size / size[:, None], g / size, rcond=1e-14)[0] / size",
+    ]
+    yield from (f"    {line}" for line in lines)
+
+
 def _descent(plan: Plan, steps: int) -> Iterator[str]:
     batches = plan.batches
     yield f"alpha = {float(plan.alpha)!r}"
-    yield f"theta = np.array({plan.start.tolist()})" if plan.start.any() else "theta = np.zeros(X.shape[1])"
+    yield _start(plan)
     yield from _constants(plan)
     if not batches:
         yield f"for t in range({steps}):"
@@ -217,7 +259,7 @@ def _descent(plan: Plan, steps: int) -> Iterator[str]:
 
 def _slope(plan: Plan, rows: str) -> str:
     """The loss's derivative in the rows with that index."""
-    slope = f"({expression(plan.objective.loss.derivative, f'X{rows} @ theta', f'y{rows}')})"
+    slope = f"({expression(plan.objective.loss.derivative, f'X{rows} @ theta', f'y{rows}', 'delta')})"
     return f"(weights{rows} * {slope})" if _is_weighted(plan.objective) else slope
 
 
@@ -244,4 +286,12 @@ def _step(plan: Plan, errors: str, penalty: str, rows: str, indent: str) -> Iter
     if rows and options.cost == "mean":
         gradient = f"({gradient}) / {rows}" if options.ridge else f"{gradient} / {rows}"
     update = f"theta = theta - {'alpha * factor' if factor else 'alpha'} * {'d' if direction else 'g'}"
-    return (indent + line for line in (f"g = {gradient}", *direction, *factor, update))
+    lasso = []
+    if options.lasso:
+        pulls = {"mean": "pull / m", "sum": "pull" if rows == "m" else f"pull * {rows or 1} / m"}
+        pull = pulls[options.cost]
+        step = repr(plan.proximal_step) if plan.proximal_step else "alpha * factor" if factor else "alpha"
+        lasso = [
+            f"g = {expression(proximal, 'g', 'theta', step, pull)}  # the lasso's pull, which stops at 0"
+        ]
+    return (indent + line for line in (f"g = {gradient}", *factor, *lasso, *direction, update))

@@ -121,6 +121,8 @@ def coefficient_sheet(study: Study, run: Run) -> Sheet:
         f"{name}_scaled": run.history.thetas[-1],
         f"{name}_exact": objective.exact.theta,
     } | {key: getattr(statistics, key) for key in ("std_err", "t", "p_value", "low", "high", "inflation")}
+    if odds := statistics.classification:
+        columns |= {"odds_ratio": odds.odds_ratio, "odds_ratio_std_err": odds.odds_ratio_std_err}
     return Sheet(
         Form.COEFFICIENTS, list(columns), objective.problem.parameter_count, [list(columns.values())]
     )
@@ -133,11 +135,13 @@ def residual_sheet(study: Study, run: Run) -> Sheet:
     columns = _as_written(study)
     results = ["predicted", "residual", "predicted_exact", "residual_exact", "held_out"]
     computed = [] if isinstance(study.selection.response, Name) else [str(problem.target)]
+    computed = [f"{problem.target} = {problem.classes.positive}"] if problem.classes else computed
     headings = ["line", *(column.name for column in columns), *computed, *results]
 
     def block(rows: Rows, held: bool) -> list[Any]:
         terms = problem.shifted_columns(rows)
         own = exact = problem.predict(objective.exact.shifted_theta, terms)
+        exact = exact if objective.has_minimum else np.full_like(own, np.nan)
         if run.plan.solver.method != "normal":
             with np.errstate(over="ignore", invalid="ignore"):
                 own = problem.predict(objective.to_shifted(run.history.thetas[-1]), terms)

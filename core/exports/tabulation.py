@@ -10,6 +10,7 @@ from core.inference.statistics import Statistics
 from core.objective import Objective
 from core.prediction import Prediction
 from core.prediction.inverse import Inverse
+from core.project.terms import shown_formula
 from core.settings import Solver
 from core.study import Study
 from core.support.language import tr
@@ -21,6 +22,7 @@ from core.teaching.models import nested_test
 from core.validation import Validation
 
 _NAMED_FEATURES = 3
+_MOST_COMPARED = 20  # terms
 _LEVEL = f"{CONFIDENCE:.0%}"
 
 
@@ -43,24 +45,47 @@ def run_rows(names: Sequence[str], runs: Sequence[Run]) -> list[list[str]]:
             run.verdict.word,
             f"{run.history.last_iteration:,}",
             number(run.history.costs[-1], 8),
-            number(run.plan.objective.minimum, 8),
+            minimum_text(run.plan.objective, 8),
         ]
         for name, run in zip(names, runs, strict=True)
         if run.verdict
     ]
 
 
-def coefficient_headings() -> list[str]:
-    return [
-        tr("Term"),
-        tr("Exact θ"),
-        tr("Std. error"),
-        "t",
-        "p",
-        tr("{} low", _LEVEL),
-        tr("{} high", _LEVEL),
-        "VIF",
+def coefficient_headings(objective: Objective) -> list[str]:
+    ends = tr("{} low", _LEVEL), tr("{} high", _LEVEL)
+    if objective.problem.classes:
+        return [
+            tr("Term"),
+            tr("Exact θ"),
+            tr("Std. error"),
+            "z",
+            "p",
+            tr("Odds ratio"),
+            tr("Its error"),
+            *ends,
+        ]
+    return [tr("Term"), tr("Exact θ"), tr("Std. error"), "t", "p", *ends, "VIF"]
+
+
+def minimum_text(objective: Objective, digits: int) -> str:
+    return number(objective.minimum, digits) if objective.has_minimum else tr("none")
+
+
+def confusion_rows(study: Study) -> list[list[str]]:
+    """A table, headings first, of each actual class by the more probable one, if there are classes."""
+    classes, found = (
+        study.problem and study.problem.classes,
+        study.statistics and study.statistics.classification,
+    )
+    if not (classes and found and found.accuracy >= 0):
+        return []
+    names = [one_line(name, 16) for name in (classes.negative, classes.positive)]
+    rows = [
+        [tr("Actual {}", name), *(number(cell, 7) for cell in row)]
+        for name, row in zip(names, found.confusion, strict=True)
     ]
+    return [["", *(tr("Predicted {}", name) for name in names)], *rows]
 
 
 def prediction_headings() -> list[str]:
@@ -69,15 +94,17 @@ def prediction_headings() -> list[str]:
 
 
 def coefficient_row(objective: Objective, statistics: Statistics, j: int) -> list[str]:
+    last = [number(statistics.low[j], 4), number(statistics.high[j], 4), number(statistics.inflation[j], 3)]
+    if odds := statistics.classification:
+        figures = odds.odds_ratio, odds.odds_ratio_std_err, odds.odds_ratio_low, odds.odds_ratio_high
+        last = [number(figure[j], 4) for figure in figures]
     return [
         str(objective.problem.design.titles[j]),
         number(objective.exact.theta[j]),
         number(statistics.std_err[j], 4),
         number(statistics.t[j], 3),
         _probability(statistics.p_value[j]),
-        number(statistics.low[j], 4),
-        number(statistics.high[j], 4),
-        number(statistics.inflation[j], 3),
+        *last,
     ]
 
 
@@ -86,7 +113,9 @@ def fit_line(study: Study) -> str:
     assert study.problem and study.statistics
     statistics, weight = study.statistics, study.problem.selection.weight
     parts = [
-        tr("Target: {}", one_line(study.problem.target)),
+        tr(
+            "Target: {}", one_line(study.problem.predicted if study.problem.classes else study.problem.target)
+        ),
         f"n = {len(study.problem.rows):,}",
         tr("Degrees of freedom: {:,}", statistics.degrees_of_freedom),
         tr("Weights: {}", one_line(study.problem.selection.title_of(weight))) if weight else "",
@@ -112,12 +141,23 @@ def summary_rows(study: Study) -> list[tuple[str, str]]:
         ("AIC", number(statistics.aic, 6)),
         ("BIC", number(statistics.bic, 6)),
     ]
+    if found := statistics.classification:
+        shares = (tr("Accuracy"), found.accuracy), (tr("Pseudo-R²"), found.pseudo_r_squared)
+        rows = [
+            *((name, share_text(share)) for name, share in shares),
+            (tr("Deviance"), number(found.deviance)),
+            *rows[-2:],
+        ]
+    elif objective.delta:
+        rows = [("δ", number(objective.delta)), (tr("Minimum cost"), number(objective.minimum))]
     if statistics.chi_squared >= 0:
         rows.append(("χ²", number(statistics.chi_squared, 4)))
     return rows + [row for validation in study.validations for row in validation_rows(validation)]
 
 
 def validation_rows(validation: Validation) -> list[tuple[str, str]]:
+    if validation.accuracy >= 0:
+        return [(tr("{} accuracy", validation.name), share_text(validation.accuracy))]
     return [
         (tr("{} RMSE", validation.name), number(validation.rmse, 4)),
         (tr("{} R²", validation.name), share_text(validation.r_squared)),
@@ -137,6 +177,8 @@ def joint_test_rows(statistics: Statistics) -> list[list[str]]:
 def model_rows(studies: Sequence[Study]) -> list[list[str]]:
     """A table, headings first, of each different model. The others are tested against the last."""
     current, rows = studies[-1], []
+    every = (term for study in studies if study.problem for term in study.problem.design.names)
+    terms = list(dict.fromkeys(every))[:_MOST_COMPARED]
     different = {
         (study.problem, study.objective and study.objective.penalised_loss): study for study in studies
     }
@@ -150,7 +192,7 @@ def model_rows(studies: Sequence[Study]) -> list[list[str]]:
         test = None if study is current else nested_test(study, current)
         row = [
             tr("{} (current)", name) if study is current else name,
-            one_line(problem.target),
+            shown_formula(study.settings.model, study.selection, problem),
             f"{len(problem.rows):,}",
             f"{problem.parameter_count:,}",
             share_text(statistics.r_squared),
@@ -160,10 +202,11 @@ def model_rows(studies: Sequence[Study]) -> list[list[str]]:
             number(test.f if test else None, 4),
             _probability(test.p_value) if test else MISSING,
         ]
-        rows.append(row)
+        own = {term: j for j, term in enumerate(problem.design.names)}
+        rows.append(row + [_estimate(study, own[term]) if term in own else "" for term in terms])
     headings = [
         tr("Model"),
-        tr("Target"),
+        tr("Formula"),
         "n",
         tr("Terms"),
         "R²",
@@ -173,7 +216,14 @@ def model_rows(studies: Sequence[Study]) -> list[list[str]]:
         "F",
         "p",
     ]
-    return [headings, *rows] if len(rows) > 1 else []
+    return [headings + terms, *rows] if len(rows) > 1 else []
+
+
+def _estimate(study: Study, j: int) -> str:
+    """θj, with its standard error in brackets."""
+    assert study.objective and study.statistics
+    value, error = number(study.objective.exact.theta[j], 4), study.statistics.std_err[j]
+    return f"{value} ({number(error, 3)})" if error >= 0 else value
 
 
 def inverse_text(objective: Objective, y: float, inverse: Inverse) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from core.errors import InputError
 from core.formula import Call, Chain, Dot, FormulaError, Name, Node, Number, Product, Quoted, as_power, power
 from core.formula.arithmetic import PREFIXES
+from core.formula.spelling import term_text
 from core.support import limits
 from core.support.messages import Message
 
@@ -55,12 +56,25 @@ class Expansion:
             case Chain(operators, (first, *others)) if set(operators) <= {":", "*"}:
                 terms = self._part(first)
                 for other in map(self._part, others):
+                    self._check_square(terms, other, node)
                     crossed = self._crossed(terms, other, node)
                     terms = crossed if operators[0] == ":" else _joined(terms, other, crossed)
                 return terms
             case Name() | Quoted() | Call() if not (isinstance(node, Call) and node.function in PREFIXES):
                 return self._gathered([(self._bind(node),)], node)
         raise _not_a_term(node)
+
+    def _check_square(self, left: _Terms, right: _Terms, node: Node) -> None:
+        """R takes x*x for x, and a newcomer for its square."""
+        match list(left.values()):
+            case [(factor,)] if left == right and not self._is_category(factor):
+                square = term_text((power(factor, 2),))
+                is_whole = isinstance(node, Chain) and len(node.operands) == 2
+                raise FormulaError(
+                    Message("A square is written {}.", square),
+                    node.span,
+                    correction=square if is_whole else "",
+                )
 
     def _raised(self, terms: _Terms, exponent: Node, node: Node) -> _Terms:
         """The power of one factor, or the interactions of several up to that order."""

@@ -15,6 +15,10 @@ from core.support.wording import quoted
 _SYNONYMS = {"**": "^", "=": "==", "<>": "!=", "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not"}
 _SYNONYMS |= dict(zip("（）～＋－−＊×：，", "()~+--**:,", strict=True)) | {"≤": "<=", "≥": ">=", "≠": "!="}
 _FUNCTION_SYNONYMS = {"factor": "C", "as.factor": "C", "ln": "log", "Q": "I"}
+_FOR_MORE_ARGUMENTS = {
+    "poly": Message("Write the powers out, as in x + x^2, or set the degree."),
+    "C": Message("C() takes only the column. Its baseline is a setting of its own."),
+}
 _KEYWORDS = "and", "or", "not"
 _MARKS = r"~+\-*/:^()<>=!&|,;\[\]{}（）～＋－−＊×：，≤≥≠"
 _LETTER = rf"""[^\s{_MARKS}`"'“”]"""
@@ -145,18 +149,19 @@ class _Parser:
             return Quoted(token.text, span=token.span)
         if token.kind == "word" and self._mark == "(":
             name = token.text.removeprefix("np.")
-            return Call(
-                _FUNCTION_SYNONYMS.get(name, name), self._bracketed(), span=self._since(token.span[0])
-            )
+            name = _FUNCTION_SYNONYMS.get(name, name)
+            return Call(name, self._bracketed(name), span=self._since(token.span[0]))
         is_dot = token.kind == "word" and token.text == "."
         return Dot(span=token.span) if is_dot else Name(token.text, span=token.span)
 
-    def _bracketed(self) -> Node:
+    def _bracketed(self, function: str = "") -> Node:
         opening, node = self._take(), self.expression()
-        if self._next.kind == "end":
+        if self._next.kind == "end" or self._mark == "~":
             raise FormulaError(Message("This bracket is never closed."), opening.span)
         if self._mark == ",":
-            message = Message("A function takes one argument here, and a decimal mark is a point.")
+            message = _FOR_MORE_ARGUMENTS.get(
+                function, Message("A function takes one argument here, and a decimal mark is a point.")
+            )
             raise FormulaError(message, self._next.span)
         self.expect(")")
         return node

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.errors import Fix, InputError
+from core.losses import sigmoid
 from core.objective import Objective
 from core.settings import OPTIONS, Errors
 from core.support.arrays import Floats, Ints, frozen
@@ -64,7 +65,13 @@ def covariance_of(objective: Objective, errors: Errors, progress: Progress) -> C
             Fix(Message("Use the clusters"), {"errors": "classical"}),
             Fix(Message("Use HC3"), {"cluster": None}),
         )
-    if selection.cluster and sd >= 0:
+    if objective.loss.tuning and (errors != "classical" or selection.cluster):
+        raise InputError(
+            Message("This loss has no standard errors, robust or clustered."),
+            Fix(Message("Do without them"), {"errors": "classical", "cluster": None}),
+            Fix(Message("Use squared error"), {"loss": "squares"}),
+        )
+    if selection.cluster and sd >= 0 and freedom > 0:
         clusters = problem.clusters
         groups = int(clusters.max()) + 1
         if groups < 2:
@@ -74,10 +81,12 @@ def covariance_of(objective: Objective, errors: Errors, progress: Progress) -> C
             _clustered(objective, clusters, groups, progress) * groups / (groups - 1) * (rows - 1) / freedom
         )
         kind = Message("Clustered by {} ({})", selection.cluster.title, count(groups, "cluster"))
-        return Covariance(_sandwich(whitener, spread), sd, groups - 1, kind)
-    if errors != "classical" and sd >= 0:
+        return Covariance(_sandwich(whitener, spread), sd, math.inf if problem.classes else groups - 1, kind)
+    if errors != "classical" and sd >= 0 and freedom > 0:
         spread = _robust(objective, errors, sd, progress) * (rows / freedom if errors == "hc1" else 1)
-        return Covariance(_sandwich(whitener, spread), sd, freedom, kind)
+        return Covariance(_sandwich(whitener, spread), sd, math.inf if problem.classes else freedom, kind)
+    if problem.classes:
+        return Covariance(frozen(sd * whitener), sd, math.inf, kind)
     if selection.sigma and objective.is_ordinary:
         noise = problem.mean_weight**-0.5
         return Covariance(frozen(noise * whitener), noise, math.inf, Message("From the error bars"))
@@ -85,7 +94,9 @@ def covariance_of(objective: Objective, errors: Errors, progress: Progress) -> C
 
 
 def residual_sd(objective: Objective) -> float:
-    """In a row of the mean weight."""
+    """In a row of the mean weight. A class's own variance is in its row's weight, so that leaves 1."""
+    if objective.problem.classes and objective.has_minimum and not objective.is_penalised:
+        return float(objective.problem.mean_weight**-0.5)
     freedom = len(objective.problem.rows) - objective.exact.rank
     return math.sqrt(objective.exact.squares / freedom) if freedom > 0 and objective.is_ordinary else math.nan
 
@@ -102,6 +113,12 @@ def whitened_blocks(objective: Objective, progress: Progress) -> Iterator[tuple[
         if space.shape[1] != columns.shape[1]:
             space = np.empty((len(turn), columns.shape[1]))
         np.matmul(turn, columns[-1 - size :], out=space)
+        if problem.classes:  # as in the last step of reweighted least squares
+            y, roots = problem.rows.y[span], columns[0]
+            z = y - space[-1] / roots
+            deviations = np.sqrt(np.maximum(objective.loss.curvature(z, y, 0.0), 1e-200))
+            space[:-1] *= deviations
+            space[-1] = roots * (y - sigmoid(z)) / deviations
         yield span, space[:-1], space[-1]
 
 

@@ -81,7 +81,9 @@ def _deciding_row(objective: Objective, statistics: Statistics, influence: Influ
             problem.selection.binder.table.line_text(row),
             number(cooks, 2),
         )
-        yield Remark(message, leaving_out(row))
+        huber = Fix(Message("Use Huber's loss"), {"loss": "huber"})
+        can_resist = is_outlying and influence.leverage[0] < 0.5 and statistics.covariance.is_classical
+        yield Remark(message, (*leaving_out(row), *([huber] if can_resist else [])))
 
 
 def _curved_pattern(objective: Objective, settings: Settings) -> Iterator[Remark]:

@@ -47,7 +47,8 @@ def measure_influence(objective: Objective, progress: Progress) -> Influence:
     spread = _SpreadRegression(objective)
     for span, whitened, residuals in whitened_blocks(objective, progress) if sd > 0 else ():
         residual[span], leverage[span] = residuals, column_squares(whitened)
-        spread.add(whitened, (residuals / sd) ** 2, span)
+        if not problem.classes:
+            spread.add(whitened, (residuals / sd) ** 2, span)
 
     is_pivot = leverage >= ALL_LEVERAGE
     index = rows.index
@@ -63,7 +64,7 @@ def measure_influence(objective: Objective, progress: Progress) -> Influence:
     own_residuals = residual[top] / rows[top].weigh(np.ones(len(top)))
     return Influence(
         rows.index[top], cooks[top], leverage[top], own_residuals, studentised[top], index[is_pivot],
-        studentised, *spread.result(),
+        studentised[: 0 if problem.classes else None], *spread.result(),
     )  # fmt: skip
 
 

@@ -6,7 +6,8 @@ from itertools import starmap
 
 import numpy as np
 
-from core.errors import InputError, Remark
+from core.errors import Fix, InputError, Remark
+from core.inference.classification import Classification, classify
 from core.inference.covariance import Covariance, covariance_of, residual_sd
 from core.inference.joint import JointTest, categories, joint_test, tested_indices, tested_name
 from core.objective import Objective
@@ -14,6 +15,7 @@ from core.settings import Inference
 from core.support.arrays import MACHINE_EPSILON, Floats, Mask
 from core.support.messages import Message, Text
 from core.support.progress import Progress
+from core.support.wording import count
 
 _ESTIMABLE = 1e-6
 _SAVED_PRECISION = 1e-14  # spreadsheets keep 15 digits
@@ -38,6 +40,7 @@ class Statistics:
     bic: float
     centred: bool  # whether R² is about the mean, or about 0
     chi_squared: float  # with known error bars
+    classification: Classification | None
     covariance: Covariance
     root: Floats  # of the covariance of θ in the file's units
     test: JointTest | None  # the one that was asked for
@@ -47,8 +50,9 @@ class Statistics:
     @property
     def figures(self) -> dict[str, object]:
         """The numbers, by name."""
-        others = "covariance", "root", "test", "category_tests", "notes"
-        return {name: value for name, value in vars(self).items() if name not in others}
+        others = "classification", "covariance", "root", "test", "category_tests", "notes"
+        own = {name: value for name, value in vars(self).items() if name not in others}
+        return own | vars(self.classification) if self.classification else own
 
 
 def summarise(objective: Objective, options: Inference, progress: Progress) -> Statistics:
@@ -77,14 +81,14 @@ def summarise(objective: Objective, options: Inference, progress: Progress) -> S
         return joint_test(name, exact.theta[indices], root[indices], covariance)
 
     total = rows * float(units[-1]) ** 2
-    r_squared = 1 - exact.squares / total if total and objective.quadratic else math.nan
+    r_squared = 1 - exact.squares / total if total and objective.loss.is_quadratic else math.nan
     f, chi_squared = math.nan, math.nan
-    if covariance.is_classical or math.isinf(covariance.freedom):
+    if not problem.classes and (covariance.is_classical or math.isinf(covariance.freedom)):
         if covariance.noise > 0 and model_freedom > 0:  # false for NaN too
             f = max(total - exact.squares, 0) / model_freedom / covariance.noise**2
     elif intercept or not centred:
         f = test("", list(range(problem.parameter_count))[problem.slopes]).f
-    if problem.selection.sigma and objective.quadratic:
+    if problem.selection.sigma and objective.loss.is_quadratic:
         chi_squared = exact.squares * problem.mean_weight
 
     asked, notes = None, _notes(objective, freedom, centred)
@@ -93,7 +97,10 @@ def summarise(objective: Objective, options: Inference, progress: Progress) -> S
             asked = test(tested_name(problem, indices), indices)
     except InputError as error:  # the term may just have been taken out, which should not stop the fit
         notes += (Remark(error.message, error.fixes),)
+    classification = classify(objective, std_err, covariance.multiplier) if problem.classes else None
     deviance = _deviance(objective, sd, chi_squared)
+    if classification:
+        deviance, sd, f = math.nan if objective.is_penalised else classification.deviance, math.nan, math.nan
     return Statistics(
         std_err=std_err,
         t=t,
@@ -111,6 +118,7 @@ def summarise(objective: Objective, options: Inference, progress: Progress) -> S
         bic=deviance + math.log(rows) * exact.rank,
         centred=centred,
         chi_squared=chi_squared,
+        classification=classification,
         covariance=covariance,
         root=root,
         test=asked,
@@ -141,7 +149,7 @@ def _deviance(objective: Objective, sd: float, chi_squared: float) -> float:
         return chi_squared + rows * math.log(2 * math.pi / problem.mean_weight) - of_weights
     return (
         rows * (math.log(2 * math.pi * objective.exact.squares / rows) + 1) - of_weights
-        if sd > 0
+        if sd > 0 and objective.is_ordinary
         else math.nan
     )
 
@@ -174,7 +182,26 @@ def _implicit_constant(objective: Objective) -> Mask:
 
 def _notes(objective: Objective, freedom: int, centred: bool) -> tuple[Text, ...]:
     notes: list[Text] = []
-    if objective.options.ridge:
+    if not objective.has_minimum:
+        message = Message(
+            "The terms separate the classes, wholly or in part, so a steeper sigmoid always fits better and "
+            "the "
+            "cost has no minimum."
+        )
+        return (Remark(message, (Fix(Message("Add ridge (λ = 1)"), {"ridge": 1.0}),)),)
+    if objective.loss.tuning:
+        return (Message("R², standard errors and intervals hold for squared errors, and are left out."),)
+    if objective.lasso:
+        zeros = int(np.count_nonzero(objective.exact.theta[objective.problem.slopes] == 0))
+        message = Message(
+            "Lasso sets {:,} of {} to 0. It biases the exact θ on purpose, so standard errors and intervals "
+            "are "
+            "left out.",
+            zeros,
+            count(len(objective.problem.design.terms), "slope"),
+        )
+        notes.append(message)
+    elif objective.ridge:
         notes.append(
             Message(
                 "Ridge biases the exact θ on purpose, so standard errors, p-values, intervals, F, AIC and "
@@ -185,6 +212,8 @@ def _notes(objective: Objective, freedom: int, centred: bool) -> tuple[Text, ...
         notes.append(
             Message("No rows are left over to measure the noise, so the exact fit has no standard errors.")
         )
+    if objective.problem.classes:
+        return tuple(notes)
     if not centred:
         notes.append(
             Message(

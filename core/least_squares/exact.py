@@ -36,8 +36,11 @@ class Exact:
         return int(self.whitener.shape[1])
 
 
-def solve(problem: Problem, penalty: Floats, progress: Progress) -> Exact:
-    """Minimises the squared errors plus ‖penalty ∘ θ‖², with θ in the file's units."""
+def solve(problem: Problem, penalty: Floats, progress: Progress, is_final: bool = True) -> Exact:
+    """Minimises the squared errors plus ‖penalty ∘ θ‖², with θ in the file's units.
+
+    Unless it `is_final`, it only prepares for another cost, and its last digits do not matter.
+    """
     progress.report(Message("Solving the normal equation"))
     r = with_penalty(problem.r, penalty)
     dependence = find_dependence(problem, r, bool(penalty.any()))
@@ -51,7 +54,8 @@ def solve(problem: Problem, penalty: Floats, progress: Progress) -> Exact:
     start = basis @ np.linalg.solve(r[:-1, :-1], r[:-1, -1])
 
     shifted_theta, least = DoubleDouble.of(start), float(r[-1, -1] ** 2)
-    if len(problem.rows) * problem.parameter_count <= SMALL_CELLS or condition > _REFINE_PAST_CONDITION:
+    is_small = len(problem.rows) * problem.parameter_count <= SMALL_CELLS
+    if is_final and (is_small or condition > _REFINE_PAST_CONDITION):
         shifted_theta, least = refine(problem, start, whitener, penalty, condition, progress)
     affordable = len(problem.rows) * problem.parameter_count**2 <= 150 * SMALL_CELLS
     if condition > _SHARPEN_PAST_CONDITION and affordable and not penalty.any():
@@ -66,7 +70,7 @@ def solve(problem: Problem, penalty: Floats, progress: Progress) -> Exact:
     if problem.design.intercept:
         shift = DoubleDouble.of(problem.factor.shift)
         theta[0] = (shifted_theta[0] + shift[-1] - (shifted_theta * shift[:-1]).total()).high
-    notes = _notes(problem, dependence, squares)
+    notes = _notes(problem, dependence, is_perfect=is_final and not squares)
     return Exact(
         frozen(theta),
         frozen(shifted_theta.high),
@@ -78,7 +82,7 @@ def solve(problem: Problem, penalty: Floats, progress: Progress) -> Exact:
     )
 
 
-def _notes(problem: Problem, dependence: Dependence, squares: float) -> tuple[Text, ...]:
+def _notes(problem: Problem, dependence: Dependence, is_perfect: bool) -> tuple[Text, ...]:
     def names(which: Mask) -> Text:
         return listing([quoted(problem.design.terms[j].name) for j in np.flatnonzero(which)], most=10)
 
@@ -109,6 +113,6 @@ def _notes(problem: Problem, dependence: Dependence, squares: float) -> tuple[Te
         notes.append(
             Message("The target {} is constant, so there is nothing to explain.", quoted(problem.target))
         )
-    elif not squares:
+    elif is_perfect:
         notes.append(Message("The exact fit is perfect: it passes through every row."))
     return tuple(notes)

@@ -156,7 +156,7 @@ class Binder:
         nearest = nearest_to(node.text, self.columns)
         names = listing([quoted(column.title) for column in self.table.columns], 12)
         hint = did_you_mean(nearest) or Message("Its columns are {}.", names)
-        message = Message("{} has no column {}.", self.table.source.label, quoted(node.text))
+        message = self.table.lacking(node.text)
         raise FormulaError(sentences([message, hint]), node.span, correction=nearest and as_name(nearest))
 
     def _numeric_column(self, node: Name | Quoted) -> Column:

@@ -88,7 +88,7 @@ def _may_name_rows(column: Column) -> bool:
 def _explains(column: Column, companions: Sequence[Column], target: Column) -> bool:
     """Whether the column clearly adds to the fit, as time does. A rank does so only by giving y away."""
     if target.kind is Kind.TEXT:
-        return True
+        return False
     rows = sample_of([*companions[:_MOST_COMPANIONS], column, target])
     rows = rows[np.isfinite(rows).all(axis=1)]
     freedom, steps = len(rows) - rows.shape[1], np.diff(rows[:, -1])

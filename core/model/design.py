@@ -41,6 +41,11 @@ class Rows:
             columns *= np.sqrt(self.weights[span])
         return columns
 
+    def standing_for(self, rows: int) -> "Rows":
+        """A sample, weighted so that its sums estimate those of that many rows."""
+        weights = np.ones(len(self)) if self.weights is None else self.weights
+        return replace(self, weights=frozen(weights * rows / weights.sum()))
+
     def normalised(self) -> "Rows":
         """The same rows with weights whose mean is 1."""
         if self.weights is None or not len(self):

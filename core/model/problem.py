@@ -6,10 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from core.errors import InputError
+from core.errors import Fix, InputError, Remark
 from core.formula import Name
 from core.formula.arithmetic import Unary, inverse
 from core.lines import Fate, Fates
+from core.losses import sigmoid
+from core.model.classes import Classes, as_classes, has_two_values
 from core.model.coding import make_design
 from core.model.design import Design, Rows
 from core.model.gaps import Gaps, filled, filling_notes, with_fillings
@@ -21,13 +23,14 @@ from core.model.triangular import TriangularFactor, factorise, triangle, typical
 from core.settings import Model
 from core.support.arrays import Floats, Ints, Mask, frozen
 from core.support.memory import require
-from core.support.messages import Message, Text
+from core.support.messages import Joined, Message, Text
 from core.support.notes import folded
 from core.support.progress import Progress
-from core.support.wording import count, lines_text, sentences
+from core.support.wording import count, lines_text, quoted, sentences
 from core.table import Kind, Table
 
 _HOLDOUT_STREAM = 2
+_LOGISTIC = Fix(Message("Use logistic regression"), {"loss": "logistic"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +52,7 @@ class Problem:
     selection: Selection
     gaps: Gaps  # that have been filled
     mean_weight: float  # as they were given
+    classes: Classes | None  # of a logistic regression
 
     @property
     def parameter_count(self) -> int:
@@ -57,11 +61,13 @@ class Problem:
     @cached_property
     def to_target(self) -> Unary | None:
         """What takes h back to the target column's own units, where an expression of it is fitted."""
-        return inverse(self.selection.response)
+        return None if self.classes else inverse(self.selection.response)
 
     @property
     def predicted(self) -> Text:
         """The name of what predictions are of."""
+        if self.classes:
+            return Joined(["P(", self.target, f" = {self.classes.positive})"])
         return self.selection.target.label if self.to_target else self.target
 
     @cached_property
@@ -94,15 +100,23 @@ class Problem:
         """Each feature's range in the fitted rows, whatever terms are made of it."""
         return [(float(values.min()), float(values.max())) for values in self.rows.inputs]
 
+    def has_target_of(self, other: "Problem") -> bool:
+        """Whether y is the same in both, as it is for a line and a sigmoid through 0s and 1s."""
+        codings = {one.classes or Classes("0", "1") for one in (self, other)}
+        return self.selection.response == other.selection.response and len(codings) == 1
+
     def has_terms_of(self, other: "Problem") -> bool:
         """Whether θ means the same in both, whatever their rows."""
         mine, theirs = (
-            (one.selection.response, one.design.intercept, one.design.terms) for one in (self, other)
+            (one.selection.response, one.classes, one.design.intercept, one.design.terms)
+            for one in (self, other)
         )
         return self is other or mine == theirs
 
     def left_side(self, typeset: Typeset) -> str:
         """What goes before an equation for h, where that is not the target's own column."""
+        if self.classes:
+            return f"{typeset(self.predicted)} = "
         return "" if isinstance(self.selection.response, Name) else f"{typeset(self.target)} = "
 
     def model_triangle(self, factor: TriangularFactor) -> Floats:
@@ -120,15 +134,26 @@ class Problem:
     def on(self, design: Design, rows: Rows, progress: Progress) -> "Problem":
         """The problem of fitting some of these rows, perhaps with other terms of the same features."""
         rows = rows.normalised()
-        factor = factorise(design, rows, typical_values(design, rows), self.target, progress)
+        factor = factorise(
+            design, rows, typical_values(design, rows, not self.classes), self.target, progress
+        )
         return replace(self, design=design, rows=rows, factor=factor, held_rows=rows[:0], held_factor=None)
 
     def predict(self, shifted_theta: Floats, shifted_columns: Floats) -> Floats:
-        predictions: Floats = shifted_theta @ shifted_columns + self.factor.shift[-1]
-        return predictions
+        """h at each row: θᵀx or, for classes, its sigmoid."""
+        scores = self.scores(shifted_theta, shifted_columns)
+        return sigmoid(scores) if self.classes else scores
+
+    def scores(self, shifted_theta: Floats, shifted_columns: Floats) -> Floats:
+        scores: Floats = shifted_theta @ shifted_columns + self.factor.shift[-1]
+        return scores
 
 
-def build_problem(table: Table, selection: Selection, model: Model, seed: int, progress: Progress) -> Problem:
+def build_problem(
+    table: Table, selection: Selection, model: Model, seed: int, classifying: bool, progress: Progress
+) -> Problem:
+    if not classifying:
+        _check_numeric_target(selection)
     check_selection(table, selection)
     is_copied = (
         model.holdout
@@ -142,7 +167,12 @@ def build_problem(table: Table, selection: Selection, model: Model, seed: int, p
     check_rows(table, selection, model, fates, omissions)
     used = fates == Fate.USED
     design, notes = make_design(selection, used, model)
-    rows, gaps = _gathered(table, selection, design, used, progress)
+    classes, y = (
+        as_classes(selection, used, model.exact_labels)
+        if classifying
+        else (None, selection.binder.values(selection.response))
+    )
+    rows, gaps = _gathered(table, selection, design, y, used, progress)
     rows, held_rows = _split(rows if used.all() else rows[used], table, model.holdout, seed)
     warnings = [*disguised_targets(selection), *omissions, *row_notes(table, selection, model, fates)]
     if model.gaps == "fill":
@@ -159,7 +189,14 @@ def build_problem(table: Table, selection: Selection, model: Model, seed: int, p
 
     mean_weight = 1.0 if rows.weights is None else float(rows.weights.mean())
     rows, held_rows, title = rows.normalised(), held_rows.normalised(), selection.title_of(selection.response)
-    shift = typical_values(design, rows)
+    shift = typical_values(design, rows, shifts_y=not classes)
+    if classes:
+        notes.insert(
+            0, Message("h is the probability that {} is {}.", quoted(title), quoted(classes.positive))
+        )
+    elif isinstance(selection.response, Name) and not selection.sigma and has_two_values(selection.target):
+        offer = Message("{} has only two values, which a line can overshoot.", quoted(title))
+        notes.insert(0, Remark(offer, (_LOGISTIC,)))
     return Problem(
         design=design,
         target=selection.target.label if isinstance(selection.response, Name) else title,
@@ -173,11 +210,24 @@ def build_problem(table: Table, selection: Selection, model: Model, seed: int, p
         selection=selection,
         gaps=gaps,
         mean_weight=mean_weight,
+        classes=classes,
     )
 
 
+def _check_numeric_target(selection: Selection) -> None:
+    target = selection.target
+    if target.kind is Kind.TEXT and isinstance(selection.response, Name):
+        name, texts = quoted(target.title), target.values.drop_nulls()
+        raise InputError(
+            Message("The target must be numeric, but {} holds text such as {}.", name, quoted(texts[0]))
+            if len(texts)
+            else Message("The target must be numeric, but {} holds nothing.", name),
+            *([_LOGISTIC] if has_two_values(target) else []),
+        )
+
+
 def _gathered(
-    table: Table, selection: Selection, design: Design, used: Mask, progress: Progress
+    table: Table, selection: Selection, design: Design, y: Floats, used: Mask, progress: Progress
 ) -> tuple[Rows, Gaps]:
     """Every row of the table, and the gaps in those that are used."""
     inputs, gaps = list[Floats](), {}
@@ -187,7 +237,7 @@ def _gathered(
         inputs.append(feature.encode(column))
         if column.values.null_count() and ((lacking := column.values.is_null().to_numpy()) & used).any():
             gaps[j] = lacking
-    y, weights = selection.binder.values(selection.response), row_weights(table, selection, used)
+    weights = row_weights(table, selection, used)
     return Rows(tuple(inputs), frozen(y), frozen(np.arange(table.rows)), weights), gaps
 
 

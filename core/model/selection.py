@@ -90,9 +90,12 @@ class Selection:
         return plain | {"formula": None} if self.from_formula else plain
 
 
-def check_fittable(table: Table) -> None:
+def check_fittable(table: Table, classifying: bool) -> None:
     """Refuses a table from which no choice of columns gives a fit."""
-    if not any(column.kind is Kind.NUMBER and column.values.count() for column in table.columns):
+    if (
+        not any(column.kind is Kind.NUMBER and column.values.count() for column in table.columns)
+        and not classifying
+    ):
         raise InputError(
             Message(
                 "Cannot use {}: it is all text, with no column of numbers. ({}.)",
@@ -209,13 +212,6 @@ def _with_saved_defaults(table: Table, model: Model) -> Model:
 
 def check_selection(table: Table, selection: Selection) -> None:
     target, features = selection.target, selection.features
-    if target.kind is Kind.TEXT and isinstance(selection.response, Name):
-        name, texts = quoted(target.title), target.values.drop_nulls()
-        raise InputError(
-            Message("The target must be numeric, but {} holds text such as {}.", name, quoted(texts[0]))
-            if len(texts)
-            else Message("The target must be numeric, but {} holds nothing.", name)
-        )
     if not features:
         raise InputError(
             Message("Choose at least one feature to predict {} from.", quoted(target.title)),

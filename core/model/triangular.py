@@ -11,6 +11,7 @@ from core.model.design import Design, Rows
 from core.support import limits
 from core.support.arrays import MACHINE_EPSILON, Floats, Mask, frozen
 from core.support.messages import Message, Text, phrase
+from core.support.parallel import in_parts
 from core.support.progress import Progress
 from core.support.wording import quoted, sentences
 
@@ -48,11 +49,11 @@ class TriangularFactor:
         return np.where(self.constant, 0.0, np.linalg.norm(self.r[1:], axis=0) / np.sqrt(self.weight))
 
 
-def typical_values(design: Design, rows: Rows) -> Floats:
+def typical_values(design: Design, rows: Rows, shifts_y: bool) -> Floats:
     """A shift that takes a large mean out of each column. As one of its values, it rounds little."""
     sample = design.columns(rows[:: len(rows) // 500 + 1])
     shift = np.sort(sample, axis=1)[:, sample.shape[1] // 2]
-    shift[0] = 0
+    shift[0], shift[-1] = 0, shift[-1] if shifts_y else 0
     return frozen(shift if design.intercept else np.zeros_like(shift))
 
 
@@ -60,25 +61,38 @@ def factorise(
     design: Design, rows: Rows, shift: Floats, target: Text, progress: Progress
 ) -> TriangularFactor:
     size = len(shift)
-    low, high = np.full(size, np.inf), np.full(size, -np.inf)
+    ends = np.array([np.full(size, np.inf), np.full(size, -np.inf)])
     names = ["", *(term.name for term in design.terms), target]
 
-    def shifted_blocks() -> Iterator[Floats]:
-        for span, columns in design.column_blocks(rows):
-            progress.report(Message("Summarising the rows"), span.start / len(rows))
-            np.minimum(low, columns.min(axis=1), out=low)
-            np.maximum(high, columns.max(axis=1), out=high)
-            _refuse(np.maximum(np.maximum(-low, high), abs(shift)) > limits.LARGEST_VALUE, names, _TOO_LARGE)
+    def shifted_blocks(part: Rows, ends: Floats) -> Iterator[Floats]:
+        """Widens `ends` to each column's least and greatest value."""
+        for span, columns in design.column_blocks(part):
+            progress.report(Message("Summarising the rows"), span.start / len(part))
+            np.minimum(ends[0], columns.min(axis=1), out=ends[0])
+            np.maximum(ends[1], columns.max(axis=1), out=ends[1])
+            _refuse(np.maximum(abs(ends).max(axis=0), abs(shift)) > limits.LARGEST_VALUE, names, _TOO_LARGE)
             columns -= shift[:, None]
-            yield rows.weigh(columns, span)
+            yield part.weigh(columns, span)
+
+    def gram_of(span: slice) -> tuple[Floats, Floats]:
+        own = ends.copy()
+        return sum(
+            (block @ block.T for block in shifted_blocks(rows[span], own)), np.zeros((size, size))
+        ), own
 
     r = None
     if len(rows) * size > SMALL_CELLS and len(rows) > size:
-        r = _from_gram(sum((columns @ columns.T for columns in shifted_blocks()), np.zeros((size, size))))
+        grams, each = zip(*in_parts(gram_of, len(rows), size), strict=True)
+        r, ends = (
+            _from_gram(np.sum(grams, axis=0)),
+            np.array([np.min(each, axis=0)[0], np.max(each, axis=0)[1]]),
+        )
     if r is None:
         r = np.zeros((size, size))
-        for columns in shifted_blocks():
+        for columns in shifted_blocks(rows, ends):
             r = triangle(np.hstack([columns, r.T]).T)
+
+    low, high = ends
     spread = np.where(high > low, high - low, abs(high))
     _refuse((spread > 0) & (spread < limits.SMALLEST_SPREAD), names, _TOO_SMALL)
     weight = len(rows) if rows.weights is None else float(rows.weights.sum())

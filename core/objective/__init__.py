@@ -1,7 +1,7 @@
 """The cost J(θ) in the units that descent runs in: a loss over the rows, and a penalty."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,11 +9,15 @@ from core.least_squares.exact import Exact
 from core.losses import Loss
 from core.model.design import Rows
 from core.model.problem import Problem
-from core.objective.penalties import Ridge
+from core.objective.penalties import Penalty
 from core.objective.quadratic import QuadraticForm, half_squares
+from core.objective.row_cost import Block, RowCost, shifted_blocks, weighted
 from core.objective.scaling import Scaling
 from core.settings import Cost
-from core.support.arrays import Floats, Real
+from core.support.arrays import Floats
+from core.support.parallel import in_parts
+
+_REMEMBERED = 16  # costs
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,15 +25,21 @@ class Objective:
     """J for any loss, from the rows. Where a method takes `scaled_thetas`, that is one θ, or one to a row."""
 
     problem: Problem
-    options: Cost
+    options: Cost  # with every automatic value chosen
     scaling: Scaling
     loss: Loss
-    penalty: Ridge
+    penalty: Penalty
+    weight: float  # what the sum over the rows is multiplied by
     bound: QuadraticForm  # J curves nowhere more steeply than this
     exact: Exact  # the reference solution
     minimiser: Floats  # the same, scaled
     minimum: float
     metric: Floats  # takes θ − minimiser to standardised units, ignoring the null space
+    curvatures: Floats  # at the minimum, largest first, without the flat directions
+    row_cost: RowCost | None = None  # unless the triangular factor serves
+    has_minimum: bool = True  # if not, the minimiser is only a point far along the way down
+    rough_start: Floats | None = None  # scaled, and within reach of the minimum
+    _known: dict[bytes, float] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def quadratic(self) -> QuadraticForm | None:
@@ -42,34 +52,39 @@ class Objective:
         return len(self.problem.rows) * (self.problem.parameter_count + 10)
 
     @property
-    def weight(self) -> float:
-        return self.options.weight(len(self.problem.rows))
+    def ridge(self) -> float:
+        return float(self.options.ridge)
 
     @property
-    def ridge(self) -> float:
-        return float(self.options.ridge)  # any choice has been made by now
+    def lasso(self) -> float:
+        return float(self.options.lasso)
+
+    @property
+    def delta(self) -> float:
+        return self.options.delta or 0.0
+
+    @property
+    def is_penalised(self) -> bool:
+        return bool(self.ridge or self.lasso)
 
     @property
     def penalised_loss(self) -> Cost:
         """The options, less those that do not move the minimum."""
-        return replace(self.options, cost="mean", scale=self.options.scale if self.ridge else "none")
+        return replace(self.options, cost="mean", scale=self.options.scale if self.is_penalised else "none")
 
     @property
     def is_ordinary(self) -> bool:
         """Whether it is least squares with no penalty, for which the classical statistics hold."""
-        return self.quadratic is not None and not self.ridge
-
-    @property
-    def curvatures(self) -> Floats:
-        return self.bound.curvatures
+        return self.loss.is_quadratic and not self.is_penalised
 
     @property
     def alpha_limit(self) -> float:
-        return 2 / float(self.curvatures[0])
+        """Where batch descent diverges. Without a quadratic form, it is only a safe bound."""
+        return 2 / float(self.bound.curvatures[0])
 
     @property
     def fastest_alpha(self) -> float:
-        return 2 / float(self.curvatures[0] + self.curvatures[-1])
+        return 2 / float(self.bound.curvatures[0] + self.curvatures[-1])
 
     @property
     def is_scaled(self) -> bool:
@@ -80,7 +95,12 @@ class Objective:
         return len(self.problem.held_rows) > 0
 
     def cost(self, scaled_theta: Floats) -> float:
-        return float(self.costs(scaled_theta))
+        """The last few are remembered, as the start's is asked for again and again."""
+        if (cost := self._known.get(key := scaled_theta.tobytes())) is None:
+            if len(self._known) > _REMEMBERED:
+                self._known.clear()
+            cost = self._known[key] = float(self.costs(scaled_theta))
+        return cost
 
     def costs(self, scaled_thetas: Floats) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
@@ -88,64 +108,85 @@ class Objective:
                 self._losses(self.problem.rows, scaled_thetas) + self.penalty.values(scaled_thetas)
             )
 
-    def holdout_costs(self, scaled_thetas: Floats) -> Floats:
-        """The cost on the held-out rows, which has no penalty."""
+    def holdout_costs(self, scaled_thetas: Floats, most_rows: int | None = None) -> Floats:
+        """The cost on the held-out rows, or estimated from so many of them. It has no penalty."""
         rows = self.problem.held_rows
-        with np.errstate(over="ignore", invalid="ignore"):
-            return self.options.weight(len(rows)) * self._losses(rows, scaled_thetas)
+        sample = rows.sample(most_rows or len(rows)).standing_for(len(rows))
+        return self.options.weight(len(rows)) * self._losses(sample, scaled_thetas)
 
     def gradient(self, scaled_theta: Floats) -> Floats:
-        total = self.penalty.gradient(scaled_theta)
+        """Of all but the lasso's penalty, which has none at 0."""
+        total, theta = np.zeros_like(scaled_theta), self.to_shifted(scaled_theta)
         with np.errstate(over="ignore", invalid="ignore"):
-            for x, y, w in self._blocks(self.problem.rows):
-                total += x @ (w * self.loss.derivative(scaled_theta @ x, y))
-            return self.weight * total
+            for x, y, weights in self._blocks(self.problem.rows):
+                total += x @ weighted(self.loss.derivative(theta @ x, y, self.delta), weights)
+            total = (total + total[0] * self._offsets) / self.scaling.spread
+            return np.asarray(self.weight * (total + self.penalty.ridge * scaled_theta))
+
+    def sketch(self, most_rows: int) -> "Objective":
+        """The same J, estimated from a sample if it needs more rows than that."""
+        rows = self.problem.rows
+        if not self.row_cost or len(rows) <= most_rows:
+            return self
+        return replace(
+            self, problem=replace(self.problem, rows=rows.sample(most_rows).standing_for(len(rows)))
+        )
 
     def distance(self, scaled_theta: Floats) -> float:
         """The largest error in any θj, in standardised units."""
         return float(np.abs(self.metric @ (scaled_theta - self.minimiser)).max())
 
-    def to_shifted(self, scaled_theta: Floats) -> Floats:
+    def to_shifted(self, scaled_thetas: Floats) -> Floats:
         """θ in the shifted units that predictions are made in; see Problem."""
-        shift = self.problem.factor.shift
         with np.errstate(over="ignore", invalid="ignore"):
-            converted = scaled_theta / self.scaling.spread
-            converted[0] += (
-                converted @ (self.problem.design.in_model(shift) - self.scaling.centre) - shift[-1]
-            )
+            converted = scaled_thetas / self.scaling.spread
+            converted[..., 0] += converted @ self._offsets - self.problem.factor.shift[-1]
         return converted
 
-    def _losses(self, rows: Rows, scaled_thetas: Floats) -> Floats:
-        sums = (np.sum(w * self.loss.value(scaled_thetas @ x, y), axis=-1) for x, y, w in self._blocks(rows))
-        total: Floats = sum(sums, np.zeros(scaled_thetas.shape[:-1]))
-        return total
+    def from_shifted(self, shifted_thetas: Floats) -> Floats:
+        scaled = shifted_thetas * self.scaling.spread
+        scaled[..., 0] += self.problem.factor.shift[-1] - shifted_thetas @ self._offsets
+        return scaled
 
-    def _blocks(self, rows: Rows) -> Iterator[tuple[Floats, Floats, Real]]:
-        """The scaled terms, one to a row of the array, with y and the weights."""
-        design, scaling = self.problem.design, self.scaling
-        for span, columns in design.column_blocks(rows):
-            x = (design.in_model(columns) - scaling.centre[:, None]) / scaling.spread[:, None]
-            yield x, columns[-1], 1.0 if rows.weights is None else rows.weights[span]
+    @property
+    def _offsets(self) -> Floats:
+        return self.problem.design.in_model(self.problem.factor.shift) - self.scaling.centre
+
+    def _losses(self, rows: Rows, scaled_thetas: Floats) -> Floats:
+        thetas = self.to_shifted(scaled_thetas)
+
+        def total(part: slice) -> Floats:
+            sums = np.zeros(thetas.shape[:-1])
+            with np.errstate(over="ignore", invalid="ignore"):
+                for x, y, weights in self._blocks(rows[part]):
+                    sums += weighted(self.loss.value(thetas @ x, y, self.delta), weights).sum(axis=-1)
+            return sums
+
+        return np.asarray(np.sum(in_parts(total, len(rows), thetas.shape[-1]), axis=0))
+
+    def _blocks(self, rows: Rows) -> Iterator[Block]:
+        return shifted_blocks(self.problem, rows)
 
 
 @dataclass(frozen=True, eq=False)
 class LeastSquares(Objective):
-    """The squared loss, whose bound is J itself, so that nothing needs the rows."""
+    """The squared loss, whose bound is J itself but for any lasso, so that nothing needs the rows."""
 
-    holdout_system: Floats | None
+    holdout_system: Floats | None = None
 
     @property
-    def quadratic(self) -> QuadraticForm:
-        return self.bound
+    def quadratic(self) -> QuadraticForm | None:
+        return None if self.lasso else self.bound
 
     @property
     def evaluation_work(self) -> int:
         return self.problem.parameter_count**2
 
     def costs(self, scaled_thetas: Floats) -> Floats:
-        return half_squares(self.bound.system, scaled_thetas)
+        costs = half_squares(self.bound.system, scaled_thetas)
+        return costs + self.weight * self.penalty.lasso_values(scaled_thetas) if self.lasso else costs
 
-    def holdout_costs(self, scaled_thetas: Floats) -> Floats:
+    def holdout_costs(self, scaled_thetas: Floats, most_rows: int | None = None) -> Floats:
         assert self.holdout_system is not None
         return half_squares(self.holdout_system, scaled_thetas)
 

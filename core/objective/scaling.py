@@ -37,7 +37,10 @@ def make_scaling(problem: Problem, scale: Scale, factor: TriangularFactor | None
         "standard": factor.deviation * np.sqrt(factor.rows / max(factor.rows - 1, 1)),
         "standard-n": factor.deviation,
         "range": factor.high - factor.low,
+        "min-max": factor.high - factor.low,
     }
-    centre = factor.mean if problem.design.intercept and scale != "none" else np.zeros_like(factor.low)
+    centre = factor.low.copy() if scale == "min-max" else factor.mean
+    if scale == "none" or not problem.design.intercept:
+        centre = np.zeros_like(centre)
     centre[0] = 0
     return Scaling(frozen(in_model(centre)), frozen(in_model(np.where(factor.constant, 1.0, spreads[scale]))))

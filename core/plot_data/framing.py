@@ -7,6 +7,7 @@ from core.plot_data.landscape import Plane
 from core.support.arrays import Floats, Mask
 
 _RING_STARTS = 8
+_ANY_LINE = 1.6  # standard deviations of y
 _LONG_STEPS, _PIECES = 24, 10
 
 
@@ -17,7 +18,17 @@ def vantage(plan: Plan) -> Floats:
 
 def bowl_reach(plane: Plane, plan: Plan) -> Floats:
     """Half the width and the height of a view that shows the bowl as far up as the vantage."""
-    return plane.reach(plane.points(vantage(plan)), 0.3 * float(np.sqrt(2 * plan.objective.minimum)))
+    objective = plan.objective
+    least = 0.3 * float(np.sqrt(2 * objective.minimum))
+    if not objective.loss.is_convex:  # wide enough for any line through the data
+        problem = objective.problem
+        least = _ANY_LINE * float(
+            np.sqrt(objective.weight * len(problem.rows)) * problem.standard_deviations[-1]
+        )
+        return np.maximum(
+            plane.reach(plane.centre, least), 1.2 * abs(plane.points(plan.start) - plane.centre)
+        )
+    return plane.reach(plane.points(vantage(plan)), least)
 
 
 def ring_of_starts(plane: Plane | None, plan: Plan) -> list[tuple[float, ...]]:

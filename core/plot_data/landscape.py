@@ -22,7 +22,7 @@ _FURTHEST = 2.5  # times the start's distance; a valley would otherwise stretch 
 @dataclass(frozen=True, eq=False)
 class Contour:
     cost: str  # empty where rounding leaves it unknown
-    arcs: Floats  # its two halves, as points
+    arcs: Sequence[Floats]  # each as points
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,6 @@ class Plane:
     slopes: Floats  # 2 × 2
     names: tuple[Text, Text]
     same_units: bool  # whether a length means the same along both axes
-    other_objective: Objective | None  # one that has no quadratic form, and so must be evaluated
 
     @classmethod
     def of_pair(cls, objective: Objective, pair: list[int], scaled: bool) -> "Plane":
@@ -101,12 +100,15 @@ class Plane:
             slopes,
             names,
             same_units,
-            None if objective.quadratic else objective,
         )
 
     def points(self, scaled_thetas: Floats) -> Floats:
         points: Floats = self.centre + (scaled_thetas - self.minimiser) @ self.dual
         return points
+
+    def thetas(self, points: Floats) -> Floats:
+        thetas: Floats = self.minimiser + (points - self.centre) @ self.basis
+        return thetas
 
     def moved(self, scaled_theta: Floats, point: Floats) -> Floats:
         """θ, moved within the plane's directions until it lies over the point."""
@@ -114,10 +116,7 @@ class Plane:
         return moved
 
     def height(self, points: Floats) -> Floats:
-        """√(2 (J − minimum)), which rises evenly from the centre."""
-        if objective := self.other_objective:
-            excess = objective.costs(self.minimiser + (points - self.centre) @ self.basis) - objective.minimum
-            return np.asarray(np.sqrt(2 * np.maximum(excess, 0)))
+        """√(2 (J − minimum)) for least squares, which rises evenly from the centre."""
         along = (points - self.centre) @ self.slopes.T
         heights: Floats = np.hypot(along[..., 0], along[..., 1])
         return heights
@@ -164,25 +163,25 @@ class Plane:
         size = high - low
         corners = np.array([[x, y] for x in (low[0], high[0]) for y in (low[1], high[1])])
         _, (steep, flat), axes = np.linalg.svd(self.slopes * size)
-        if not steep or self.other_objective:
+        if not steep:
             return []
         in_axes = (corners - self.centre) / size @ axes.T
         holds_centre = bool(((low <= self.centre) & (self.centre <= high)).all())
         heights = self.height(corners)
         contours = []
         even = np.linspace(0 if holds_centre else heights.min(), heights.max(), _RINGS + 2)
-        for text, height in _round_levels(even, minimum):
+        for text, height in round_levels(even, minimum):
             reach = height / max(flat, 1e-12 * steep)
             first, last = max(in_axes[:, 1].min(), -reach), min(in_axes[:, 1].max(), reach)
             if first < last:
                 angles = np.linspace(np.arcsin(first / reach), np.arcsin(last / reach), _ARC_POINTS)
                 half = np.column_stack([height / steep * np.cos(angles), reach * np.sin(angles)])
                 arcs = np.array([half * (-1, 1), half])
-                contours.append(Contour(text, self.centre + arcs @ axes * size))
+                contours.append(Contour(text, list(self.centre + arcs @ axes * size)))
         return contours
 
 
-def _round_levels(heights: Floats, minimum: float) -> Iterator[tuple[str, float]]:
+def round_levels(heights: Floats, minimum: float) -> Iterator[tuple[str, float]]:
     """For each height but the ends, a cost near it with few digits, as text, and that cost's own height."""
     with np.errstate(over="ignore", invalid="ignore"):
         costs = (minimum + heights**2 / 2).tolist()
@@ -199,7 +198,7 @@ def label_points(contours: Sequence[Contour], low: Floats, high: Floats, bearing
     """A point of each contour, well inside the view and near to a bearing from its middle."""
     spots = np.full((len(contours), 2), np.nan)
     for spot, contour in zip(spots, contours, strict=True):
-        points = contour.arcs.reshape(-1, 2)
+        points = np.concatenate(contour.arcs)
         offsets = (points - (low + high) / 2) / (high - low)
         inside = np.flatnonzero((np.abs(offsets) < 0.46).all(axis=1))
         if len(inside):

@@ -8,6 +8,7 @@ import numpy as np
 from core.formula import Name
 from core.inference.covariance import Covariance, covariance_of
 from core.inference.statistics import estimable
+from core.losses import sigmoid
 from core.model.design import Rows
 from core.model.problem import Problem
 from core.objective import Objective
@@ -15,6 +16,8 @@ from core.support.arrays import Floats, Mask
 from core.support.messages import Message, Text, phrase
 from core.support.progress import Progress
 from core.support.wording import quoted
+
+_SAMPLE, _GROUPS = 5_000, 12  # of rows, from which a new one takes its weight
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,21 +63,26 @@ def predict(
             progress.report(Message("Predicting"), span.start / len(rows))
             columns = problem.shifted_columns(block)
             settled = estimable(objective, columns)
-            value[span] = problem.predict(objective.exact.shifted_theta, columns)
+            value[span] = problem.scores(objective.exact.shifted_theta, columns)
             variance[span] = np.where(settled, covariance.variances(columns), np.nan)
             extrapolated[span] = ~settled
         for values, (low, high) in zip(inputs, problem.input_ranges, strict=True):
             value[np.isnan(values)] = np.nan
             extrapolated |= (values < low) | (values > high)
-        weight = problem.design.weight
-        noise = covariance.noise**2 * (problem.mean_weight / weight.values(rows.inputs) if weight else 1)
+        noise = covariance.noise**2 * _relative_variance(objective, rows, value)
         margin, mean_margin = (covariance.multiplier * np.sqrt(one) for one in (variance + noise, variance))
-        value = np.where(np.isfinite(value), value, np.nan)
+        value = np.where(np.isfinite(value) & objective.has_minimum, value, np.nan)
+        if problem.classes:  # a new y is 0 or 1, so only its probability has an interval
+            low, high = sigmoid(value - mean_margin), sigmoid(value + mean_margin)
+            nothing, notes = np.full(len(rows), np.nan), _notes(objective)
+            return Prediction(
+                rows, sigmoid(value), nothing, nothing, low, high, extrapolated & ~np.isnan(value), notes
+            )
         ends = _interval(problem, value, margin, as_fitted) + _interval(
             problem, value, mean_margin, as_fitted
         )
     value = value if as_fitted else _in_own_units(problem, value)
-    return Prediction(rows, value, *ends, extrapolated & ~np.isnan(value), _notes(problem))
+    return Prediction(rows, value, *ends, extrapolated & ~np.isnan(value), _notes(objective))
 
 
 def predict_with(objective: Objective, scaled_theta: Floats, rows: Rows) -> Floats:
@@ -87,6 +95,21 @@ def predict_with(objective: Objective, scaled_theta: Floats, rows: Rows) -> Floa
     for inputs in rows.inputs:
         values[np.isnan(inputs)] = np.nan
     return _in_own_units(problem, values)
+
+
+def _relative_variance(objective: Objective, rows: Rows, values: Floats) -> Floats | float:
+    """Of each new y, over that of a row of the mean weight."""
+    problem = objective.problem
+    if problem.design.weight:
+        return problem.mean_weight / problem.design.weight.values(rows.inputs)
+    known = problem.rows.sample(_SAMPLE) if problem.rows.weights is not None else problem.rows
+    if known.weights is None:
+        return 1.0
+    fitted = problem.scores(objective.exact.shifted_theta, problem.shifted_columns(known))
+    groups = np.array_split(np.argsort(fitted), min(len(known), _GROUPS))
+    return np.interp(
+        values, [fitted[one].mean() for one in groups], [(1 / known.weights[one]).mean() for one in groups]
+    )
 
 
 def _in_own_units(problem: Problem, values: Floats) -> Floats:
@@ -104,13 +127,23 @@ def _interval(problem: Problem, value: Floats, margin: Floats, as_fitted: bool) 
     return np.where(holds, low, np.nan), np.where(holds, high, np.nan)
 
 
-def _notes(problem: Problem) -> tuple[Text, ...]:
-    selection, notes = problem.selection, []
+def _notes(objective: Objective) -> tuple[Text, ...]:
+    problem, selection, notes = objective.problem, objective.problem.selection, []
+    if not objective.has_minimum:
+        return (Message("The cost has no minimum, so there is no exact prediction. Ridge would give one."),)
+    if problem.classes:
+        return (
+            Message(
+                "h is the probability that {} is {}.",
+                quoted(problem.target),
+                quoted(problem.classes.positive),
+            ),
+        )
     if not problem.to_target:
         notes.append(Message("The predictions are of {} as it is fitted.", quoted(problem.target)))
     elif not isinstance(selection.response, Name):
         template = phrase("The predictions are taken back from {} to {}: each is a typical value, or median.")
         notes.append(Message(template, quoted(problem.target), quoted(selection.target.title)))
     if selection.weight and not problem.design.weight:
-        notes.append(Message("The interval for a new row is for one of the mean weight."))
+        notes.append(Message("A new row is taken to be as noisy as the rows with like predictions."))
     return tuple(notes)

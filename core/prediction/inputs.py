@@ -125,7 +125,7 @@ def predict_file(
         inputs.append(values)
         unseen |= unknown
     prediction = predict(objective, inputs, progress, covariance)
-    lacking = _why_unpredicted(objective.problem.design, prediction)
+    lacking = _why_unpredicted(objective.problem.design, prediction) if objective.has_minimum else ()
     extrapolated = prediction.extrapolated | (unseen & ~np.isnan(prediction.value))
     return table, replace(
         prediction, extrapolated=extrapolated, notes=(*lacking, *folded(notes), *prediction.notes)
@@ -150,7 +150,9 @@ def _completed(feature: Feature, column: Column, notes: list[tuple[Text, Text]])
         values = np.where(unseen, feature.commonest, values)
     if gaps.any() and feature.filling is not None:
         filling = quoted(feature.levels[int(feature.filling)]) if feature.levels else number(feature.filling)
-        note = Message("In {}, {} fills {}, as in the fit.", name, filling, count(int(gaps.sum()), "gap"))
+        note = Message(
+            "{} has {}, filled with {} as in the fit.", name, count(int(gaps.sum()), "gap"), filling
+        )
         notes.append((feature.title, note))
         values = np.where(gaps, feature.filling, values)
     return values, unseen
@@ -221,10 +223,7 @@ def typed_target(objective: Objective, text: str, options: Reading) -> float:
 
     target = objective.problem.selection.target
     column = typed_column(target.name, text, _conventions(options, []))
-    if column.kind is not target.kind or column.question or not column.values.count():
-        raise InputError(
-            Message(
-                _WRONG_VALUE.get(target.kind, _WRONG_VALUE[Kind.NUMBER]), quoted(target.title), quoted(text)
-            )
-        )
+    kind = target.kind if objective.problem.to_target else Kind.NUMBER
+    if column.kind is not kind or column.question or not column.values.count():
+        raise InputError(Message(_WRONG_VALUE[kind], quoted(objective.problem.predicted), quoted(text)))
     return float(column.values[0])

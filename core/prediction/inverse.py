@@ -62,6 +62,7 @@ def invert(objective: Objective, y: float, covariance: Covariance) -> Inverse:
     x = float(min(roots, key=lambda x: max(low - x, x - high)))
     step = 1e-6 * (min(abs(x), high - low) if low > 0 and x else high - low)
     slope = float(np.diff(misses(np.array([x - step, x + step])))[0]) / (2 * step)
-    reach = predict(objective, [np.array([x])], None, covariance, as_fitted=True).margin[0]
+    there = predict(objective, [np.array([x])], None, covariance, as_fitted=True)
+    reach = (there.mean_high - there.mean_low)[0] / 2 if problem.classes else there.margin[0]
     margin = float(reach) / abs(slope) if slope else np.inf
     return Inverse(x, x - margin, x + margin, not within)

@@ -9,12 +9,14 @@ import numpy as np
 from core.errors import InputError
 from core.formula import Name, columns_in
 from core.lines import Fate, as_spans, within
+from core.losses import LOSSES
+from core.model.classes import has_two_values
 from core.model.selection import Selection, select
 from core.project import Project
 from core.project.columns import renaming, with_named_columns
 from core.settings import Settings
 from core.support.arrays import Ints
-from core.table import Column, Edit, Table, find_column
+from core.table import Column, Edit, Kind, Table, find_column
 
 _Changes = dict[str, object]
 _NAMES_RESET: _Changes = dict.fromkeys(
@@ -51,12 +53,26 @@ def taking_as_header(settings: Settings, table: Table, line: int) -> _Changes:
 
 def predicting(settings: Settings, table: Table, target: str) -> _Changes:
     """The changes that take another target. The old one, often its twin, does not become a feature."""
+    column, loss = table.column(target), settings.cost.loss
+    if column.kind is Kind.TEXT or (LOSSES[loss].classifies and not has_two_values(column)):
+        loss = "logistic" if column.kind is Kind.TEXT else "squares"
+    cost = with_loss(settings, loss) | {"delta": None}
     try:
         selection = select(table, settings.model)
     except InputError:
-        return {"target": target, "features": None}
-    return selection.with_terms(
+        return cost | {"target": target, "features": None}
+    return cost | selection.with_terms(
         (term for term in selection.terms if target not in columns_in(*term)), Name(target)
+    )
+
+
+def with_loss(settings: Settings, loss: str) -> _Changes:
+    """The changes that take another loss. Newton's method stands in for the normal equation."""
+    if loss == settings.cost.loss:
+        return {}
+    is_replaced = settings.solver.method == "normal" and not LOSSES[loss].is_quadratic
+    return {"loss": loss, "delta": None, "start": settings.solver.portable_start} | (
+        {"method": "newton"} if is_replaced else {}
     )
 
 

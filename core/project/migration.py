@@ -11,14 +11,26 @@ from core.model.coding import written_terms
 from core.model.rows import row_fates
 from core.model.selection import select
 from core.project import Project, as_pins
-from core.project.choices import part
+from core.project.choices import objects, part
 from core.project.columns import columns_in_use, schema_of
 from core.support.progress import Progress
 from core.table import Column, Kind, Table
 
 
 def from_version_1(document: dict[str, Any]) -> dict[str, Any]:
-    return document | {"automatic": [], "data": part(document, "data", dict) | {"columns": []}}
+    def with_usual_start(settings: dict[str, Any]) -> dict[str, Any]:
+        return settings | {"start": None} if settings.get("start") == "zeros" else settings
+
+    settings, pins = (
+        with_usual_start(part(document, "settings", dict)),
+        list(map(with_usual_start, objects(document, "pins"))),
+    )
+    return document | {
+        "settings": settings,
+        "pins": pins,
+        "automatic": [],
+        "data": part(document, "data", dict) | {"columns": []},
+    }
 
 
 def with_explicit_columns(project: Project, progress: Progress) -> Project:

@@ -1,12 +1,12 @@
 """Every setting, declared once. The commands and the panels are built from these declarations."""
 
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from core.errors import Fix
 from core.lines import line_span
 from core.losses import LOSSES
-from core.rules import RULES
+from core.rules import RULES, Rule
 from core.settings.options import (
     DECIMAL_MARKS,
     SEPARATORS,
@@ -25,16 +25,18 @@ from core.support.messages import phrase
 
 DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["day-first", "month-first", "year-first", "month-day", "month-year"]
-Scale = Literal["none", "standard", "standard-n", "range"]
-Method = Literal["batch", "sgd", "normal"]
+Scale = Literal["none", "standard", "standard-n", "range", "min-max"]
+Method = Literal["batch", "sgd", "newton", "normal"]
 Schedule = Literal["constant", "decay"]
 Start = Literal["zeros", "random"]
 Errors = Literal["classical", "hc1", "hc3"]
+Penalised = Literal["ridge", "lasso"]
 Strength = float | Literal["auto"]
 
 COLUMN_TYPES = "number", "category", "date", "id"
 
 _DESCENT = ("batch", "sgd")
+_ITERATIVE = (*_DESCENT, "newton")
 
 
 # fmt: off
@@ -149,17 +151,34 @@ class Cost:
     scale: Scale = setting(
         "standard", "--scale", "Scaling", "Features of a similar size make descent much faster.",
         choices={"none": "None", "standard": "z-scores (n − 1)", "standard-n": "z-scores (n)",
-                 "range": "(x − mean) / range"})
+                 "range": "(x − mean) / range", "min-max": "(x − min) / range"})
     cost: Literal["mean", "sum"] = setting(
         "mean", "--cost", "Cost", "Half the mean, or half the sum, of the squared errors.",
         choices={"mean": "Mean: 1/2m", "sum": "Sum: 1/2"})
     loss: str = setting(
         "squares", "--loss", "Loss", "What each row adds to the cost.",
         choices={name: loss.label for name, loss in LOSSES.items()})
+    delta: float | None = setting(
+        None, "--delta", "Threshold δ", "The residual, in y's units, past which a row is discounted.",
+        parse=real(phrase("a number from 1e-100 to 1e100"), lambda delta: 1e-100 <= delta <= 1e100),
+        metavar="D", automatic="from a robust scale")
     ridge: Strength = setting(
         0.0, "--ridge", "Ridge λ",
         "The penalty on each scaled θ², the intercept excepted. With auto, cross-validation chooses it.",
         parse=strength, metavar="L|auto")
+
+    lasso: Strength = setting(
+        0.0, "--lasso", "Lasso λ",
+        "The penalty on each scaled |θ|, which sets some to 0. With auto, cross-validation chooses it.",
+        parse=strength, metavar="L|auto")
+
+    @property
+    def unchosen(self) -> list[Penalised]:
+        """The penalties whose λ is left to cross-validation."""
+        return [name for name in get_args(Penalised) if getattr(self, name) == "auto"]
+
+    def with_strength(self, name: Penalised, value: float) -> "Cost":
+        return replace(self, ridge=value) if name == "ridge" else replace(self, lasso=value)
 
     def weight(self, rows: int) -> float:
         """What the sum over that many rows is multiplied by."""
@@ -171,8 +190,10 @@ class Solver:
     """How the minimum is sought."""
 
     method: Method = setting(
-        "batch", "--method", "Method", "Step on all rows, step on a few at a time, or solve directly.",
-        choices={"batch": "Batch descent", "sgd": "Stochastic descent", "normal": "Normal equation"})
+        "batch", "--method", "Method",
+        "Step on all rows, step on a few at a time, follow the curvature too, or solve directly.",
+        choices={"batch": "Batch descent", "sgd": "Stochastic descent", "newton": "Newton's method",
+                 "normal": "Normal equation"})
     alpha: float | None = setting(
         None, "--alpha", "Learning rate α",
         "How far each step follows the gradient. Too small is slow; too large overshoots and diverges.",
@@ -180,7 +201,7 @@ class Solver:
         automatic="chosen from the data", methods=_DESCENT)
     iterations: int | None = setting(
         None, "--iterations", "Iterations", "Take exactly this many batch steps.",
-        parse=whole(0, 10**12), metavar="N", automatic="until converged", methods=("batch",))
+        parse=whole(0, 10**12), metavar="N", automatic="until converged", methods=("batch", "newton"))
     epochs: int | None = setting(
         None, "--epochs", "Epochs", "Pass over the rows exactly this many times.",
         parse=whole(0, 10**9), metavar="N", automatic="until settled", methods=("sgd",))
@@ -188,7 +209,7 @@ class Solver:
         None, "--tolerance", "Tolerance",
         "Converged means this near the exact θ, in standardised units, and within 0.1% of the least cost.",
         parse=real(phrase("a number above 0, such as 0.01 or 1e-7"), lambda tolerance: tolerance > 0),
-        metavar="T", automatic="1e-8, or 1e-3 if stochastic", methods=_DESCENT)
+        metavar="T", automatic="1e-8, or 1e-3 if stochastic", methods=_ITERATIVE)
     batch_size: int = setting(
         1, "--batch-size", "Batch size", "The rows in each stochastic step.",
         parse=whole(1, 10**9), metavar="B", methods=("sgd",))
@@ -202,10 +223,18 @@ class Solver:
     rule: str = setting(
         "plain", "--rule", "Update rule", "How a gradient becomes a step.",
         choices={name: rule.label for name, rule in RULES.items()}, methods=_DESCENT)
-    start: Start | tuple[float, ...] = setting(
-        "zeros", "--start", "Start θ", "zeros, random, or one number for each θ in the units of descent.",
+    beta: float | None = setting(
+        None, "--beta", "Memory β", "The share of its past that momentum, RMSProp or Adam keeps.",
+        parse=real(phrase("at least 0 and below 1"), lambda beta: 0 <= beta < 1), metavar="B",
+        automatic="0.9", methods=_DESCENT)
+    beta2: float | None = setting(
+        None, "--beta2", "Memory β₂", "The same for Adam's squared gradients.",
+        parse=real(phrase("above 0 and below 1"), lambda beta: 0 < beta < 1), metavar="B",
+        automatic="0.999", methods=_DESCENT)
+    start: Start | tuple[float, ...] | None = setting(
+        None, "--start", "Start θ", "zeros, random, or one number for each θ in the units of descent.",
         parse=start_point, suggestions={"zeros": phrase("zeros"), "random": phrase("random")},
-        metavar="zeros|random|V0,V1,...", methods=_DESCENT)
+        metavar="zeros|random|V0,V1,...", automatic="zeros, unless it would stall", methods=_ITERATIVE)
     seed: int = setting(
         0, "--seed", "Seed", "Repeats the shuffle, the random start, the held-out rows and the folds.",
         parse=whole(0, 2**32 - 1), metavar="S")
@@ -215,9 +244,13 @@ class Solver:
         return self.schedule or ("constant" if self.alpha else "decay")
 
     @property
-    def portable_start(self) -> Start:
+    def update_rule(self) -> Rule:
+        return RULES[self.rule].with_memories(self.beta, self.beta2)
+
+    @property
+    def portable_start(self) -> Start | None:
         """The start for other terms or units, to which one given as numbers does not carry over."""
-        return self.start if isinstance(self.start, str) else "zeros"
+        return None if isinstance(self.start, tuple) else self.start
 
 
 @dataclass(frozen=True)
@@ -278,12 +311,20 @@ class Settings:
     def for_another_table(self) -> "Settings":
         """These settings, without the choices that belong to one file and its model."""
         kept = Settings(cost=self.cost, solver=self.solver)
-        return kept.changed(ridge=0.0, tolerance=None, start=self.solver.portable_start)
+        return kept.changed(
+            loss="squares", delta=None, ridge=0.0, lasso=0.0, tolerance=None, start=self.solver.portable_start
+        )
 
     def applies(self, name: str) -> bool:
         if name == "schedule" and self.solver.method == "batch":
             return RULES[self.solver.rule].needs_fading
-        return self.solver.method in OPTIONS[name].methods
+        rule = RULES[self.solver.rule]
+        has = {
+            "delta": LOSSES[self.cost.loss].tuning,
+            "beta": rule.beta or rule.needs_fading,
+            "beta2": rule.needs_fading,
+        }
+        return self.solver.method in OPTIONS[name].methods and bool(has.get(name, True))
 
 
 _DECLARED = [(group, item) for group, defaults in vars(Settings()).items() for item in fields(defaults)]

@@ -28,7 +28,7 @@ class Option:
     metavar: str | None = None
     automatic: str = ""  # what leaving it unset means
     repeated: bool = False
-    methods: tuple[str, ...] = ("batch", "sgd", "normal")
+    methods: tuple[str, ...] = ("batch", "sgd", "newton", "normal")
 
     def shown(self, value: object) -> Text:
         """A value as the user reads it."""

@@ -1,8 +1,12 @@
 """Progress out of, and cancellation into, work that runs on another thread."""
 
+from collections.abc import Generator
 from dataclasses import dataclass
+from typing import TypeVar
 
 from core.support.messages import Text
+
+_Result = TypeVar("_Result")
 
 
 class Cancelled(Exception):
@@ -22,3 +26,13 @@ class Progress:
 
     def cancel(self) -> None:
         self.cancelled = True
+
+
+def to_the_end(steps: Generator[None, None, _Result]) -> _Result:
+    """Takes all the steps of some work at once."""
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        result: _Result = end.value
+        return result

@@ -118,6 +118,7 @@ def equation(
     most: int = 12,
     longest: int = 60,
     space: str = " ",
+    in_sigmoid: bool = False,
 ) -> str:
     """h(x) with up to `most` terms, each named in up to `longest` characters and spaced with `space`."""
     first, *others = (
@@ -127,4 +128,5 @@ def equation(
     signed = [f"−{space}{part[1:]}" if part.startswith("−") else f"+{space}{part}" for part in others]
     if len(terms) > most:
         signed.append(f"+{space}…")
-    return " ".join([f"{notated('h(x)')} = {first}", *signed])
+    right = " ".join([first, *signed])
+    return f"{notated('h(x)')} = {f'σ({right})' if in_sigmoid else right}"

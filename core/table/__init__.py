@@ -15,7 +15,7 @@ from core.settings.options import as_text
 from core.source import Source
 from core.support.arrays import Ints, Mask
 from core.support.messages import Joined, Message, Text, phrase
-from core.support.wording import listing, loosely, quoted
+from core.support.wording import listing, loosely, quoted, sentences
 
 if TYPE_CHECKING:
     import polars as pl
@@ -149,6 +149,10 @@ class Table:
         if column := find_column(self.columns, key):
             return column
         names = listing([quoted(column.title) for column in self.columns], most=20)
-        raise InputError(
-            Message("{} has no column {}. Its columns are {}.", self.source.label, quoted(key), names)
-        )
+        raise InputError(sentences([self.lacking(key), Message("Its columns are {}.", names)]))
+
+    def lacking(self, name: str) -> Text:
+        if self.source.schema and self.source.schema.extract:
+            template = phrase("The project carries no column {1}. Put {0} beside it to have all its columns.")
+            return Message(template, self.source.label, quoted(name))
+        return Message("{} has no column {}.", self.source.label, quoted(name))

@@ -6,32 +6,40 @@ from dataclasses import replace
 
 from core.formula import Name
 from core.formula.spelling import as_formula
+from core.losses import LOSSES
 from core.objective.convergence import STOCHASTIC_TOLERANCE
 from core.project import SHARED_WITH_PINS, as_pins
 from core.rules import RULES
 from core.settings import GROUP_OF, OPTIONS, Model, Settings
 from core.study import Study, revise
+from core.support.language import tr
 from core.support.messages import Message, Text, phrase
 from core.support.progress import Progress
 from core.support.wording import clauses, count, number, one_line, vector
 
 _IN_THE_METHOD = ("method", "batch_size", "rule")
 _IN_THE_TERMS = ("target", "features", "formula")
-_SHORT_NAMES = {"batch": phrase("Batch"), "sgd": phrase("Stochastic"), "normal": phrase("Normal equation")}
+_SHORT_NAMES = {
+    "batch": phrase("Batch"),
+    "sgd": phrase("Stochastic"),
+    "newton": phrase("Newton"),
+    "normal": phrase("Normal equation"),
+}
 
 
 def racers(settings: Settings, rows: int) -> list[Settings]:
     """The settings of a race.
 
-    Batch, stochastic, mini-batch and the normal equation, from one start to one finish line.
+    Batch, stochastic, mini-batch and a direct method, from one start to one finish line.
     """
     automatic = settings.changed(alpha=None, iterations=None, epochs=None, schedule=None, batch_size=1)
     automatic = automatic.changed(tolerance=settings.solver.tolerance or STOCHASTIC_TOLERANCE)
+    direct = "normal" if LOSSES[settings.cost.loss].is_quadratic else "newton"
     return [
         automatic.changed(method="batch"),
         automatic.changed(method="sgd"),
         automatic.changed(method="sgd", batch_size=mini_batch_size(rows)),
-        automatic.changed(method="normal"),
+        *([] if settings.cost.lasso else [automatic.changed(method=direct)]),
     ]
 
 
@@ -69,8 +77,8 @@ def _as_settings(pin: Settings, study: Study) -> Settings:
         return replace(settings, model=pin.model).changed(
             **{one: current.get(one) for one in SHARED_WITH_PINS}
         )
-    fits = isinstance(start, str) or len(start) == study.problem.parameter_count
-    return settings if fits else settings.changed(start="zeros")
+    fits = not isinstance(start, tuple) or len(start) == study.problem.parameter_count
+    return settings if fits else settings.changed(start=None)
 
 
 def _has_own_model(pin: Settings, study: Study) -> bool:
@@ -114,7 +122,11 @@ def _terms_apart(models: Sequence[Model]) -> list[str]:
     names = []
     for target, own in zip(targets, parts, strict=True):
         if len(shared) > 1 and len(own) > 2:
-            own = ["…", *(term for term in own if term not in shared)]
+            own = (
+                ["…", *(term for term in own if term not in shared)]
+                if set(own) != shared
+                else [tr("fewest terms")]
+            )
         names.append((f"{target} ~ " if len(set(targets)) > 1 else "") + " + ".join(own))
     return [one_line(name) for name in names]
 
@@ -144,6 +156,8 @@ def _describe(name: str, value: object) -> Text:
             if isinstance(value, float)
             else Message("automatic tolerance")
         )
+    if name == "start" and value is None:
+        return Message("from the usual start")
     if name == "start":
         return Message("from {}", vector(value, 3) if isinstance(value, tuple) else option.shown(value))
     if isinstance(value, bool):
@@ -154,6 +168,6 @@ def _describe(name: str, value: object) -> Text:
         return Message("unscaled")
     return (
         option.shown(value)
-        if option.choices
+        if option.choices and GROUP_OF[name] != "model"
         else Message("{} {}", Message(option.label), option.shown(value))
     )

@@ -11,7 +11,9 @@ import numpy as np
 
 from core.descent.plan import Plan
 from core.descent.run import Run
+from core.losses import sigmoid
 from core.objective import Objective
+from core.rules import proximal
 from core.support.arrays import Floats, Ints
 from core.support.language import tr
 from core.support.notation import notated
@@ -44,12 +46,13 @@ class Symbols:
 
 def cost_formula(objective: Objective) -> str:
     """J as one line of plain text."""
-    share = "m" if objective.options.cost == "mean" else ""
-    errors = "Σ (h(x) − y)²" if objective.quadratic else "Σ 2·loss"
-    if objective.problem.rows.weights is not None:
-        errors = errors.replace("Σ", "Σ ω")
-    total = f"[{errors} + λ Σ θj²]" if objective.options.ridge else errors
-    return notated(f"J = (1/2{share}) {total}")
+    share, loss = "m" if objective.options.cost == "mean" else "", objective.loss
+    errors = f"Σ {'ω ' if objective.problem.rows.weights is not None else ''}{loss.value_text}"
+    half = "" if loss.is_quadratic else "½"
+    penalties = [f"{half}λ Σ θj²" if objective.ridge else "", f"{half}λ₁ Σ |θj|" if objective.lasso else ""]
+    total = f"[{' + '.join(filter(None, [errors, *penalties]))}]" if objective.is_penalised else errors
+    factor = f"(1/2{share}) " if loss.is_quadratic else f"(1/{share}) " if share else ""
+    return notated(f"J = {factor}{total}")
 
 
 def explain(run: Run, index: int, notation: Symbols, lines: Ints) -> str:
@@ -57,8 +60,20 @@ def explain(run: Run, index: int, notation: Symbols, lines: Ints) -> str:
     plan, history = run.plan, run.history
     if plan.solver.method == "normal":
         return _normal_equation(plan, notation)
-    iteration = int(history.iterations[index])
+    iteration, is_newton = int(history.iterations[index]), plan.solver.method == "newton"
     parts = [_formula(line) for line in _rule(plan, notation)]
+    parts += _on_the_loss(plan, notation)
+    if is_newton:
+        parts.append(
+            _remark(
+                tr(
+                    "<i>H</i> holds the second derivatives of <i>J</i>, so the step goes to the bottom of "
+                    "the bowl that fits <i>J</i> here."
+                )
+            )
+        )
+    if is_newton and 0 < iteration <= len(run.dampings) and run.dampings[iteration - 1]:
+        parts.append(_remark(tr("A full step would not lower the cost here, so <i>H</i> is made steeper.")))
     parts += _on_weights(plan)
     if plan.solver.rule == "rmsprop":
         renewal = (1 - plan.rule.beta2) / (1 + plan.schedule.decay * max(iteration - 1, 0))
@@ -81,6 +96,19 @@ def explain(run: Run, index: int, notation: Symbols, lines: Ints) -> str:
     else:
         parts += _step(run, index, notation, lines)
     return "".join(parts)
+
+
+def _on_the_loss(plan: Plan, notation: Symbols) -> list[str]:
+    objective, h, remarks = plan.objective, f"<i>{notation.model}</i>", []
+    if objective.loss.classifies:
+        remarks.append(f"{h} = 1/(1 + <i>e</i><sup>−<i>{notation.vector}</i>·<i>x</i></sup>).")
+    if "<i>r</i>" in objective.loss.derivative_text:
+        remarks.append(f"<i>r</i> = {h} − <i>y</i>.")
+    if objective.delta:
+        remarks.append(f"δ = {number(objective.delta)}.")
+    if objective.lasso:
+        remarks.append(tr("The lasso pulls each slope towards 0, but a step stops there."))
+    return [_remark(*remarks)] if remarks else []
 
 
 def _on_weights(plan: Plan) -> list[str]:
@@ -116,8 +144,16 @@ def _rule(plan: Plan, notation: Symbols) -> list[str]:
             if plan.objective.problem.design.intercept
             else f"{gradient} + {penalty}"
         )
+    if plan.solver.method == "newton":
+        return [
+            gradient,
+            f"<i>{notation.vector}</i> := <i>{notation.vector}</i> − <i>H</i><sup>−1</sup> <i>g</i>",
+        ]
     direction = "g" if plan.rule.is_plain else "d"
     equations = [gradient, *map(html.escape, plan.rule.equations)]
+    if options.lasso:
+        pull = "λ₁/2<i>m</i>" if options.cost == "mean" else f"λ₁{'<i>B</i>/2<i>m</i>' if batches else '/2'}"
+        equations.insert(1, f"<i>g<sub>j</sub></i> := clip({theta}/α, <i>g<sub>j</sub></i> ± {pull})")
     equations.append(f"{theta} := {theta} − α <i>{direction}<sub>j</sub></i>")
     if notation.weights and plan.objective.problem.design.intercept:
         equations[-1] += f", &nbsp;<i>b</i> := <i>b</i> − α <i>{direction}<sub>b</sub></i>"
@@ -125,30 +161,36 @@ def _rule(plan: Plan, notation: Symbols) -> list[str]:
 
 
 def _step(run: Run, index: int, notation: Symbols, lines: Ints) -> list[str]:
-    plan, problem = run.plan, run.plan.objective.problem
+    plan, objective, problem = run.plan, run.plan.objective, run.plan.objective.problem
     iteration, (before, after) = int(run.history.iterations[index]), run.history.thetas[index - 1 : index + 1]
     alpha = plan.alpha * plan.schedule.factor_at(iteration - 1)
     if batches := plan.batches:
         rows = run.rows_of(iteration)
         x, y, w = batches.packed.x[rows], batches.packed.y[rows], batches.packed.weights[rows]
-        gradient = (
-            (w * plan.objective.loss.derivative(x @ before, y)) @ x + len(rows) * batches.shrinkage * before
-        ) / (len(rows) if batches.averaged else 1)
+        with np.errstate(over="ignore", invalid="ignore"):
+            errors = w * objective.loss.derivative(x @ before, y, objective.delta)
+        mean = 1 / len(rows) if batches.averaged else 1
+        gradient = mean * (errors @ x + len(rows) * batches.shrinkage * before)
+        share = mean * len(rows) / len(problem.rows)
         named = [str(line) for line in lines[problem.rows.index[rows[:_MOST_ROWS]]]]
         if len(rows) == 1:
-            error = f"<i>{notation.model}</i> − <i>y</i> = {_error(float(x[0] @ before), float(y[0]))}"
+            h = sigmoid(x[0] @ before) if problem.classes else x[0] @ before
+            error = f"<i>{notation.model}</i> − <i>y</i> = {_error(float(h), float(y[0]))}"
             heading = tr("Iteration {:,}, on line {}, where {}:", iteration, named[0], error)
         else:
             shown = [*named, "…"] if len(rows) > _MOST_ROWS else named
             heading = tr("Iteration {:,}, on lines {}:", iteration, ", ".join(shown))
     else:
-        gradient = plan.objective.gradient(before)
+        gradient, share = objective.gradient(before), objective.weight
         heading = tr("Iteration {:,}, on all {}:", iteration, count(len(problem.rows), "row"))
-    table = []
+    if objective.lasso:
+        with np.errstate(all="ignore"):
+            gradient = proximal(gradient, before, plan.proximal_step or alpha, share * objective.penalty.pull)
+    is_plain, table = plan.rule.is_plain and plan.solver.method != "newton", []
     for j in range(min(problem.parameter_count, _MOST_PARAMETERS)):
         name = notation.parameter(j, problem.design.intercept)
-        cells = [name, ":=", *_update(plan, before[j], alpha, gradient[j], after[j])]
-        if not plan.rule.is_plain:
+        cells = [name, ":=", *_update(is_plain, before[j], alpha, gradient[j], after[j])]
+        if not is_plain:
             cells.append(f"(<i>g</i> = {number(gradient[j], 3)})")
         table.append(cells)
     remarks = []
@@ -164,11 +206,11 @@ def _step(run: Run, index: int, notation: Symbols, lines: Ints) -> list[str]:
     ]
 
 
-def _update(plan: Plan, before: float, alpha: float, gradient: float, after: float) -> list[str]:
+def _update(is_plain: bool, before: float, alpha: float, gradient: float, after: float) -> list[str]:
     """The cells of `before − α × direction = after`."""
     taken = (before - after) / alpha if alpha else gradient
     # Near the minimum the gradient is mostly rounding, which the run may have made differently.
-    directions = [gradient, taken] if plan.rule.is_plain else [taken]
+    directions = [gradient, taken] if is_plain else [taken]
     texts = None
     if before != after or not gradient:
         texts = next(filter(None, (_subtraction(before, [alpha, one], after) for one in directions)), None)

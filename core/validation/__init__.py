@@ -1,19 +1,25 @@
 """How well a model predicts rows that it has not seen, in the units of the target as it is fitted."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
+from core.errors import Fix, InputError
+from core.losses import LOSSES, sigmoid
 from core.model.problem import Problem
 from core.model.triangular import TriangularFactor
 from core.objective import Objective
-from core.settings import Cost
+from core.objective.building import build_objective
+from core.objective.paths import factor_path, squared_errors
+from core.objective.row_cost import shifted_blocks
+from core.settings import Cost, Penalised
 from core.support.arrays import Floats
 from core.support.messages import Message, Text
 from core.support.progress import Progress
-from core.validation.folds import Folds, Split
-from core.validation.paths import ridge_path, ridge_strengths, squared_errors
+from core.validation.folds import Folds, Part, Split
+from core.validation.strengths import path, strengths_to_try
 
 
 @dataclass(frozen=True)
@@ -21,42 +27,105 @@ class Validation:
     name: Text
     rmse: float
     r_squared: float  # against the mean of the rows that were predicted
+    accuracy: float  # of a logistic fit
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Means over some rows, for each of some θ."""
+
+    rmse: Floats
+    error: Floats  # by which to choose: the RMSE for least squares, and otherwise the mean loss
+    accuracy: Floats
+
+    @classmethod
+    def of(cls, sums: Floats, cost: Cost) -> "Scores":
+        weight, squares, losses, right = sums
+        rmse = np.sqrt(squares / weight)
+        return cls(rmse, rmse if LOSSES[cost.loss].is_quadratic else losses / weight, right / weight)
 
 
 def held_out(objective: Objective) -> Validation | None:
-    problem, factor = objective.problem, objective.problem.held_factor
-    if not factor:
+    problem, factor, thetas = (
+        objective.problem,
+        objective.problem.held_factor,
+        objective.exact.shifted_theta[None],
+    )
+    if not (factor and objective.has_minimum):
         return None
-    squares = float(squared_errors(problem, factor, objective.exact.shifted_theta))
-    return _validation(Message("Hold-out"), math.sqrt(squares / factor.weight), factor)
+    part = factor if objective.loss.is_quadratic else problem.held_rows
+    scores = Scores.of(_sums(problem, part, objective.options, thetas), objective.options)
+    return _validation(Message("Hold-out"), problem, scores, factor)
 
 
 def cross_validated(folds: Folds, cost: Cost, progress: Progress) -> Validation:
-    rmse = errors(folds.problem, folds.splits(progress), cost, np.array([cost.ridge], float), progress)[1]
-    return _validation(Message("{}-fold", folds.count), float(rmse[0]), folds.problem.factor)
+    varied: Penalised = "lasso" if cost.lasso else "ridge"
+    strength = np.array([getattr(cost, varied)], float)
+    scores = score(folds.problem, folds.parts(cost, progress), cost, varied, strength, progress)[1]
+    return _validation(Message("{}-fold", folds.count), folds.problem, scores, folds.problem.factor)
 
 
-def with_chosen_strength(folds: Folds, cost: Cost, progress: Progress) -> Cost:
-    """The cost with the λ that cross-validates best in place of "auto"."""
-    strengths = ridge_strengths(folds.problem, cost.scale)
-    rmse = errors(folds.problem, folds.splits(progress), cost, strengths, progress)[1]
-    return replace(cost, ridge=float(strengths[np.nan_to_num(rmse, nan=np.inf).argmin()]))
+def with_chosen_strengths(folds: Folds, cost: Cost, progress: Progress) -> Cost:
+    """The cost with the λ that cross-validate best in place of "auto". Ridge is chosen first."""
+    unchosen, problem = cost.unchosen, folds.problem
+    for varied in unchosen:
+        cost = cost.with_strength(varied, 0.0)
+    if LOSSES[cost.loss].tuning:  # one δ for all the folds
+        cost = build_objective(problem, cost, progress).options
+    for varied in unchosen:
+        strengths = strengths_to_try(problem, cost, varied)
+        errors = score(problem, folds.parts(cost, progress), cost, varied, strengths, progress)[1].error
+        cost = cost.with_strength(varied, float(strengths[np.nan_to_num(errors, nan=np.inf).argmin()]))
+    return cost
 
 
-def errors(
-    problem: Problem, splits: list[Split], cost: Cost, strengths: Floats, progress: Progress
-) -> Floats:
-    """The RMSE for each λ: a row for the training rows, and a row for those that were left out."""
-    squares, weights = np.zeros((2, len(strengths))), np.zeros((2, 1))
-    for index, split in enumerate(splits):
-        progress.report(Message("Cross-validating"), index / len(splits))
-        shifted_thetas = ridge_path(problem, split[0], cost.scale, strengths)
-        squares += [squared_errors(problem, factor, shifted_thetas) for factor in split]
-        weights += [[factor.weight] for factor in split]
-    rmse: Floats = np.sqrt(squares / weights)
-    return rmse
+def score(
+    problem: Problem,
+    splits: Iterable[Split],
+    cost: Cost,
+    varied: Penalised,
+    strengths: Floats,
+    progress: Progress,
+) -> tuple[Scores, Scores]:
+    """For each λ: on the training rows, and on those that were left out."""
+    sums = np.zeros((2, 4, len(strengths)))
+    for training, testing in splits:
+        progress.report(Message("Cross-validating"))
+        # Lasso's pull is set against a sum over the rows, of which a fold has fewer.
+        share = (training.rows if isinstance(training, TriangularFactor) else len(training)) / len(
+            problem.rows
+        )
+        fitted, fixed = problem, cost.with_strength("lasso", share * float(cost.lasso))
+        own = strengths * (share if varied == "lasso" else 1)
+        if isinstance(training, TriangularFactor):
+            thetas = factor_path(problem, training, fixed, varied, own, progress)
+        else:
+            fitted = problem.on(problem.design, training, progress)
+            if fitted.classes and fitted.factor.constant[-1]:
+                raise InputError(
+                    Message("One class has too few rows to cross-validate."),
+                    Fix(Message("Do not cross-validate"), {"folds": None, "ridge": 0.0, "lasso": 0.0}),
+                )
+            thetas = path(fitted, fixed, varied, own, progress)
+        sums += [_sums(fitted, part, cost, thetas) for part in (training, testing)]
+    return Scores.of(sums[0], cost), Scores.of(sums[1], cost)
 
 
-def _validation(name: Text, rmse: float, factor: TriangularFactor) -> Validation:
-    deviation = float(factor.deviation[-1])
-    return Validation(name, rmse, 1 - (rmse / deviation) ** 2 if deviation else math.nan)
+def _sums(problem: Problem, part: Part, cost: Cost, thetas: Floats) -> Floats:
+    """For each θ: the total weight, and the weighted sums of squared errors, losses and right classes."""
+    sums = np.zeros((4, len(thetas)))
+    if isinstance(part, TriangularFactor):
+        sums[0], sums[1] = part.weight, squared_errors(problem, part, thetas)
+        return sums
+    with np.errstate(over="ignore", invalid="ignore"):
+        for x, y, weights in shifted_blocks(problem, part):
+            z, w = thetas @ x, np.ones_like(y) if weights is None else weights
+            h, losses = sigmoid(z) if problem.classes else z, LOSSES[cost.loss].value(z, y, cost.delta or 0.0)
+            sums += [np.full(len(z), w.sum()), (h - y) ** 2 @ w, losses @ w, ((z > 0) == (y > 0)) @ w]
+    return sums
+
+
+def _validation(name: Text, problem: Problem, scores: Scores, factor: TriangularFactor) -> Validation:
+    rmse, deviation = float(scores.rmse[0]), float(factor.deviation[-1])
+    r_squared = 1 - (rmse / deviation) ** 2 if deviation else math.nan
+    return Validation(name, rmse, r_squared, float(scores.accuracy[0]) if problem.classes else math.nan)

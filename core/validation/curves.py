@@ -1,6 +1,7 @@
 """Training and validation error against the degree, against λ and against the number of rows."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -8,22 +9,26 @@ import numpy as np
 
 from core.errors import InputError
 from core.lines import Fate
+from core.losses import LOSSES
 from core.model.coding import make_design
+from core.model.design import Rows
 from core.model.problem import Problem
 from core.objective import Objective
-from core.settings import Settings
+from core.settings import Cost, Penalised, Settings
 from core.support import limits
 from core.support.arrays import Floats
+from core.support.messages import Message
 from core.support.progress import Progress
-from core.validation import errors
-from core.validation.folds import Folds, deal
-from core.validation.paths import ridge_strengths
+from core.validation import score
+from core.validation.folds import Folds, Part, Split, deal
+from core.validation.strengths import strengths_to_try
 
-Against = Literal["degree", "ridge", "rows"]
+Against = Literal["degree", "ridge", "lasso", "rows"]
 
 _USUAL_DEGREES = 9
 _MOST_TERMS = 300
 _MOST_ROWS, _SAMPLE_CELLS = 50_000, 1_000_000
+_MOST_REFITTED_ROWS = 5_000
 _SIZES = 12
 
 
@@ -51,41 +56,63 @@ def error_curve(
     def folds_of(problem: Problem) -> Folds:
         return deal(problem, settings.inference.folds, settings.solver.seed)
 
-    if against == "ridge":
-        folds, strengths = folds_of(problem), ridge_strengths(problem, cost.scale)
-        training, validation = errors(problem, folds.splits(progress), cost, strengths, progress)
-        changes: list[dict[str, object]] = [{"ridge": value} for value in strengths.tolist()]
-        return ErrorCurve(strengths, training, validation, objective.ridge, changes, folds.count)
-
     sample = problem.rows.sample(min(_MOST_ROWS, max(_SAMPLE_CELLS // problem.parameter_count, 5_000)))
+    if not objective.loss.is_quadratic:
+        sample = sample.sample(_MOST_REFITTED_ROWS)
+    elif against in ("ridge", "lasso"):  # which the factors give for next to nothing
+        sample = problem.rows
     thinned = problem if sample is problem.rows else problem.on(problem.design, sample, progress)
-    folds, points, strength = folds_of(thinned), {}, np.array([objective.ridge])
-    if against == "degree":
+    folds, points, share = folds_of(thinned), dict[float, Floats](), len(sample) / len(problem.rows)
+    cost = replace(cost, ridge=objective.ridge * share, lasso=objective.lasso * share)
+
+    def errors(
+        problem: Problem,
+        splits: Iterable[Split],
+        varied: Penalised = "lasso",
+        strengths: Floats | None = None,
+    ) -> Floats:
+        strengths = np.array([cost.lasso], float) if strengths is None else strengths
+        return np.array([one.error for one in score(problem, splits, cost, varied, strengths, progress)]).T
+
+    changes: list[dict[str, object]]
+    if against == "ridge" or against == "lasso":
+        strengths = strengths_to_try(problem, objective.options, against)
+        found = errors(thinned, folds.parts(cost, progress), against, strengths * share)
+        points = dict(zip(strengths.tolist(), found, strict=True))
+        changes, current = [{against: value} for value in points], getattr(objective, against)
+    elif against == "degree":
         for degree, other in _by_degree(thinned, settings, progress):
-            points[degree] = errors(other, folds_of(other).splits(progress), cost, strength, progress)[:, 0]
+            (points[degree],) = errors(other, folds_of(other).parts(cost, progress))
             yield
         changes, current = [{"degree": degree} for degree in points], settings.model.degree
     else:
-        pairs, rng = [folds.rows(k) for k in range(min(folds.count, 10))], np.random.default_rng(folds.seed)
-        parts = [
-            (rows[rng.permutation(len(rows))], folds.factor(own, progress)) for rows, own in pairs if len(own)
-        ]
-        most = min(len(rows) for rows, _ in parts)
-        for size in (
-            np.unique(np.geomspace(min(problem.parameter_count + 2, most), most, _SIZES).round())
-            .astype(int)
-            .tolist()
-        ):
-            splits = [(folds.factor(rows[:size], progress), own) for rows, own in parts]
-            points[size] = errors(thinned, splits, cost, strength, progress)[:, 0]
+        for size, splits in _by_rows(folds, cost, progress):
+            with suppress(InputError):  # so few rows may all be of one class
+                (points[size],) = errors(thinned, splits)
             yield
         current, every = len(problem.rows), len(problem.rows) + len(problem.held_rows)
         changes = [{"holdout": round(1 - size / every, len(str(every)) + 1)} for size in points]
+    if not points:
+        raise InputError(Message("One class has too few rows to cross-validate."))
     training, validation = np.array(list(points.values())).T
     sampled = 0 if thinned is problem else len(sample)
     return ErrorCurve(
         np.array(list(points), float), training, validation, current, changes, folds.count, sampled
     )
+
+
+def _by_rows(folds: Folds, cost: Cost, progress: Progress) -> Iterator[tuple[int, list[Split]]]:
+    """The folds, with more and more of their training rows."""
+
+    def part(rows: Rows) -> Part:
+        return folds.factor(rows, progress) if LOSSES[cost.loss].is_quadratic else rows
+
+    pairs, rng = [folds.rows(k) for k in range(min(folds.count, 10))], np.random.default_rng(folds.seed)
+    shuffled = [(rows[rng.permutation(len(rows))], part(own)) for rows, own in pairs if len(own)]
+    most = min(len(rows) for rows, _ in shuffled)
+    sizes = np.geomspace(min(folds.problem.parameter_count + 2, most), most, _SIZES).round()
+    for size in np.unique(sizes).astype(int).tolist():
+        yield size, [(part(rows[:size]), own) for rows, own in shuffled]
 
 
 def _by_degree(

@@ -1,19 +1,22 @@
 """The rows dealt into folds. Scaling and fillings come from the training folds alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 
 import numpy as np
 
 from core.errors import Fix, InputError
+from core.losses import LOSSES
 from core.model.design import Rows
 from core.model.gaps import filled, with_fillings
 from core.model.problem import Problem
 from core.model.triangular import TriangularFactor, factorise, merged
+from core.settings import Cost
 from core.support.arrays import Floats, Ints, spans
 from core.support.memory import require
 from core.support.messages import Message
+from core.support.parallel import in_parts
 from core.support.progress import Progress
 from core.support.wording import count
 
@@ -23,7 +26,8 @@ _MANY_ROWS = 200_000  # from here on, neighbours are dealt together, which reads
 _NEIGHBOURS = 32
 _PIECE_CELLS = 400_000
 
-Split = tuple[TriangularFactor, TriangularFactor]  # of the training rows, and of the fold itself
+Part = TriangularFactor | Rows  # least squares needs only the factor
+Split = tuple[Part, Part]  # the training rows, and the fold itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +49,10 @@ class Folds:
         design = with_fillings(problem.design, training, problem.gaps, every=False)
         return filled(design, training, problem.gaps), filled(design, testing, problem.gaps)
 
-    def splits(self, progress: Progress) -> list[Split]:
-        """Made on first use, and in one pass over the rows unless gaps are filled."""
+    def parts(self, cost: Cost, progress: Progress) -> Iterable[Split]:
+        """Factors are made on first use, and in one pass over the rows unless gaps are filled."""
+        if not LOSSES[cost.loss].is_quadratic:
+            return (pair for pair in map(self.rows, range(self.count)) if len(pair[1]))
         if not self._splits:
             require(4 * self.count * self.problem.factor.r.nbytes)
             self._splits.extend(self._refilled(progress) if self.problem.gaps else self._by_merging(progress))
@@ -62,7 +68,15 @@ class Folds:
         ]
 
     def _by_merging(self, progress: Progress) -> list[Split]:
-        own = [merged([self.factor(rows, progress) for rows in self._pieces(k)]) for k in range(self.count)]
+        width, stretches = len(self.problem.factor.shift), len(self.of_stretches)
+
+        def pieces(span: slice) -> list[list[TriangularFactor]]:
+            return [
+                [self.factor(rows, progress) for rows in self._pieces(k, span)] for k in range(self.count)
+            ]
+
+        found = in_parts(pieces, stretches, width * self.stretch)
+        own = [merged([factor for part in found for factor in part[k]]) for k in range(self.count)]
         before, after = (
             list(accumulate(side, lambda a, b: merged([a, b]))) for side in (own[:-1], own[:0:-1])
         )
@@ -70,11 +84,14 @@ class Folds:
         training = [after[0], *map(merged, zip(before, after[1:], strict=False)), before[-1]]
         return list(zip(training, own, strict=True))
 
-    def _pieces(self, fold: int) -> Iterator[Rows]:
-        """The fold's rows, in pieces that stay in the cache."""
+    def _pieces(self, fold: int, among: slice) -> Iterator[Rows]:
+        """The fold's rows among some stretches, in pieces that stay in the cache."""
         rows, stretch = self.problem.rows, self.stretch
         whole = len(rows) // stretch
-        picked, size = np.flatnonzero(self.of_stretches[:whole] == fold), len(self.problem.factor.shift)
+        picked, size = (
+            among.start + np.flatnonzero(self.of_stretches[:whole][among] == fold),
+            len(self.problem.factor.shift),
+        )
 
         def gathered(values: Floats, which: Ints) -> Floats:
             return values[: whole * stretch].reshape(whole, stretch).take(which, axis=0).ravel()
@@ -84,7 +101,7 @@ class Folds:
             weights = None if rows.weights is None else gathered(rows.weights, which)
             inputs = tuple(gathered(values, which) for values in rows.inputs)
             yield Rows(inputs, gathered(rows.y, which), rows.index[:0], weights)
-        if whole < len(self.of_stretches) and self.of_stretches[-1] == fold:
+        if whole < among.stop and self.of_stretches[-1] == fold:
             yield rows[whole * stretch :]
 
 

@@ -12,6 +12,7 @@ from gui.exports.figure import Figure
 from gui.look import theme
 from gui.look.style import style_sheet
 from gui.plots.base.density import Density
+from gui.plots.base.relief import ReliefSource
 from gui.plots.base.run_plot import RunPlot
 from gui.plots.base.view import View
 from gui.plots.catalogue import VIEWS
@@ -49,7 +50,9 @@ def draw_for_report(
                 elif isinstance(chart, QuantilePlot):
                     chart.show_influence(influence)
             yield len(plots) / len(makers)
-            while any(density.busy for density in chart.findChildren(Density)):
+            while any(part.busy for part in chart.findChildren(Density)) or any(
+                part.busy for part in chart.findChildren(ReliefSource)
+            ):
                 yield len(plots) / len(makers)
             with theme.using(theme.LIGHT):
                 plots.append((chart.title.text(), Figure([chart], frame).svg()))

@@ -206,20 +206,22 @@ class PredictPage(QWidget):
             return
         _, value, low, high, mean_low, mean_high, _ = prediction_row(prediction, 0, np.nan)
         self._answer.setText(f"{one_line(objective.problem.predicted)} = {value}")
-        interval = (
-            tr("From the exact θ. This fit has no prediction interval.")
-            if low == MISSING
-            else tr(
-                "From the exact θ. A new observation lies between {} and {}, with 95% probability.", low, high
-            )
+        interval = tr(
+            "From the exact θ. A new observation lies between {} and {}, with 95% probability.", low, high
         )
+        if low == MISSING:
+            interval = (
+                tr("From the exact θ.")
+                if objective.problem.classes
+                else tr("From the exact θ. This fit has no prediction interval.")
+            )
         mean = (
             ""
             if mean_low == MISSING
             else tr("The fit itself lies between {} and {} here.", mean_low, mean_high)
         )
         self._interval.setText(str(sentences([interval, mean, *prediction.notes])))
-        if value == MISSING:
+        if value == MISSING and objective.has_minimum:
             self._warning.setText(tr("The model has no value here: a log, a root or a ratio does not exist."))
         elif prediction.extrapolated[0]:
             self._warning.setText(tr("Extrapolated: these values lie outside the data that was fitted."))
@@ -253,7 +255,8 @@ class PredictPage(QWidget):
 
     def _save(self, export: _Export) -> None:
         if result := self._from_file.result:
-            export(*result, partial(self._predictor(), result[1].rows))
+            own = partial(self._predictor(), result[1].rows)
+            export(*result, own if self._controller.has_result else result[1].value.copy)
 
     def _choose_file(self) -> None:
         if source := self._ask_for_file():

@@ -5,8 +5,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
-from core.exports.tabulation import share_text, validation_rows
+from core.exports.tabulation import minimum_text, share_text, validation_rows
+from core.plot_data.relief import SKETCH_ROWS, is_sketched
 from core.support.language import tr
+from core.support.messages import phrase
 from core.support.wording import equation, number, one_line, theta_name
 from gui.state.controller import Controller
 from gui.state.playback import Frame
@@ -50,7 +52,11 @@ class AnswerPanel(Section):
         study = self._controller.work.study
         self.setVisible(bool(study and study.plan))
         if study and study.statistics and study.problem:
-            lines = [tr("R² of the exact fit: {}", share_text(study.statistics.r_squared))]
+            statistics, lines = study.statistics, []
+            if statistics.classification:
+                lines = [tr("Accuracy of the exact fit: {}", share_text(statistics.classification.accuracy))]
+            elif study.objective and study.objective.loss.is_quadratic:
+                lines = [tr("R² of the exact fit: {}", share_text(statistics.r_squared))]
             lines += [" ".join(validation_rows(one)[0]) for one in study.validations]
             self._fit.setText("\n".join(lines))
             self._equation.setMinimumHeight(0)
@@ -70,21 +76,31 @@ class AnswerPanel(Section):
         design = objective.problem.design
         symbols = list(map(design.symbol, range(min(len(theta), _EQUATION_TERMS))))
         values = list(map(number, theta[:_EQUATION_TERMS].tolist())) if has_begun else symbols
-        text = equation(design.titles, values, design.intercept, _EQUATION_TERMS, 14, "\u00a0")
+        text = equation(
+            design.titles,
+            values,
+            design.intercept,
+            _EQUATION_TERMS,
+            14,
+            "\u00a0",
+            bool(objective.problem.classes),
+        )
         self._equation.setText(objective.problem.left_side(partial(one_line, longest=20)) + text)
         # It only grows while the digits change, so that what is below it does not jump to and fro.
         needed = self._equation.heightForWidth(self._equation.width()) if self.isVisible() else 0
         self._equation.setMinimumHeight(max(needed, self._equation.minimumHeight()))
-        costs = [
-            tr("Cost {} · minimum {}", number(run.history.costs[index], 6), number(objective.minimum, 6))
-        ]
+        costs = [tr("Cost {} · minimum {}", number(run.history.costs[index], 6), minimum_text(objective, 6))]
         if objective.has_holdout:
-            costs.append(tr("Hold-out cost {}", number(float(objective.holdout_costs(scaled_theta)), 6)))
+            template = (
+                phrase("Hold-out cost about {}") if is_sketched(objective) else phrase("Hold-out cost {}")
+            )
+            costs.append(tr(template, number(float(objective.holdout_costs(scaled_theta, SKETCH_ROWS)), 6)))
         self._costs.setText("\n".join(costs))
         self._scaled.setVisible(objective.is_scaled)
         scaled = objective.is_scaled and self._wants_scaled.value
         self._scaled.setText(tr("Show in the file's units") if scaled else tr("Show scaled"))
-        columns = (scaled_theta, objective.minimiser) if scaled else (theta, objective.exact.theta)
+        exact = objective.minimiser if scaled and objective.has_minimum else objective.exact.theta
+        columns = scaled_theta if scaled else theta, exact
 
         def cell(j: int, column: int) -> str:
             return number(columns[column - 1][j]) if column else f"{design.symbol(j)} {design.titles[j]}"

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy
 
+from core.model.classes import may_have_two_values
 from core.model.problem import Problem
 from core.project.changes import predicting
 from core.study import Study
@@ -81,7 +82,7 @@ class DataPanel(Section):
         self._target.clear()
         self._features.clear()
         for column in table.columns:
-            if column.kind is not Kind.TEXT:
+            if column.kind is not Kind.TEXT or may_have_two_values(column):
                 self._target.addItem(one_line(column.name), column.key)
             kind = "" if column.kind is Kind.NUMBER else f"  ({tr(column.kind.value)})"
             item = QListWidgetItem(one_line(column.name) + kind, self._features)

@@ -7,7 +7,7 @@ from core.descent.verdict import Verdict
 from core.model.selection import OneColumn
 from core.project.data import DataNotFound
 from core.support.language import tr
-from core.support.wording import one_line
+from core.support.wording import one_line, sentences
 from gui.files.document import Document
 from gui.files.recovery import Recovery
 from gui.look import theme
@@ -15,7 +15,13 @@ from gui.state.controller import Controller
 from gui.widgets.banner import Banner
 from gui.widgets.controls import icon_button
 
-_TONES = {"converged": "good", "stopped": "caution", "hovering": "caution", "diverged": "bad"}
+_TONES = {
+    "converged": "good",
+    "stopped": "caution",
+    "hovering": "caution",
+    "diverged": "bad",
+    "local-minimum": "caution",
+}
 
 
 class VerdictBanner(Banner):
@@ -36,7 +42,11 @@ class VerdictBanner(Banner):
             own = chosen.run.verdict  # without its fixes, which would change the current run
             self.say(tr("{}: {}", chosen.track.name, own.text), _tone(own))
         elif verdict and playback.ended:
-            self.say(verdict.text, _tone(verdict), verdict.fixes)
+            basins = playback.frame.basins if playback.frame else None
+            said = (
+                sentences([basins.summary, tr("The current run:"), verdict.text]) if basins else verdict.text
+            )
+            self.say(str(said), _tone(verdict), verdict.fixes)
         elif not playback.frame:
             self.say(tr("Nothing to run yet."), "neutral")
         elif playback.frame.run.plan.solver.method == "normal" and not self._controller.runs.started:

@@ -1,13 +1,19 @@
 """How the minimum is sought."""
 
+from weakref import ref
+
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtGui import QAction, QStandardItemModel
+from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from core.descent.plan import Plan
+from core.losses import LOSSES
+from core.model.classes import has_two_values
+from core.project.changes import with_loss
 from core.settings import OPTIONS, Settings
 from core.support.language import tr
 from core.support.wording import number
+from core.table import Column
 from core.teaching.comparison import departures, mini_batch_size
 from gui.panels.alpha_slider import AlphaSlider
 from gui.state.controller import Controller
@@ -16,7 +22,7 @@ from gui.widgets.containers import Fold, Section, stack
 from gui.widgets.controls import combo_box, tool_button, tooltip
 from gui.widgets.fields import Form
 
-_FOLDED = "rule", "order", "schedule", "tolerance", "start", "cost", "seed"
+_FOLDED = "rule", "beta", "beta2", "order", "schedule", "tolerance", "start", "cost", "seed"
 _UNFOLDED = Key("solver_fold", False)
 _MINI_BATCH = "mini-batch"  # stochastic descent with more than one row to a step
 
@@ -25,14 +31,19 @@ class SolverPanel(Section):
     def __init__(self, controller: Controller, show_model: QAction) -> None:
         super().__init__(tr("Solver"))
         self._work = controller.work
-        self._main, self._more = Form("batch_size", "scale", "iterations", "epochs", "alpha"), Form(*_FOLDED)
+        self._target: ref[Column] | None = None  # the last that was looked at for two values
+        self._is_binary = False
+        self._main, self._more = (
+            Form("loss", "delta", "batch_size", "scale", "iterations", "epochs", "alpha"),
+            Form(*_FOLDED),
+        )
         option = OPTIONS["method"]
         self._method = combo_box("method", tr(option.label))
         self._method.setToolTip(tooltip(tr(option.help)))
         for value, text in (option.choices or {}).items():
             self._method.addItem(tr(text), value)
         self._method.insertItem(self._method.findData("sgd") + 1, tr("Mini-batch descent"), _MINI_BATCH)
-        self._main.add_row(tr(option.label), self._method, 0)
+        self._main.add_row(tr(option.label), self._method, 2)
         self._slider = AlphaSlider("alpha_slider", controller.work)
         to_model = tool_button(tr("Terms, ridge and validation…"), "link")
         to_model.clicked.connect(show_model.trigger)
@@ -41,10 +52,14 @@ class SolverPanel(Section):
             self.body.addWidget(widget)
 
         for form in (self._main, self._more):
-            form.edited.connect(lambda name, value: controller.work.change(**{name: value}))
+            form.edited.connect(self._edit)
         self._method.currentIndexChanged.connect(self._choose_method)
         controller.work.settings_changed.connect(self._show)
         controller.work.study_changed.connect(self._show)
+
+    def _edit(self, name: str, value: object) -> None:
+        changes = with_loss(self._work.settings, str(value)) if name == "loss" else {name: value}
+        self._work.change(**changes)
 
     def _choose_method(self) -> None:
         method, study, size = (
@@ -68,9 +83,21 @@ class SolverPanel(Section):
             self._method.setCurrentIndex(self._method.findData(_MINI_BATCH if is_mini else solver.method))
         self._slider.setVisible(settings.applies("alpha"))
         self._fold.summarise(departures(settings, [name for name in _FOLDED if name not in idle]))
-        field = self._main.editors["alpha"]
-        assert isinstance(field, QLineEdit)
-        field.setPlaceholderText(_automatic_alpha(study.plan if study else None))
+        alpha, delta, losses = (self._main.editors[name] for name in ("alpha", "delta", "loss"))
+        assert isinstance(alpha, QLineEdit) and isinstance(delta, QLineEdit) and isinstance(losses, QComboBox)
+        alpha.setPlaceholderText(_automatic_alpha(study.plan if study else None))
+        if study and study.objective and study.objective.delta:
+            delta.setPlaceholderText(tr("{} (automatic)", number(study.objective.delta)))
+        target = study.selection.target if study and study.selection else None
+        if target is not (self._target and self._target()):
+            self._target, self._is_binary = (
+                ref(target) if target else None,
+                bool(target and has_two_values(target)),
+            )
+        model = losses.model()
+        assert isinstance(model, QStandardItemModel)
+        for row, loss in enumerate(LOSSES.values()):
+            model.item(row).setEnabled(self._is_binary or not loss.classifies)
 
 
 def _without_effect(settings: Settings) -> set[str]:
@@ -83,8 +110,9 @@ def _without_effect(settings: Settings) -> set[str]:
         or is_shuffled
         or settings.model.holdout
         or settings.inference.folds
-        or settings.cost.ridge == "auto",
+        or settings.cost.unchosen,
         "scale": solver.method != "normal" or settings.cost.ridge,
+        "beta2": solver.update_rule.beta > 0,  # RMSProp's one memory is β
     }
     return {name for name, does in matters.items() if not does}
 

@@ -7,18 +7,20 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from core.descent.plan import Plan
+from core.objective import Objective
 from core.plot_data.framing import bowl_reach, subdivided, within_rim
 from core.plot_data.landscape import Plane
 from core.plot_data.ticks import round_ticks, tick_texts
 from core.support.arrays import Floats
 from core.support.language import tr
 from core.support.notation import notated
-from core.support.wording import one_line
+from core.support.wording import clauses, one_line
 from gui.look import theme
 from gui.plots.base.items import Item
 from gui.plots.base.labels import Labels
 from gui.plots.base.paths import Paths
 from gui.plots.base.plane_choice import PLANE, PlaneMenu
+from gui.plots.base.relief import ReliefSource
 from gui.plots.base.run_paths import RunPaths
 from gui.plots.base.run_plot import RunPlot
 from gui.plots.base.view import CROSS, DOT
@@ -27,6 +29,7 @@ from gui.state.playback import Frame
 from gui.state.view_state import Key, ViewState
 
 _RINGS, _SPOKES = 8, 28
+_FINE_FACETS = 22, 56  # as basins can be narrow
 _ANGLES = Key("bowl_angles", (0.6, 0.6))  # around the vertical, and above the horizon
 _DEPTH = 1.3  # of the bowl, whose radius is 1
 _FLOOR = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0], [-1, -1, 0]], np.float64)
@@ -57,6 +60,8 @@ class BowlPlot(RunPlot):
         self.view.setAspectLocked(True)
         self.set_home((-1.8, 1.8), (-1.5, 1.1))
         self.view.sigResized.connect(self.keep_view)  # a locked aspect only ever widens the view
+        self._relief = ReliefSource(self, controller.worker, self._reshape)
+        self._objective: Objective | None = None
         self._floor = self.add_curve(theme.now().disabled, 1)
         self._surface = _Surface(self.view)
         self._minimum = self.add_points(theme.EXACT, 15, 1, "+")
@@ -85,19 +90,16 @@ class BowlPlot(RunPlot):
         if not self._plane:
             self.set_legend([], tr("A bowl needs two parameters."))
             return
-        self._minimum_cost = plan.objective.minimum
+        self._objective, self._minimum_cost = plan.objective, plan.objective.minimum
+        self._minimum.setVisible(plan.objective.has_minimum)
         self._reach = self._plane.evened(bowl_reach(self._plane, plan))
         if new_objective:
             self._mesh = np.zeros(0)
-        self.set_legend(
-            [(DOT, theme.RUN, notated("θ")), (CROSS, theme.EXACT, tr("minimum"))],
-            self._choice.value.remark(plan.objective),
-            tr("drag to turn"),
-        )
 
     def forget(self) -> None:
         super().forget()
-        self._plane = self._paths = None
+        self._plane = self._paths = self._objective = None
+        self._relief.forget()
 
     def draw(self, frame: Frame) -> None:
         if not (self._plane and self._paths):
@@ -105,9 +107,14 @@ class BowlPlot(RunPlot):
         starts = self._plane.points(
             np.array([position.track.scaled_thetas(0, frame.objective) for position in frame.positions])
         )
-        mesh = self._plane.mesh(self._reach, starts, _RINGS, _SPOKES)
+        facets = (_RINGS, _SPOKES) if frame.objective.loss.is_convex else _FINE_FACETS
+        mesh = self._plane.mesh(self._reach, starts, *facets)
         if not np.array_equal(mesh, self._mesh):
-            self._mesh, self._top = mesh, float(self._plane.height(mesh).max()) or 1.0
+            self._mesh = mesh
+            if not frame.objective.quadratic:
+                self._relief.over(
+                    frame.objective, self._plane, np.array([mesh.min(axis=(0, 1)), mesh.max(axis=(0, 1))])
+                )
             self._draw_surface()
         paths, on_the_bowl = [], []
         for position in frame.layers:
@@ -137,12 +144,15 @@ class BowlPlot(RunPlot):
     def _turn(self, by: Floats) -> None:
         around, above = (self._angles.value + by).tolist()
         self._angles.set((around, min(max(above, 0), np.pi / 2)))
+        self._reshape()
+
+    def _reshape(self) -> None:
         self._draw_surface()
         self.redraw()
 
     def _lift(self, points: Floats) -> Floats:
         assert self._plane
-        cost = _DEPTH * (self._plane.height(points) / self._top) ** 2
+        cost = _DEPTH * ((self._relief.relief or self._plane).height(points) / self._top) ** 2
         return np.concatenate([(points - self._plane.centre) / self._reach, cost[..., None]], axis=-1)
 
     def _project(self, points: Floats) -> Floats:
@@ -157,8 +167,14 @@ class BowlPlot(RunPlot):
         return projected
 
     def _draw_surface(self) -> None:
-        if not (self._plane and self._mesh.size):
+        if not (self._plane and self._objective and self._mesh.size):
             return
+        objective = self._objective
+        lowest = [(CROSS, theme.EXACT, tr("minimum") if objective.loss.is_convex else tr("lowest found"))]
+        entries = [(DOT, theme.RUN, notated("θ")), *(lowest if objective.has_minimum else [])]
+        remark = clauses([self._relief.remark, self._choice.value.remark(objective)])
+        self.set_legend(entries, str(remark), tr("drag to turn"))
+        self._top = float((self._relief.relief or self._plane).height(self._mesh).max()) or 1.0
         mesh = self._lift(self._mesh)
         corners = np.stack([mesh[:-1, :-1], mesh[1:, :-1], mesh[1:, 1:], mesh[:-1, 1:]], axis=2).reshape(
             -1, 4, 3

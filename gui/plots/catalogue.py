@@ -10,6 +10,7 @@ from gui.plots.fit import FitPlot
 from gui.plots.landscape import LandscapePlot
 from gui.plots.parameters import ParameterPlot
 from gui.plots.residuals import ResidualPlot
+from gui.plots.shrinkage import ShrinkagePlot
 from gui.plots.step_view import StepView
 from gui.plots.sweep import SweepPlot
 from gui.state.controller import Controller
@@ -29,6 +30,7 @@ VIEWS = (
     Entry(CostPlot, in_report=True),
     Entry(SweepPlot, in_report=False),
     Entry(ParameterPlot, in_report=True),
+    Entry(ShrinkagePlot, in_report=False),
     Entry(ResidualPlot, in_report=True),
     Entry(StepView, in_report=False),
 )

@@ -6,7 +6,8 @@ from typing import get_args
 import numpy as np
 
 from core.descent.plan import Plan
-from core.model.problem import Problem
+from core.objective import Objective
+from core.plot_data.relief import SKETCH_ROWS, is_sketched
 from core.support.arrays import Floats
 from core.support.language import tr
 from core.support.notation import notated
@@ -57,8 +58,10 @@ class CostPlot(TracePlot):
         least = _EXCESS_FLOOR * self._minimum if self._shows_excess else self._minimum
         self._floor = least or _LOG_FLOOR * plan.reference_cost or _LOG_FLOOR
 
-    def can_draw(self, pinned: Problem, current: Problem) -> bool:
-        return pinned.selection.response == current.selection.response
+    def can_draw(self, pinned: Objective, current: Objective) -> bool:
+        is_measurable = not current.row_cost and pinned.problem is current.problem
+        is_alike = (pinned.loss, pinned.delta) == (current.loss, current.delta)
+        return is_measurable or (is_alike and pinned.problem.has_target_of(current.problem))
 
     def draw(self, frame: Frame) -> None:
         scale = self._chosen.value
@@ -87,7 +90,7 @@ class CostPlot(TracePlot):
             held = Trace(
                 frame.positions[-1],
                 name,
-                lambda rows: objective.holdout_costs(scaled_thetas[rows]),
+                lambda rows: objective.holdout_costs(scaled_thetas[rows], SKETCH_ROWS),
                 1,
                 dotted=True,
             )
@@ -95,14 +98,20 @@ class CostPlot(TracePlot):
         return traces
 
     def exact_values(self, frame: Frame) -> list[float]:
-        return [] if self._shows_excess else [frame.objective.minimum]
+        return [] if self._shows_excess or not frame.objective.has_minimum else [frame.objective.minimum]
 
     def label(self, frame: Frame, x: str) -> None:
         name = tr("J(θ) − minimum") if self._shows_excess else notated("J(θ)")
         self.name_axes(x, tr("{} (log scale)", name) if self.y_axis.logarithmic else name)
-        entries = [] if self._shows_excess else [(DASHED, theme.EXACT, tr("minimum"))]
+        entries = [] if not self.exact_values(frame) else [(DASHED, theme.EXACT, tr("minimum"))]
         if frame.objective.has_holdout and not self._shows_excess:
-            entries += [(DOTTED, theme.RUN, tr("held out"))]
+            entries += [
+                (
+                    DOTTED,
+                    theme.RUN,
+                    tr("held out (a sample)") if is_sketched(frame.objective) else tr("held out"),
+                )
+            ]
         self.set_legend([(SOLID, theme.RUN, cost_formula(frame.objective)), *entries])
 
     def scaled(self, values: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """The cost's contours, with the paths of θ. A click sets the start, and θ can be dragged."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -11,19 +12,21 @@ from core.descent.run import Run
 from core.objective import Objective
 from core.plot_data.framing import as_start, bowl_reach, close_up, vantage
 from core.plot_data.landscape import Plane, label_points
+from core.plot_data.relief import SKETCH_ROWS, penalty_outlines
 from core.support.arrays import Floats
 from core.support.language import tr
 from core.support.notation import notated
-from core.support.wording import number
+from core.support.wording import clauses, number
 from gui.look import theme
 from gui.plots.base.chart import OFF_SCREEN, padded
-from gui.plots.base.items import Picture
+from gui.plots.base.items import Curve, Picture
 from gui.plots.base.labels import Labels
 from gui.plots.base.paths import Paths
 from gui.plots.base.plane_choice import PLANE, PlaneMenu
+from gui.plots.base.relief import ReliefSource
 from gui.plots.base.run_paths import RunPaths
 from gui.plots.base.run_plot import RunPlot
-from gui.plots.base.view import CROSS, DOT
+from gui.plots.base.view import CROSS, DOT, SOLID
 from gui.state.controller import Controller
 from gui.state.playback import Frame
 from gui.state.point_editor import DRAGGING_A_POINT
@@ -35,6 +38,7 @@ _RECENT_STEPS = 150
 _SHADING_PIXELS = 64
 _DOTTED_STEPS = 60
 _ARROW_PIXELS = 34
+_PENALTY = theme.LEVELS[1]
 _LABEL_BEARING = np.array([0.8, -0.6])  # away from most paths, which come up from θ = 0
 
 
@@ -45,6 +49,8 @@ class LandscapePlot(RunPlot):
         self._menu = PlaneMenu("landscape", self._choice, self)
         self._shading, self._shade = Picture(self.view, smooth=True), QColor(theme.now().bowl)
         self._contours = self.add_curve(theme.now().contour, 1)
+        self._relief = ReliefSource(self, controller.worker, self._draw_bowl)
+        self.outlines = self.add_curve(_PENALTY, 1.8), self.add_curve(_PENALTY, 1.2, dashed=True)
         self._minimum = self.add_points(theme.EXACT, 17, 1, "+")
         self.costs = Labels(self.view, backed=True)
         self.costs.setZValue(0.1)
@@ -61,6 +67,7 @@ class LandscapePlot(RunPlot):
         self.add_control(self._axes_button)
         self._following.changed.connect(self.start_over)
         self._objective: Objective | None = None
+        self._sketch: Objective | None = None  # the same, on few enough rows for every frame
         self._plane: Plane | None = None
         self._framed: list[Run] = []
         self._paths: Paths | None = None
@@ -82,6 +89,8 @@ class LandscapePlot(RunPlot):
         objective = self._objective = plan.objective
         if new_objective:
             self._menu.offer(objective)
+            self._sketch = objective.sketch(SKETCH_ROWS)
+            self._minimum.setVisible(objective.has_minimum)
             plane = self._plane = self._choice.value.plane(objective)
             self._framed, self._paths = [], Paths(objective, self._points)
             for item in (self._shading, self.costs, self._axes_button, self._follow_button):
@@ -97,15 +106,6 @@ class LandscapePlot(RunPlot):
                     else (f"{notated('θ₁')}: {objective.problem.design.titles[0]}", notated("J(θ)"))
                 )
             )
-            entries = [
-                (DOT, theme.RUN, notated("θ")),
-                ("→", theme.now().text, "−∇J"),
-                (CROSS, theme.EXACT, tr("minimum")),
-            ]
-            remark = (
-                tr("following θ") if self._following.value and plane else self._choice.value.remark(objective)
-            )
-            self.set_legend(entries, remark, tr("click, or drag θ"))
         start_in_view = self.view.viewRect().contains(*self._points(plan.start[None])[0])
         if new_objective or not (self.zoomed or start_in_view):
             self._frame_bowl(plan)
@@ -113,6 +113,8 @@ class LandscapePlot(RunPlot):
     def forget(self) -> None:
         super().forget()
         self._objective, self._plane, self._paths, self._framed = None, None, None, []
+        self._sketch = None
+        self._relief.forget()
 
     def draw(self, frame: Frame) -> None:
         assert self._paths
@@ -149,13 +151,13 @@ class LandscapePlot(RunPlot):
         """Its slope is the gradient."""
         offsets = 0.18 * np.ptp(self.view.viewRange()[0]) * np.array([-1, 1])
         with np.errstate(over="ignore", invalid="ignore"):
-            heights = point[1] + offsets * frame.objective.gradient(frame.scaled_theta)[0]
+            heights = point[1] + offsets * self._slopes(frame.scaled_theta)[0]
         self.tangent.setData(point[0] + offsets, self.near_view(heights))
 
     def describe(self, point: Floats) -> str:
         if not (self._objective and self._plane):
             return ""
-        height = float(self._plane.height(point))
+        height = float((self._relief.relief or self._plane).height(point))
         cost = self._objective.minimum + height * height / 2  # a power would raise on overflow
         return tr("({}, {})\ncost {}", number(point[0], 4), number(point[1], 4), number(cost))
 
@@ -183,10 +185,15 @@ class LandscapePlot(RunPlot):
 
     def _points(self, scaled_thetas: Floats) -> Floats:
         """With one parameter, the second axis is the cost itself."""
-        assert self._objective
+        assert self._sketch
         if self._plane:
             return self._plane.points(scaled_thetas)
-        return np.column_stack([scaled_thetas, self._objective.costs(scaled_thetas)])
+        return np.column_stack([scaled_thetas, self._sketch.costs(scaled_thetas)])
+
+    def _slopes(self, scaled_theta: Floats) -> Floats:
+        assert self._sketch
+        pull = self._sketch.weight * self._sketch.penalty.pull
+        return self._sketch.gradient(scaled_theta) + pull * np.sign(scaled_theta)
 
     def _frame_bowl(self, plan: Plan) -> None:
         before, self._close_reach = self.view.viewRange(), np.zeros(2)
@@ -211,28 +218,61 @@ class LandscapePlot(RunPlot):
         self._framed = runs
 
     def _draw_bowl(self) -> None:
-        if not self._objective:
+        if not (self._objective and self._sketch):
             return
         low, high = np.array(self.view.viewRange()).T
         x, y = np.linspace(low, high, _SHADING_PIXELS).T
         if not self._plane:
             self._contours.joins = None
-            self._contours.setData(x, self.near_view(self._objective.costs(x[:, None])))
+            self._contours.setData(x, self.near_view(self._sketch.costs(x[:, None])))
+            self._show_legend(self._objective, [])
             return
-        heights = self._plane.height(np.stack(np.meshgrid(x, y), axis=-1))
-        self._shading.show_opacity(heights / (heights.max() or 1), self._shade, np.column_stack([low, high]))
-        contours = self._plane.contours(low, high, self._objective.minimum)
+        objective, plane, window = self._objective, self._plane, np.array([low, high])
+        if objective.quadratic:
+            heights = plane.height(np.stack(np.meshgrid(x, y), axis=-1))
+            shaded, contours = window, plane.contours(low, high, objective.minimum)
+        else:
+            relief = self._relief.over(objective, plane, window)
+            heights, shaded, contours = relief.heights, relief.window, relief.contours()
+        self._shading.show_opacity(heights / (heights.max() or 1), self._shade, shaded.T)
         named = [contour for contour in contours if contour.cost]
         spots = label_points(named, low, high, _LABEL_BEARING)
         self.costs.show_texts(spots, [contour.cost for contour in named], theme.now().muted)
-        arcs = [arc for contour in contours for arc in contour.arcs] or [np.zeros((0, 2))]
-        self._contours.joins = np.concatenate([np.arange(len(arc), 0, -1) > 1 for arc in arcs])
-        self._contours.setData(*self._toward_view(np.concatenate(arcs)).T)
+        self._draw_lines(self._contours, [arc for contour in contours for arc in contour.arcs])
+        self._show_legend(objective, penalty_outlines(self._sketch, plane, window))
+
+    def _draw_lines(self, curve: Curve, lines: Sequence[Floats]) -> None:
+        curve.show_lines(list(map(self._toward_view, lines)))
+
+    def _show_legend(self, objective: Objective, outlines: list[list[Floats]]) -> None:
+        """With the penalty's outlines, if any are in view."""
+        for curve, lines in zip(self.outlines, outlines or [[], []], strict=True):
+            self._draw_lines(curve, lines)
+        entries = [(DOT, theme.RUN, notated("θ")), ("→", theme.now().text, "−∇J")]
+        if objective.has_minimum:
+            entries.append(
+                (CROSS, theme.EXACT, tr("minimum") if objective.loss.is_convex else tr("lowest found"))
+            )
+        if outlines and outlines[0]:
+            entries.append((SOLID, _PENALTY, tr("penalty")))
+        remark = (
+            tr("following θ")
+            if self._following.value and self._plane
+            else self._choice.value.remark(objective)
+        )
+        sample = (
+            tr("from {:,} random rows", SKETCH_ROWS)
+            if self._sketch is not objective and not self._plane
+            else ""
+        )
+        self.set_legend(
+            entries, str(clauses([self._relief.remark or sample, remark])), tr("click, or drag θ")
+        )
 
     def _draw_arrow(self, frame: Frame, tail: Floats) -> None:
         """The way that a batch step would go from this point of the plane. It stops short of the minimum."""
         objective, pixel = frame.objective, self.pixel
-        downhill = -objective.gradient(
+        downhill = -self._slopes(
             self._plane.moved(objective.minimiser, tail) if self._plane else frame.scaled_theta
         )
         length = min(

@@ -35,14 +35,17 @@ class ParameterPlot(TracePlot):
         for position in frame.layers:
             for j in shown:
                 name = f"{design.symbol(j)} {position.track.name or design.titles[j]}"
-                traces.append(Trace(position, name, partial(_parameter, frame, position, j), 2 + j))
+                mark = "" if frame.objective.has_minimum else design.symbol(j)
+                traces.append(Trace(position, name, partial(_parameter, frame, position, j), 2 + j, mark))
         return traces
 
     def exact_values(self, frame: Frame) -> list[float]:
-        return [frame.objective.minimiser[j] for j in self._shown(frame)]
+        return [frame.objective.minimiser[j] for j in self._shown(frame) if frame.objective.has_minimum]
 
     def exact_names(self, frame: Frame) -> list[str]:
         design, shown = frame.objective.problem.design, self._shown(frame)
+        if not frame.objective.has_minimum:
+            return []
         if len(shown) > _MOST_NAMED:
             return list(map(design.symbol, shown))
         return [f"{design.symbol(j)} {one_line(design.titles[j], 16)}" for j in shown]

@@ -25,7 +25,7 @@ class QuantilePlot(Chart):
         self._points.setData(x, y)
         self._diagonal.setVisible(len(x) > 0)
         if influence and not len(x):
-            self.set_legend([], tr("Does not apply to a ridge or a perfect fit."))
+            self.set_legend([], tr("Does not apply to this fit."))
         else:
             self.set_legend([(DOT, theme.DATA, tr("residuals")), (DASHED, theme.EXACT, tr("if normal"))])
         self._diagonal.setData(np.array(span), np.array(span))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.descent.plan import Plan
-from core.model.problem import Problem
+from core.objective import Objective
 from core.support.arrays import Floats
 from core.support.language import tr
 from gui.look import theme
@@ -23,8 +23,8 @@ class ResidualPlot(RunPlot):
         self._zero = self.add_curve(theme.now().muted, 1, dashed=True)
         self.scatter = RowScatter(self, controller, self.redraw)
 
-    def can_draw(self, pinned: Problem, current: Problem) -> bool:
-        return can_predict(pinned, current)
+    def can_draw(self, pinned: Objective, current: Objective) -> bool:
+        return can_predict(pinned.problem, current.problem)
 
     def forget(self) -> None:
         super().forget()

@@ -33,13 +33,17 @@ class ValidationPlot(Chart):
         self._now = self.add_curve(theme.now().muted, 1, dashed=True)
         self.training, self.validation = self.add_curve(theme.DATA), self.add_curve(theme.RUN)
         self._marks, self._best = self.add_points(theme.RUN, 6, 1), self.add_points(theme.EXACT, 12, 0.9)
-        self._choice = Choice("error_against", tr("By degree"), tr("By ridge λ"), tr("By rows"))
+        self._choice = Choice(
+            "error_against", tr("By degree"), tr("By ridge λ"), tr("By lasso λ"), tr("By rows")
+        )
         self.body.insertWidget(1, self._choice, 0, Qt.AlignmentFlag.AlignLeft)
         self.canvas.setCursor(Qt.CursorShape.PointingHandCursor)
         self._choice.chosen.connect(lambda index: self._against.set(_CHOICES[index]))
         for signal in (self._against.changed, controller.work.study_changed):
             signal.connect(self._ask)
         self._answer.changed.connect(self._show)
+        self._unchosen = controller.work.settings.cost.unchosen
+        controller.work.settings_changed.connect(self._follow_choice)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -60,6 +64,12 @@ class ValidationPlot(Chart):
     def click_at(self, point: Floats) -> None:
         if curve := self._answer.result:
             self._work.change(**curve.changes[self._nearest(curve, point)])
+
+    def _follow_choice(self) -> None:
+        """Shows the curve by which a λ has just been left to be chosen."""
+        before, self._unchosen = self._unchosen, self._work.settings.cost.unchosen
+        for name in set(self._unchosen) - set(before):
+            self._against.set(name)
 
     def _nearest(self, curve: ErrorCurve, point: Floats) -> int:
         return int(abs(self._across(curve.values) - point[0]).argmin())
@@ -84,8 +94,16 @@ class ValidationPlot(Chart):
             self.set_legend([], str(self._answer.error or (tr("Measuring…") if objective else "")))
             return
         self.x_axis.logarithmic, self.x_axis.whole = against != "degree", against == "degree"
-        names = {"degree": tr("degree"), "ridge": tr("ridge λ"), "rows": tr("training rows")}
-        self.name_axes(names[against], tr("RMSE of {}, in {} folds", objective.problem.target, curve.folds))
+        names = {
+            "degree": tr("degree"),
+            "ridge": tr("ridge λ"),
+            "lasso": tr("lasso λ"),
+            "rows": tr("training rows"),
+        }
+        rmse = tr("RMSE of {}, in {} folds", objective.problem.target, curve.folds)
+        self.name_axes(
+            names[against], rmse if objective.loss.is_quadratic else tr("mean loss, in {} folds", curve.folds)
+        )
         x, best = self._across(curve.values), curve.best
         training, validation = (
             np.nan_to_num(one, nan=1e150, posinf=1e150) for one in (curve.training, curve.validation)

@@ -90,7 +90,15 @@ class Prepared:
 
 def opened(opening: Opening, progress: Progress) -> Prepared:
     project = opening.project if isinstance(opening.project, Project) else opening.project(progress)
-    return Prepared(load(project, progress), project.pins, project.by_passes if opening.is_new else None)
+    return Prepared(
+        with_first_costs(load(project, progress)), project.pins, project.by_passes if opening.is_new else None
+    )
+
+
+def with_first_costs(study: Study) -> Study:
+    """They may take a pass over the rows, which the plots would otherwise wait for."""
+    _ = study.plan and study.plan.reference_cost
+    return study
 
 
 def revised(old: Study, wanted: Project, with_run: bool, progress: Progress) -> Prepared:
@@ -100,6 +108,7 @@ def revised(old: Study, wanted: Project, with_run: bool, progress: Progress) -> 
     """
     table = with_edits(old.table, wanted.edits, progress)
     study = revise(old if table is old.table else Study(wanted.settings, table), wanted.settings, progress)
+    with_first_costs(study)
     if not (with_run and study.plan):
         return Prepared(study)
     run = Run(study.plan)

@@ -12,7 +12,9 @@ from core.settings import Settings
 from core.study import Study
 from core.support import limits
 from core.support.messages import Message
+from core.support.progress import Progress
 from core.teaching.comparison import pinned_studies, study_names
+from gui.state.loading import with_first_costs
 from gui.state.playback import Track
 from gui.tasks.worker import Task, Worker
 
@@ -140,7 +142,7 @@ class Pins(QObject):
         self._preparing, self._stopping = None, False
         waiting = [pin for pin in self._pins if not pin.run]
         if waiting and self._study and self._study.problem:
-            work = partial(pinned_studies, self._study, [pin.settings for pin in waiting])
+            work = partial(_prepared, self._study, [pin.settings for pin in waiting])
             self._preparing = self._worker.submit(work, partial(self._solve, waiting), self._fail)
 
     def _solve(self, pins: list[_Pin], studies: list[Study]) -> None:
@@ -160,3 +162,7 @@ class Pins(QObject):
     def _fail(self, error: InputError) -> None:
         self.restore(())
         self.failed.emit(InputError(Message("The pinned runs were dropped. {}", error.message)))
+
+
+def _prepared(study: Study, pins: list[Settings], progress: Progress) -> list[Study]:
+    return [with_first_costs(one) for one in pinned_studies(study, pins, progress)]

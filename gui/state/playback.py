@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
@@ -11,6 +11,7 @@ from core.descent.run import Run
 from core.model.problem import Problem
 from core.objective import Objective
 from core.support.arrays import Floats, Ints
+from core.teaching.basins import PLATEAU, Basins, basins_of
 from gui.look import theme
 
 _SECONDS = 5.0
@@ -24,9 +25,16 @@ class Track:
     run: Run
     name: str = ""
     number: int = 0  # of a pinned run, from 1
+    basin: int | None = None  # where it ends, among runs from many starts
 
     @property
     def colour(self) -> str:
+        if self.basin is not None and self.number:
+            return (
+                theme.now().disabled
+                if self.basin == PLATEAU
+                else theme.LEVELS[self.basin % len(theme.LEVELS)]
+            )
         return theme.now().pins[self.number - 1] if self.number else theme.RUN
 
     @property
@@ -45,10 +53,11 @@ class Track:
         return scaled_thetas if own is seen_as else own.scaling.convert(scaled_thetas, seen_as.scaling)
 
     def costs(self, rows: Ints | int, seen_as: Objective) -> Floats:
-        """In the other objective's terms, unless it has another θ."""
-        if self.run.plan.objective is seen_as or not self.problem.has_terms_of(seen_as.problem):
+        """In the other objective's terms, unless it has another model or that would take a pass over the rows."""
+        objective = self.run.plan.objective
+        if objective is seen_as or seen_as.row_cost or self.problem is not seen_as.problem:
             own: Floats = self.run.history.costs[rows]
-            return own
+            return own * (seen_as.options.weight(len(self.problem.rows)) / objective.weight)
         return seen_as.costs(self.scaled_thetas(rows, seen_as))
 
 
@@ -80,6 +89,7 @@ class Frame:
     by_passes: bool
     playing: bool
     forward: int | None = None  # the number of the run that the user has chosen to see
+    basins: Basins | None = field(default=None, compare=False)
 
     @property
     def run(self) -> Run:
@@ -107,11 +117,13 @@ class Frame:
         """The run that has been brought forward, or else the current one."""
         return self.positions[-1] if self.forward is None else self.layers[-1]
 
-    def only(self, fits: Callable[[Problem, Problem], bool]) -> "Frame":
-        """Without the pinned runs whose problems do not fit beside the current one's."""
-        problem = self.objective.problem
+    def only(self, fits: Callable[[Objective, Objective], bool]) -> "Frame":
+        """Without the pinned runs that do not fit beside the current one."""
+        objective = self.objective
         kept = tuple(
-            one for one in self.positions if one.track.problem is problem or fits(one.track.problem, problem)
+            one
+            for one in self.positions
+            if one.run.plan.objective is objective or fits(one.run.plan.objective, objective)
         )
         if len(kept) == len(self.positions):
             return self
@@ -129,10 +141,9 @@ class Frame:
 
     @property
     def can_recall_rows(self) -> bool:
-        """Whether a step's rows may be looked up. Shuffling many for every frame would stall playback."""
-        return not (
-            self.playing and self.run.plan.batches and len(self.objective.problem.rows) > _QUICK_SHUFFLE
-        )
+        """Whether a step's rows may be looked up. Reading many for every frame would stall playback."""
+        reads_rows = self.run.plan.batches or self.objective.row_cost
+        return not (self.playing and reads_rows and len(self.objective.problem.rows) > _QUICK_SHUFFLE)
 
     @property
     def cost(self) -> float:
@@ -156,6 +167,7 @@ class Playback(QObject):
         self._run: Run | None = None
         self._name = ""
         self._pinned: list[Track] = []
+        self._basins: Basins | None = None
         self._position: float | None = None  # None until the run starts; infinite to stay at the end
         self._steps_owed = 0
         self._forward: int | None = None
@@ -180,7 +192,12 @@ class Playback(QObject):
 
     def compare(self, pinned: list[Track], name: str, redraw: bool = True) -> None:
         """Sets the pinned runs to play beside the current one, whose name is `name`."""
-        self._pinned, self._name = pinned, name
+        self._pinned, self._name, self._basins = pinned, name, None
+        if pinned and (basins := basins_of([track.run for track in pinned])):
+            self._pinned = [
+                replace(track, basin=basin) for track, basin in zip(pinned, basins.of_runs, strict=True)
+            ]
+            self._basins = basins
         if not pinned or self._forward not in (0, *(track.number for track in pinned)):
             self._forward = None
         if redraw:
@@ -261,7 +278,9 @@ class Playback(QObject):
             if complete and self._position >= length:
                 self.playing, self.ended = False, True
         positions = tuple(map(self._position_on, self._tracks))
-        self.frame = Frame(positions, self.by_passes, self.playing, self._forward) if positions else None
+        self.frame = (
+            Frame(positions, self.by_passes, self.playing, self._forward, self._basins) if positions else None
+        )
         if self._position is None or (complete and not self.playing):
             self._timer.stop()
         self.changed.emit()

@@ -18,7 +18,7 @@ from gui.widgets.controls import combo_box, label, tool_button, tooltip
 # Edited on the Model page.
 TERM_SETTINGS = "degree", "products", "no_intercept", "exact_labels"
 ROW_SETTINGS = "gaps", "where", "weights", "sigma"
-CHOOSING_SETTINGS = "ridge", "holdout", "folds"
+CHOOSING_SETTINGS = "ridge", "lasso", "holdout", "folds"
 MODEL_SETTINGS = (*TERM_SETTINGS, *ROW_SETTINGS, *CHOOSING_SETTINGS)
 _WINDOW_KEYS = Qt.Key.Key_Z, Qt.Key.Key_Y, Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_Home, Qt.Key.Key_End
 _WIDEST_LABEL = OPTIONS["alpha"].label  # so that the editors of all forms line up

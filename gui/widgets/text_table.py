@@ -208,6 +208,9 @@ class TextTable(QTableView):
         if (contents.headings, contents.rows) == (old.headings, old.rows):  # keeps the scroll position
             self._model.contents = contents
             self._sort()
+            if not widths:
+                self._widths = [max(old, self._measure(j, ())) for j, old in enumerate(self._widths)]
+                self._share_width()
             return
         self._model.beginResetModel()
         self._model.contents, self._model.order, self._model.arrows = contents, None, {}

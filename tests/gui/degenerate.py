@@ -30,5 +30,17 @@ DEGENERATE = {
         "g,x,y\na,1,1\nb,2,2\nc,3,1\nc,4,4\n",
         {"formula": "y ~ g * x", "errors": "hc3", "folds": 2},
     ),
+    "Huber on a perfect fit": ("x,y\n1,3\n2,5\n3,7\n4,9\n", {"loss": "huber"}),
+    "Huber, thrown about": (LINE, {"loss": "huber", "alpha": 1e6, "iterations": 50, "no_intercept": True}),
+    "Tukey on one row": (as_csv(X[:1], Y[:1]), {"loss": "tukey", "method": "newton"}),
+    "Tukey on a plateau": (as_csv(*random_problem(4, rows=1500)), {"loss": "tukey", "start": (1e3, 0, 0, 0)}),
+    "lasso on dependent columns": (as_csv(X[:, [0, 0, 1]], Y), {"lasso": 5.0, "ridge": 0.0}),
+    "lasso that leaves nothing": (as_csv(X, Y), {"lasso": 1e9, "loss": "huber", "holdout": 0.2}),
+    "separable classes": (as_csv(X[:, :2], X[:, 0] > X[:, 1]), {"loss": "logistic"}),
+    "a rare class": (as_csv(X[:, 0], np.arange(40) == 5), {"loss": "logistic", "method": "sgd", "epochs": 3}),
+    "classes in three features": (
+        as_csv(X, np.arange(40) % 2),
+        {"loss": "logistic", "alpha": 1e6, "iterations": 9},
+    ),
     "1,000 features": (as_csv(*random_problem(2, rows=60, features=1000)), {"iterations": 20}),
 }

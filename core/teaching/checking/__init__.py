@@ -3,19 +3,14 @@
 from collections.abc import Generator
 
 from core.study import Study
+from core.support.progress import to_the_end
 from core.teaching.checking.attempt import Attempt
 from core.teaching.checking.case import DOUBLE, SINGLE, Case, Match, at_the_minimum, ordinary_studies
 from core.teaching.checking.diagnosis import Diagnosis, mistaken, right, unexplained
 
 
 def diagnose(study: Study, attempt: Attempt) -> Diagnosis:
-    steps = diagnosing(study, attempt)
-    try:
-        while True:
-            next(steps)
-    except StopIteration as end:
-        diagnosis: Diagnosis = end.value
-        return diagnosis
+    return to_the_end(diagnosing(study, attempt))
 
 
 def diagnosing(study: Study, attempt: Attempt) -> Generator[None, None, Diagnosis]:

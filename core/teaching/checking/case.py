@@ -87,7 +87,7 @@ def ordinary_studies(study: Study) -> Iterator[tuple[Changes, Study]]:
     """The given settings, then the other scalings and a start at zeros, with the fewest changes first."""
     settings = study.settings
     yield {}, study
-    other_start = settings.applies("start") and settings.solver.start != "zeros"
+    other_start = settings.applies("start") and bool(study.plan and study.plan.start.any())
     if other_start:
         yield {"start": "zeros"}, revise(study, settings.changed(start="zeros"))
     rescaled = {}
@@ -104,6 +104,8 @@ def ordinary_studies(study: Study) -> Iterator[tuple[Changes, Study]]:
 def at_the_minimum(study: Study, changes: Changes, orders: Sequence[Attempt]) -> Match | None:
     objective = study.objective
     assert objective
+    if not objective.has_minimum:
+        return None
     forms = {False: objective.exact.theta}
     if objective.is_scaled:
         forms[True] = objective.minimiser

@@ -7,7 +7,6 @@ import numpy as np
 
 from core.descent.plan import Plan
 from core.model.triangular import triangle
-from core.objective import Objective
 from core.study import Study, revise
 from core.support.arrays import Floats, frozen
 from core.support.messages import phrase
@@ -48,27 +47,31 @@ def mistakes(study: Study, plan: Plan) -> Iterator[Mistake]:
 
     def under(**changes: object) -> Plan | None:
         """The same steps with the same α, on another cost."""
-        other = revise(study, study.settings.changed(**changes)).plan
-        return other and replace(plan, objective=other.objective, start=other.start, batches=other.batches)
+        chosen = {name: getattr(objective.options, name) for name in ("delta", "ridge", "lasso")}
+        other = revise(study, study.settings.changed(**chosen | changes)).plan
+        return other and replace(
+            plan, objective=other.objective, start=other.start, batches=other.batches, packed=other.packed
+        )
 
     others: dict[str, Plan | None] = {}
-    if plan.steps:
+    descends = bool(plan.steps) and plan.solver.method != "newton"
+    if descends:
         others["wrong-sign"] = times(-1)
-    if plan.steps and not plan.rule.adaptive:  # which divide the gradient's size out again
+    if descends and not plan.rule.adaptive:  # which divide the gradient's size out again
         others |= {"doubled-gradient": times(2), "halved-gradient": times(0.5)}
         if not (batches and batches.size == 1):
             averaged = objective.options.cost == "mean"
             others["missing-1-over-m" if averaged else "extra-1-over-m"] = under(
                 cost="sum" if averaged else "mean"
             )
-    if plan.steps and plan.solver.rule == "plain" and objective.problem.parameter_count > 1:
+    if _can_be_sequential(plan):
         others["sequential-update"] = replace(plan, sequential=True)
     if objective.problem.design.intercept:
         start = plan.solver.start
         others["no-intercept"] = under(
-            no_intercept=True, start=start if isinstance(start, str) else start[1:]
+            no_intercept=True, start=start[1:] if isinstance(start, tuple) else start
         )
-        if objective.is_scaled:  # a learner still centres the features
+        if objective.is_scaled and plan.solver.method != "newton":  # a learner still centres the features
             yield Mistake("no-intercept", _without_the_ones(plan), drops_intercept=True)
     yield from (Mistake(name, other) for name, other in others.items() if other)
 
@@ -77,8 +80,8 @@ def reordered_mistakes(plan: Plan) -> Iterator[Mistake]:
     """The mistakes that give other numbers when a program updates w before b."""
     problem = plan.objective.problem
     # A stochastic step spares the first θ its ridge penalty, so there the intercept cannot move.
-    movable = problem.design.intercept and not (plan.batches and plan.objective.options.ridge)
-    if movable and plan.steps and plan.solver.rule == "plain" and problem.parameter_count > 1:
+    movable = problem.design.intercept and not (plan.packed and plan.objective.ridge)
+    if movable and _can_be_sequential(plan):
         reordered = replace(_with_the_ones_last(plan), sequential=True)
         yield Mistake("sequential-update", reordered, intercept_last=True)
 
@@ -94,30 +97,35 @@ def near_misses(plan: Plan) -> Iterator[Mistake]:
             yield Mistake(name, replace(plan, steps=steps))
 
 
+def _can_be_sequential(plan: Plan) -> bool:
+    is_plain = plan.solver.rule == "plain" and plan.solver.method != "newton" and not plan.objective.lasso
+    return is_plain and bool(plan.steps) and len(plan.start) > 1
+
+
 def _with_the_ones_last(plan: Plan) -> Plan:
     size = len(plan.start)
-    order = [*range(1, size), 0, size]  # y stays at the end
-    batches = plan.batches
-    if batches:
-        values = np.ascontiguousarray(
-            batches.packed.values[:, [*order, *range(size + 1, batches.packed.values.shape[1])]]
-        )
-        batches = replace(batches, packed=replace(batches.packed, values=frozen(values)))
-    system = frozen(np.ascontiguousarray(triangle(plan.objective.bound.system[:, order])))
-    start = frozen(plan.start[order[:-1]])
-    return replace(plan, objective=_with_system(plan.objective, system), start=start, batches=batches)
+    order = [*range(1, size), 0]
+    system = triangle(plan.objective.bound.system[:, [*order, size]])  # y stays at the end
+    values = (
+        plan.packed.values[:, [*order, *range(size, plan.packed.values.shape[1])]] if plan.packed else None
+    )
+    return _on(plan, system, values, plan.start[order])
 
 
 def _without_the_ones(plan: Plan) -> Plan:
     system, start = plan.objective.bound.system.copy(), plan.start.copy()
     system[:, 0] = start[0] = 0
-    batches = plan.batches
-    if batches:
-        values = batches.packed.values.copy()
+    if (values := plan.packed.values.copy() if plan.packed else None) is not None:
         values[:, 0] = 0
-        batches = replace(batches, packed=replace(batches.packed, values=frozen(values)))
-    return replace(plan, objective=_with_system(plan.objective, frozen(system)), start=start, batches=batches)
+    return _on(plan, system, values, start)
 
 
-def _with_system(objective: Objective, system: Floats) -> Objective:
-    return replace(objective, bound=replace(objective.bound, system=system))
+def _on(plan: Plan, system: Floats, values: Floats | None, start: Floats) -> Plan:
+    """The same steps, on other columns."""
+    objective = plan.objective
+    objective = replace(
+        objective, bound=replace(objective.bound, system=frozen(np.ascontiguousarray(system)))
+    )
+    packed = replace(plan.packed, values=frozen(values)) if plan.packed and values is not None else None
+    batches = replace(plan.batches, packed=packed) if plan.batches and packed else None
+    return replace(plan, objective=objective, start=frozen(start), batches=batches, packed=packed)

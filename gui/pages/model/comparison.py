@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 
 from core.exports.tabulation import model_rows
+from core.project.terms import typing
 from core.study import Study
 from core.support.language import tr
 from core.support.progress import Progress
@@ -25,8 +26,10 @@ class ComparisonCard(LiveCard):
         self.header.insertWidget(1, self._hint, 1)
         self.header.addWidget(self._pin)
         self.header.setSpacing(12)
-        self._table = TextTable("models", tr("The pinned models and the current one"), elastic=0)
+        self._table = TextTable("models", tr("The pinned models and the current one"))
         self.body.addWidget(self._table)
+        self._table.activated.connect(self._take_formula)
+        self._rows: list[list[str]] = []
         self._fill([])
         controller.pins.changed.connect(self.show_study)
 
@@ -44,12 +47,20 @@ class ComparisonCard(LiveCard):
         super().showEvent(event)
         self.show_study()  # a run may have been pinned on another page
 
+    def _take_formula(self) -> None:
+        if self.study and (row := self._table.chosen_row) is not None:
+            self.work.change(**typing(self.study.table, self.work.settings.model, self._rows[row + 1][1]))
+
     def _fill(self, rows: list[list[str]]) -> None:
+        self._rows = rows
         self._table.fill(Contents.of(rows, text_columns=2))
-        self._table.fit_rows(5.5, 5.5)
+        self._table.setFixedHeight(round((min(len(rows), 5.5) + 0.8) * self._table.row_height))
         self._table.setVisible(bool(rows))
         self._hint.setText(
-            tr("F tests a model against the current one, if they are nested and have the same rows.")
+            tr(
+                "F is against the current model, where nested. Validation needs folds or a hold-out. "
+                "Double-click to take a formula."
+            )
             if rows
             else tr("Pin a model and change it, to see the two side by side.")
         )

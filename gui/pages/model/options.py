@@ -1,8 +1,9 @@
 """The model's settings other than its terms."""
 
 from core.model.selection import check_expression
+from core.settings import OPTIONS
 from core.support.language import tr
-from core.support.wording import number
+from core.support.wording import number, sentences
 from core.table import Kind
 from gui.state.open_work import OpenWork
 from gui.widgets.containers import LiveCard
@@ -33,10 +34,12 @@ class OptionsCard(LiveCard):
         columns = [one for one in study.table.columns if one.kind is Kind.NUMBER] if study else []
         for name in ("weights", "sigma"):
             self._rows.suggest(name, ["", *(column.key for column in columns)])
-        objective = study.objective if study and study.settings.cost.ridge == "auto" else None
-        self._chosen.setText(
-            tr("Cross-validation chose λ = {}.", number(objective.ridge)) if objective else ""
-        )
+        objective = study.objective if study else None
+        chosen = [
+            tr("Cross-validation chose {} = {}.", tr(OPTIONS[name].label), number(getattr(objective, name)))
+            for name in (study.settings.cost.unchosen if study and objective else ())
+        ]
+        self._chosen.setText(str(sentences(chosen)))
 
     def _show_settings(self) -> None:
         for form in self._forms:

@@ -2,11 +2,13 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QTableView
 
 from core.exports.tabulation import (
     coefficient_headings,
     coefficient_row,
+    confusion_rows,
     fit_line,
     joint_test_rows,
     summary_rows,
@@ -41,10 +43,12 @@ class ExactFitCard(LiveCard):
 
         self._coefficients = TextTable("coefficients", tr("Coefficients"))
         self._coefficients.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
-        self._tests = TextTable("joint_tests", tr("Tests of several terms"), elastic=0)
+        self._tests = TextTable("joint_tests", tr("Tests of several terms"))
         tables = QHBoxLayout()
         tables.addWidget(self._coefficients, 7)
-        tables.addWidget(self._tests, 3)
+        self._confusion = TextTable("confusion", tr("Actual and predicted classes"))
+        self._beside = stack(self._confusion, self._tests, spacing=4)
+        tables.addWidget(self._beside, 3, Qt.AlignmentFlag.AlignTop)
 
         self._forms = Form("errors"), Form("cluster")
         self._test = tool_button(tr("Test the chosen terms together"), "link", tr("Are they all 0?"))
@@ -78,7 +82,9 @@ class ExactFitCard(LiveCard):
         if study and study.objective and study.statistics:
             row_text = partial(coefficient_row, study.objective, study.statistics)
             size = study.objective.problem.parameter_count
-            contents = Contents(coefficient_headings(), size, lambda row, column: row_text(row)[column], {0})
+            contents = Contents(
+                coefficient_headings(study.objective), size, lambda row, column: row_text(row)[column], {0}
+            )
             rows, tests = summary_rows(study), joint_test_rows(study.statistics)
         self._line.setText(fit_line(study) if study and rows else "")
         for (caption, value), (name, text) in zip(
@@ -89,8 +95,13 @@ class ExactFitCard(LiveCard):
         self._coefficients.fill(contents)
         self._coefficients.fit_rows(3.5, 8.5)
         self._tests.fill(Contents.of(tests))
-        self._tests.setMaximumHeight(self._coefficients.maximumHeight())
+        self._tests.fit_rows(1.5, 5.5)
         self._tests.setVisible(bool(tests))
+        confusion = confusion_rows(study) if study else []
+        self._confusion.fill(Contents.of(confusion))
+        self._confusion.fit_rows(2, 2)
+        self._confusion.setVisible(bool(confusion))
+        self._beside.setVisible(bool(tests or confusion))
         ask_for_examination(self._examination, study)
         self._show_findings()
         self._enable()
@@ -102,8 +113,9 @@ class ExactFitCard(LiveCard):
 
     def _show_findings(self) -> None:
         findings = self._examination.result.findings if self._examination.result and self.study else ()
-        self._findings.show_notes(findings)
-        self._findings.setVisible(bool(findings))
+        notes = self.study.statistics.notes if self.study and self.study.statistics else ()
+        self._findings.show_notes([*findings, *notes])
+        self._findings.setVisible(bool(findings or notes))
 
     def _enable(self) -> None:
         self._test.setEnabled(len(self._coefficients.chosen_rows) > 0)

@@ -63,7 +63,7 @@ class InfluenceCard(LiveCard):
             self._remark.setText(
                 tr("Double-click a row to see it in the data.")
                 if rows
-                else tr("Influence does not apply to a ridge or a perfect fit.")
+                else tr("Influence does not apply to a penalised, robust or perfect fit.")
             )
         else:
             self._rows.fill(Contents())

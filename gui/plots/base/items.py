@@ -74,6 +74,12 @@ class Curve(Item):
         self._lines = PrimitiveArray(QLineF, 4)
         self.joins: Mask | None = None  # whether each point is joined to the next, unless all are
 
+    def show_lines(self, lines: Sequence[Floats]) -> None:
+        """Several, each as its points."""
+        lines = lines or [np.zeros((0, 2))]
+        self.joins = np.concatenate([np.arange(len(line), 0, -1) > 1 for line in lines])
+        self.setData(pos=np.concatenate(lines))
+
     def paint_pixels(self, painter: QPainter, pixels: Floats, low: Floats, high: Floats) -> None:
         if self.joins is None and len(pixels) > 50:
             pixels = _without_crowding(pixels)

@@ -75,6 +75,8 @@ class RowScatter:
         self._measuring.cancel()
         self.still.clear()
         self.resting.clear()
+        self._still_points.setData()
+        self._moving_points.take([])
 
     def prepare(self, shown: ShownRows, coordinates: Coordinates, moving: bool) -> None:
         self._drawn, objective = (shown, coordinates, moving), shown.objective
@@ -88,9 +90,11 @@ class RowScatter:
             self._measuring.start_steps(extent(*rows), self._chart.make_room, lambda _: None)
 
     def draw(self, frame: Frame) -> None:
-        assert self._drawn
+        if not self._drawn:
+            return
         shown, coordinates, moving = self._drawn
-        self._still_points.setVisible(self.still.counts is None)
+        has_still = shown.objective.has_minimum or not moving
+        self._still_points.setVisible(self.still.counts is None and has_still)
         if moving and shown.is_sample and not frame.playing:
             self.resting.show(
                 frame.objective.problem,
@@ -103,7 +107,7 @@ class RowScatter:
         hidden_by_the_run = (
             self.resting.counts is not None and frame.objective.distance(frame.scaled_theta) < 1e-3
         )
-        self.still.picture.setVisible(self.still.counts is not None and not hidden_by_the_run)
+        self.still.picture.setVisible(self.still.counts is not None and has_still and not hidden_by_the_run)
         current = frame.positions[-1]
         positions = [
             one for one in frame.layers if moving and (one is not current or self.resting.counts is None)

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QShowEvent
 
 from core.descent.plan import Plan
-from core.model.problem import Problem
+from core.objective import Objective
 from gui.plots.base.chart import Chart
 from gui.state.playback import Frame
 from gui.state.view_state import ViewState
@@ -27,9 +27,9 @@ class RunPlot(Chart):
     def draw(self, frame: Frame) -> None:
         raise NotImplementedError
 
-    def can_draw(self, pinned: Problem, current: Problem) -> bool:
+    def can_draw(self, pinned: Objective, current: Objective) -> bool:
         """Whether a pinned run of another model belongs on these axes."""
-        return pinned.has_terms_of(current)
+        return pinned.problem.has_terms_of(current.problem)
 
     def forget(self) -> None:
         """Lets go of the last problem, whose rows may be gigabytes, even while the plot is hidden."""

@@ -62,5 +62,4 @@ class ShownRows:
 
 def can_predict(pinned: Problem, current: Problem) -> bool:
     """Whether a pinned model predicts the same thing, from features that the current one has."""
-    is_same_target = pinned.selection.response == current.selection.response
-    return is_same_target and pinned.design.inputs_from(current.design) is not None
+    return pinned.has_target_of(current) and pinned.design.inputs_from(current.design) is not None

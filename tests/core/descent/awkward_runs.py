@@ -1,6 +1,6 @@
 """Seeded awkward tables and settings, and what their verdicts and fixes turn out to be worth.
 
-For a larger survey than the tests make:  python -m tests.core.descent.awkward_runs FIRST_SEED LAST_SEED
+For a larger survey than the tests make:  python -m tests.core.descent.awkward_runs FIRST_SEED LAST_SEED [other]
 """
 
 import sys
@@ -48,7 +48,14 @@ def awkward_table(rng, kind):
     return x, y
 
 
-def awkward_study(seed):
+OTHER_COSTS = (
+    *({"loss": loss} for loss in ("huber", "tukey", "logistic")),
+    {"lasso": 3.0},
+    {"loss": "huber", "lasso": 0.5},
+)
+
+
+def awkward_study(seed, cost=None):
     rng = np.random.default_rng(seed)
 
     def pick(*values):
@@ -64,6 +71,10 @@ def awkward_study(seed):
         start=pick("zeros", "zeros", "random"), iterations=pick(None, 3, 50, 400, 5000),
         epochs=pick(None, 1, 5, 40, 300), seed=seed,
     )  # fmt: skip
+    if cost:
+        settings = settings.changed(**cost, method=pick("batch", "batch", "sgd", "sgd", "newton"))
+    if settings.cost.loss == "logistic":
+        y = y + y.std() * rng.normal(size=len(y)) > np.median(y)
     study = load(Project(source(as_csv(x, y)), settings))
     if not study.plan:
         return study
@@ -96,6 +107,8 @@ def converges_when_left(study, run):
 def works(study, fix):
     """Whether its θ is within 1% of the minimum of the cost that the user had asked for."""
     run, objective = finished(changed(study, **fix.changes)), study.objective
+    if not objective.has_minimum:
+        return run.plan.objective.has_minimum
     mended = run.plan.objective
     theta = mended.scaling.convert(run.history.thetas[-1], objective.scaling)
     rounding = 1e-11 * objective.weight * len(study.problem.rows) * study.problem.standard_deviations[-1] ** 2
@@ -110,17 +123,17 @@ class Survey:
     failed_fixes: list = field(default_factory=list)
 
 
-def survey(seeds):
+def survey(seeds, costs=(None,)):
     found = Survey()
     for seed in seeds:
-        study = awkward_study(seed)
+        study = awkward_study(seed, costs[seed % len(costs)])
         if not study.plan:
             continue
         run = finished(study)
         status = run.verdict.status
         found.statuses[status] += 1
         assert status == "converged" or run.verdict.fixes, seed
-        if status in ("hovering", "diverged") and converges_when_left(study, run):
+        if status in ("hovering", "diverged", "local-minimum") and converges_when_left(study, run):
             found.false_verdicts.append((seed, status))
         for fix in run.verdict.fixes:
             found.labels[" ".join(fix.label.replace(",", "").split()[:3])] += 1
@@ -130,4 +143,4 @@ def survey(seeds):
 
 
 if __name__ == "__main__":
-    print(survey(range(int(sys.argv[1]), int(sys.argv[2]) + 1)))
+    print(survey(range(int(sys.argv[1]), int(sys.argv[2]) + 1), OTHER_COSTS if sys.argv[3:] else (None,)))

@@ -1,16 +1,18 @@
 """Hovering and Diverged are said only of runs that are lost, and what is offered works."""
 
 import runpy
+from typing import get_args
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from core.descent.verdict import Status
 from core.exports.script import write_script
 from core.rules import RULES
 from core.settings import Settings
 from core.teaching.comparison import racers, run_names
-from tests.core.descent.awkward_runs import changed, finished, survey
+from tests.core.descent.awkward_runs import OTHER_COSTS, changed, finished, survey
 from tests.support import ROOT, as_csv, fitted, least_squares, random_problem, textbook_design
 
 TAXI_FARES = ROOT / "resources" / "samples" / "taxi_fares.csv"
@@ -49,6 +51,15 @@ def test_over_awkward_runs_no_verdict_is_false_and_the_fixes_work(monkeypatch):
     assert not found.false_verdicts
     assert len(found.failed_fixes) <= 0.01 * found.labels.total(), found.failed_fixes
     assert found.labels["Use the normal"] < found.labels.total() / 3
+
+
+def test_so_it_is_for_every_other_cost(monkeypatch):
+    monkeypatch.setattr("core.descent.plan._BATCH_WORK", 3e8)
+    monkeypatch.setattr("core.descent.plan._STOCHASTIC_WORK", 2e7)
+    found = survey(range(300), OTHER_COSTS)
+    assert min(found.statuses[status] for status in get_args(Status)) > 3
+    assert not found.false_verdicts
+    assert len(found.failed_fixes) <= 0.01 * found.labels.total(), found.failed_fixes
 
 
 def test_momentum_that_swings_on_its_way_is_not_hovering():

@@ -207,3 +207,11 @@ def test_a_curve_that_gives_a_y_twice_is_not_read_backwards():
         invert(study.objective, 1, study.statistics.covariance)
     with pytest.raises(InputError, match="never gives"):
         invert(study.objective, -1, study.statistics.covariance)
+
+
+def test_a_new_reading_has_the_error_bar_of_those_like_it():
+    x = np.arange(1.0, 9)
+    study, _ = fitted(as_csv(np.column_stack([x, x / 10]), 2 * x), formula="y ~ x1", sigma="x2")
+    ends = predict(study.objective, [np.array([2.0, 7.0])], None, study.statistics.covariance)
+    noise = np.sqrt((ends.high - ends.value) ** 2 - (ends.mean_high - ends.value) ** 2) / 1.959964
+    assert_allclose(noise, [0.2, 0.7], rtol=1e-6)

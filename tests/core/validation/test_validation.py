@@ -19,7 +19,7 @@ from core.project import Project, as_pins
 from core.project.changes import with_name
 from core.project.file import open_project, save_project
 from core.study import load, revise
-from core.support.progress import Progress
+from core.support.progress import Progress, to_the_end
 from core.teaching.comparison import pinned_studies
 from core.teaching.models import nested_test
 from core.validation import folds as dealing
@@ -38,12 +38,7 @@ def pipeline_rmse(study, x, y, strength):
 
 
 def curve(study, against):
-    steps = error_curve(study.objective, study.settings, against, Progress())
-    try:
-        while True:
-            next(steps)
-    except StopIteration as end:
-        return end.value
+    return to_the_end(error_curve(study.objective, study.settings, against, Progress()))
 
 
 @pytest.mark.parametrize("ridge", [0.0, 20.0])
@@ -139,4 +134,4 @@ def test_a_pin_keeps_its_model_through_a_rename_and_a_save(tmp_path):
     (pinned,) = pinned_studies(study, opened.pins, Progress())
     assert pinned.objective.exact.theta.tolist() == first.objective.exact.theta.tolist()
     assert study.statistics.test.f == pytest.approx(study.statistics.f)
-    assert not study.table.named("firm") and model_rows([pinned, study])[1][-2] != "–"
+    assert not study.table.named("firm") and model_rows([pinned, study])[1][8] != "–"

@@ -71,7 +71,7 @@ def test_a_pinned_degree_stays_and_stands_in_the_table(app):
     app.click("Pin this model")
     app.type("degree", "2")
     app.wait(lambda: len(app.cells("models")) == 2)
-    (_, _, _, nine, *_, f, _), (_, _, _, two, *_) = app.cells("models")
+    (nine, f), (two, _) = ((row[3], row[8]) for row in app.cells("models"))
     squares = [np.polyfit(TABLE.a - 2, TABLE.y, degree, full=True)[1][0] for degree in (2, 9)]
     assert (nine, two) == ("10", "3") and float(f) == pytest.approx(
         (squares[0] / squares[1] - 1) * 10, rel=1e-3

@@ -18,9 +18,9 @@ def test_every_view_stays_finite_and_can_be_exported(launch, name):
     content, settings = DEGENERATE[name]
     app = launch(**settings)
     app.drop(content)
-    assert app.run().startswith(("Converged", "Stopped", "Diverged"))
+    assert app.run().startswith(("Converged", "Stopped", "Diverged", "Hovering", "On a plateau"))
     views, items_seen = app.window.findChildren(View), 0
-    assert len(views) == 12
+    assert len(views) == 13
 
     def with_every_option():
         app.page("descent")

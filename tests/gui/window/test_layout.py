@@ -54,7 +54,7 @@ def test_the_plots_have_the_window_and_few_controls_show(app, language):
     app.drop(DATA)
     app.run()
     on_a_laptop(app)
-    assert share_inside_axes(app) >= 0.4 and controls(app) <= 26
+    assert share_inside_axes(app) >= 0.4 and controls(app) <= 27
     app.restyle("present")
     on_a_laptop(app)
     assert share_inside_axes(app) >= 0.6

@@ -28,6 +28,9 @@ TYPED = {
     "degree": ["1", "1", "2", "5"],
     "holdout": ["0", "0.3"],
     "ridge": ["0", "2", "auto"],
+    "lasso": ["0", "0", "3", "auto"],
+    "delta": ["", "0.5", "1e9"],
+    "beta": ["", "0.5"],
     "folds": ["", "", "3"],
     "formula": ["", "log(y) ~ .", "y ~ x1^2 + sqrt(x1)", "y ~ C(x) - 1", "y ~ ("],
     "where": ["", "", "y > 1", "y"],
@@ -122,6 +125,9 @@ class Walker:
             for action in self.random.sample(button.menu().actions(), min(len(button.menu().actions()), 1)):
                 action.trigger()
 
+    def choose_a_loss(self):
+        self.app["loss"].setCurrentIndex(self.random.randrange(self.app["loss"].count()))
+
     def choose(self):
         if (box := self.pick(QComboBox)) and box.count():
             box.setCurrentIndex(self.random.randrange(box.count()))
@@ -189,6 +195,7 @@ class Walker:
             self.do_something_slow: 1,
             self.click: 15,
             self.choose: 8,
+            self.choose_a_loss: 3,
             self.choose_a_plot: 5,
             self.change_a_term: 3,
             self.slide: 8,
