@@ -21,9 +21,9 @@ def tables() -> dict[str, dict[str, NDArray[np.float64]]]:
     fare[distance.argsort()[4]] *= 10
     wiggle = np.random.RandomState(2)
     day = np.linspace(-1, 1, 20).round(2)
-    mixed = np.random.RandomState(3)
-    weight, is_express = mixed.uniform(1, 20, 60).round(1), np.arange(60) % 5 < 2
-    postage = np.where(is_express, 14 + 1.5 * weight, 4 + 0.6 * weight) + mixed.normal(0, 0.9, 60)
+    mixed = np.random.RandomState(0)
+    weight, is_express = np.linspace(1, 20, 60).round(1), np.arange(60) % 5 < 2
+    postage = np.where(is_express, 14 + 1.5 * weight, 4 + 0.6 * weight) + mixed.normal(0, 1.2, 60)
     exams = np.random.RandomState(4)
     first, second = exams.uniform(30, 100, (2, 100)).round()
     is_admitted = 0.13 * (first + second - 128) > exams.logistic(size=100)

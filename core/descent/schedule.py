@@ -90,6 +90,8 @@ def choose_schedule(
         )
     distance = float(np.abs(objective.minimiser - start).max() or np.abs(start).max() or 1)
     if rule.adaptive:
+        if batches:  # from a start close by, the steps must still be as long as plain descent's
+            distance = max(distance, plain * batches.noise / 0.03)
         suggested = one_digit(distance * (0.03 if rule.needs_fading else 0.3))
         guide = AlphaGuide(suggested / 30, suggested, math.inf, is_bound=False)
 

@@ -28,7 +28,7 @@ _HEADLINES = {
     phrase("stopped"): phrase("Stopped after {}."),
     phrase("hovering"): phrase("Hovering after {}."),
     phrase("diverged"): phrase("Diverged after {}."),
-    phrase("local-minimum"): phrase("In a local minimum after {}."),
+    "local-minimum": phrase("In a local minimum after {}."),
 }
 
 
@@ -45,7 +45,9 @@ class Verdict:
     @property
     def word(self) -> str:
         """The status in the user's language."""
-        return str(Message("plateau") if self.is_plateau else Message(self.status))
+        if self.status == "local-minimum":
+            return str(Message("plateau") if self.is_plateau else Message("local"))
+        return str(Message(self.status))
 
     @property
     def text(self) -> str:

@@ -28,7 +28,8 @@ body { font: 15px/1.5 system-ui, sans-serif; color: #1c2633; }
 body { max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
 h1 { margin-bottom: 0 } h1, p, li, td { overflow-wrap: anywhere }
 h2 { margin-top: 2rem; border-bottom: 1px solid #d5dbe4; font-size: 1.15rem }
-table { display: block; overflow-x: auto; border-collapse: collapse; margin: .8rem 0; font-variant-numeric: tabular-nums }
+table { display: block; overflow-x: auto; border-collapse: collapse; margin: .8rem 0;
+  font-variant-numeric: tabular-nums }
 th, td { padding: .2rem .8rem; text-align: right; border-bottom: 1px solid #eef1f5 }
 th { color: #5d6b7d; background: #f6f8fb; font-weight: 500 } tr > :first-child { text-align: left }
 .verdict { padding: .7rem 1rem; border-left: 4px solid #a86400; background: #fdf3df }

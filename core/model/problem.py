@@ -190,11 +190,12 @@ def build_problem(
     mean_weight = 1.0 if rows.weights is None else float(rows.weights.mean())
     rows, held_rows, title = rows.normalised(), held_rows.normalised(), selection.title_of(selection.response)
     shift = typical_values(design, rows, shifts_y=not classes)
+    is_plain = isinstance(selection.response, Name) and not selection.sigma
     if classes:
         notes.insert(
             0, Message("h is the probability that {} is {}.", quoted(title), quoted(classes.positive))
         )
-    elif isinstance(selection.response, Name) and not selection.sigma and has_two_values(selection.target):
+    elif is_plain and len(rows) > 2 and has_two_values(selection.target):
         offer = Message("{} has only two values, which a line can overshoot.", quoted(title))
         notes.insert(0, Remark(offer, (_LOGISTIC,)))
     return Problem(

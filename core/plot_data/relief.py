@@ -87,7 +87,7 @@ def grid(window: Floats, side: int) -> Floats:
 
 def level_lines(window: Floats, values: Floats, level: float) -> list[Floats]:
     """Where the values on a `grid` cross the level."""
-    from contourpy import contour_generator  # slow to import
+    from contourpy import LineType, contour_generator  # slow to import
 
-    lines = contour_generator(z=values, line_type="Separate").lines(level)
+    lines = contour_generator(z=values, line_type=LineType.Separate).lines(level)
     return [window[0] + np.asarray(line) * (window[1] - window[0]) / (len(values) - 1) for line in lines]

@@ -107,9 +107,8 @@ def _relative_variance(objective: Objective, rows: Rows, values: Floats) -> Floa
         return 1.0
     fitted = problem.scores(objective.exact.shifted_theta, problem.shifted_columns(known))
     groups = np.array_split(np.argsort(fitted), min(len(known), _GROUPS))
-    return np.interp(
-        values, [fitted[one].mean() for one in groups], [(1 / known.weights[one]).mean() for one in groups]
-    )
+    centres = [fitted[one].mean() for one in groups]
+    return np.asarray(np.interp(values, centres, [(1 / known.weights[one]).mean() for one in groups]))
 
 
 def _in_own_units(problem: Problem, values: Floats) -> Floats:

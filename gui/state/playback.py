@@ -53,7 +53,7 @@ class Track:
         return scaled_thetas if own is seen_as else own.scaling.convert(scaled_thetas, seen_as.scaling)
 
     def costs(self, rows: Ints | int, seen_as: Objective) -> Floats:
-        """In the other objective's terms, unless it has another model or that would take a pass over the rows."""
+        """In the other objective's terms, unless its model differs or that takes a pass over the rows."""
         objective = self.run.plan.objective
         if objective is seen_as or seen_as.row_cost or self.problem is not seen_as.problem:
             own: Floats = self.run.history.costs[rows]

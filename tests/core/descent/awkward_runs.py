@@ -1,6 +1,6 @@
 """Seeded awkward tables and settings, and what their verdicts and fixes turn out to be worth.
 
-For a larger survey than the tests make:  python -m tests.core.descent.awkward_runs FIRST_SEED LAST_SEED [other]
+A larger survey than the tests make:  python -m tests.core.descent.awkward_runs FIRST_SEED LAST_SEED [other]
 """
 
 import sys

@@ -111,7 +111,7 @@ def test_an_epoch_longer_than_a_chunk_visits_every_row_once(monkeypatch):
     x, y = random_problem(3, rows=103)
     settings = {"method": "sgd", "epochs": 3, "batch_size": 4}
     _, whole = fitted(as_csv(x, y), **settings)
-    monkeypatch.setattr("core.descent.run._CHUNK_WORK", 500)
+    monkeypatch.setattr("core.descent.steps._CHUNK_WORK", 500)
     _, pieces = fitted(as_csv(x, y), **settings)
     assert_array_equal(pieces.history.thetas, whole.history.thetas)
 

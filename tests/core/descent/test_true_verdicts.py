@@ -24,12 +24,12 @@ def wild_table(kind):
     if kind == "rare indicator":
         x[:, 0] = 50 * (np.arange(2000) < 2)
     if kind == "x that y follows":
-        x[7, 0] = 9999
+        x[7, 0] = 9876
     y = x @ [2, 1.5, 1] + 3 + rng.normal(size=2000)
     if kind == "x":
-        x[7, 0] = 9999
+        x[7, 0] = 9876
     if kind == "y":
-        y[7] = 9999
+        y[7] = 9876
     return x, y
 
 
