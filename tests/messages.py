@@ -13,7 +13,8 @@ _NOT_PROSE = re.compile(
     r"(Ctrl|Shift)\+.*|Esc|Space|Enter|Delete|Fusion|Microsoft YaHei UI|PingFang SC|Noto Sans CJK SC"
     r"|Stata|Parquet|Delimited|Typed|Target|Tt, |Index/.*|EncryptedPackage|Can't find workbook|Unnamed: "
     r"|verdict \{\}|default-src .*|\*\..*|.*(\\cdot|\\times|\\lnot|\\ln\(|= tr |&nbsp;).*"
-    r"|−ln P\(y\)|1 / \(1 \+ exp.*|not |1\.0 \* np\..*|[a-zA-Z] = .*|(\{\}\[\*\] – )?Thetascope(\[\*\]| \{\}.*)?",
+    r"|−ln P\(y\)|1 / \(1 \+ exp.*"
+    r"|not |1\.0 \* np\..*|[a-zA-Z] = .*|(\{\}\[\*\] – )?Thetascope(\[\*\]| \{\}.*)?",
     re.DOTALL,
 )
 

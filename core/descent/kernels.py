@@ -1,5 +1,6 @@
 """The compiled steps of descent. They release the GIL, and every θ in them is scaled."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -76,7 +77,20 @@ def _summing(loss: Loss) -> Callable[..., float]:
             z[i] = weight * derivative(z[i], y[i], delta)
         return losses
 
-    return total
+    def logistic_total(delta: float, z: Floats, y: Floats, weights: Floats, is_weighted: bool) -> float:
+        """With one exponential for each row, and one logarithm for them all."""
+        if is_weighted:
+            return in_general(delta, z, y, weights, True)
+        losses = product_less_one = 0.0
+        for i in range(len(y)):
+            odds, wrong = np.exp(-abs(z[i])), (z[i] > 0) - y[i]
+            product_less_one += odds * (1 + product_less_one)
+            losses += wrong * z[i]
+            z[i] = wrong + (-odds if z[i] > 0 else odds) / (1 + odds)
+        return losses + math.log1p(product_less_one)
+
+    in_general = helper(total)
+    return logistic_total if loss.classifies else total
 
 
 _sum_losses = one_of([_summing(loss) for loss in LOSSES.values()])
@@ -346,18 +360,34 @@ def _row_sums(
         stop = min(start + len(scratch), last)
         for i in range(stop - start):
             scratch[i] = 0
-        for j in range(size):
-            x, slope = columns[j, start:stop], theta[j]
-            for i in range(len(x)):
-                scratch[i] += slope * x[i]
+        for j in range(0, size, 4):  # four streams at once hide the wait on memory
+            a, b, c, d = _four(columns, j, size, start, stop)
+            p, q, r, s = theta[j], _or_zero(theta, j + 1), _or_zero(theta, j + 2), _or_zero(theta, j + 3)
+            for i in range(len(a)):
+                scratch[i] += p * a[i] + q * b[i] + r * c[i] + s * d[i]
         y, weights = columns[size, start:stop], columns[len(columns) - 1, start:stop]
         losses += _sum_losses(loss, delta, scratch, y, weights, len(columns) > size + 1)
-        for j in range(size):
-            x, total = columns[j, start:stop], 0.0
-            for i in range(len(x)):
-                total += scratch[i] * x[i]
-            gradient[j] += total
+        for j in range(0, size, 4):
+            a, b, c, d = _four(columns, j, size, start, stop)
+            p = q = r = s = 0.0
+            for i in range(len(a)):
+                error = scratch[i]
+                p, q, r, s = p + error * a[i], q + error * b[i], r + error * c[i], s + error * d[i]
+            for k in range(min(4, size - j)):
+                gradient[j + k] += (p, q, r, s)[k]
     return losses
+
+
+@helper
+def _four(columns: Floats, j: int, size: int, start: int, stop: int) -> tuple[Floats, Floats, Floats, Floats]:
+    """Columns j to j + 3, with the last repeated if they run out."""
+    b, c, d = min(j + 1, size - 1), min(j + 2, size - 1), min(j + 3, size - 1)
+    return columns[j, start:stop], columns[b, start:stop], columns[c, start:stop], columns[d, start:stop]
+
+
+@helper
+def _or_zero(theta: Floats, j: int) -> float:
+    return theta[j] if j < len(theta) else 0.0
 
 
 @helper

@@ -9,8 +9,7 @@ from core.descent.history import History, affordable
 from core.descent.plan import Plan
 from core.objective.newton import newton_steps
 from core.objective.resting import Rest, rest_at
-from core.objective.row_cost import add_gradient
-from core.support.arrays import Floats, Ints, Order, spans
+from core.support.arrays import Floats, Ints, Order
 from core.support.parallel import in_parts
 from core.support.progress import Progress
 
@@ -22,7 +21,7 @@ _OUTLINE_STEPS, _FEWEST_RECORDED = 1_000, 100
 _CHUNK_WORK = 5_000_000  # multiplications, or a few milliseconds
 _RECORDING_WORK = 2_000_000_000
 _MANY_CELLS = 400_000  # from which a step is worth a call from Python
-_KERNEL_ROWS, _NUMPY_CELLS = 1_024, 200_000  # in a block
+_KERNEL_ROWS = 1_000  # in a block; a product of that many factors under 2 cannot overflow
 
 
 class Descent:
@@ -131,25 +130,13 @@ class Descent:
         """The sum of the losses over many rows, and its gradient."""
         from core.descent.kernels import row_sums
 
-        loss, size = self.plan.objective.loss, len(theta)
+        size = len(theta)
 
         def sums(part: slice) -> Floats:
-            own = np.zeros(size + 1)
-            if not loss.classifies:
-                scratch = np.empty(_KERNEL_ROWS)
-                own[-1] = row_sums(
-                    settings.loss, settings.delta, columns, part.start, part.stop, theta, scratch, own[:-1]
-                )
-                return own
-            with np.errstate(
-                over="ignore", invalid="ignore"
-            ):  # NumPy's exponentials are vectors; numba's are not
-                for span in spans(part.stop - part.start, max(_NUMPY_CELLS // size, _KERNEL_ROWS)):
-                    block = columns[:, part][:, span]
-                    x, weights = block[:size], block[-1] if len(block) > size + 1 else None
-                    own[-1] += add_gradient(
-                        loss, settings.delta, theta @ x, (x, block[size], weights), own[:-1]
-                    )
+            own, scratch = np.zeros(size + 1), np.empty(_KERNEL_ROWS)
+            own[-1] = row_sums(
+                settings.loss, settings.delta, columns, part.start, part.stop, theta, scratch, own[:-1]
+            )
             return own
 
         total = np.sum(in_parts(sums, columns.shape[1], size), axis=0)

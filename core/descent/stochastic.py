@@ -129,6 +129,8 @@ class Batches:
         """Whether some term or residual lies much further out than normal data would put it."""
         objective, problem, rows = self.objective, self.objective.problem, len(self.packed.values)
         factor = problem.factor
+        if objective.loss.classifies:  # the few rows on the wrong side give most of the gradient
+            return True
         if problem.rows.weights is not None and problem.rows.weights.max() > _WILD_WEIGHT:
             return True
         centre = factor.mean if problem.design.intercept else 0.0

@@ -11,7 +11,7 @@ from core.objective.row_cost import RowCost, weighted
 from core.support.arrays import Floats
 from core.support.progress import Progress
 
-_SAMPLE_SHARE, _ROWS_PER_TERM, _FEWEST_SAMPLED = 16, 100, 5_000
+_SAMPLE_SHARE, _ROWS_PER_TERM, _FEWEST_SAMPLED = 32, 100, 5_000
 _SEARCH_ROWS, _SEEDS = 2_000, 10
 _SUSPECT_CURVATURE = 1e-6  # of least squares'
 

@@ -18,6 +18,7 @@ from core.support.progress import Progress
 Block = tuple[Floats, Floats, Real]  # the terms, one to a row of the array; y; and the weights or None
 
 _ILL_CONDITIONED = 1e4
+_FACTORS, _MANY_ROWS = 64, 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +66,12 @@ class RowCost:
                 for x, y, weights in self.blocks(part):
                     progress.report(Message("Finding the minimum"))
                     z = theta @ x
-                    cost += add_gradient(self.loss, self.delta, z, (x, y, weights), gradient)
-                    hessian += self._hessian(x, weighted(self._curvatures(z, y, damping), weights))
+                    total, slopes, curvatures = _block_sums(self.loss, self.delta, z, y, weights)
+                    if damping:
+                        curvatures += damping * (self.loss.majoriser(z, y, self.delta) - curvatures)
+                    cost += total
+                    gradient += x @ slopes
+                    hessian += self._hessian(x, weighted(curvatures, weights))
             return cost, gradient, hessian
 
         parts = in_parts(sums, len(self.rows), len(theta))
@@ -92,10 +97,6 @@ class RowCost:
     def _hessian_size(self) -> int:
         return int(self.whitener.shape[self._is_delicate])
 
-    def _curvatures(self, z: Floats, y: Floats, damping: float) -> Floats:
-        own: Floats = self.loss.curvature(z, y, self.delta)
-        return own + damping * (self.loss.majoriser(z, y, self.delta) - own) if damping else own
-
     def _hessian(self, x: Floats, curvatures: Floats) -> Floats:
         x = self.whitener.T @ x if self._is_delicate else x
         if not self.loss.is_convex:
@@ -111,11 +112,26 @@ def shifted_blocks(problem: Problem, rows: Rows) -> Iterator[Block]:
         yield design.in_model(columns), columns[-1], None if rows.weights is None else rows.weights[span]
 
 
-def add_gradient(loss: Loss, delta: float, z: Floats, block: Block, gradient: Floats) -> float:
-    """Adds a block's part to the gradient, and gives its part of the cost."""
-    x, y, weights = block
-    gradient += x @ weighted(loss.derivative(z, y, delta), weights)
-    return float(weighted(loss.value(z, y, delta), weights).sum())
+def _block_sums(
+    loss: Loss, delta: float, z: Floats, y: Floats, weights: Floats | None
+) -> tuple[float, Floats, Floats]:
+    """A block's cost and its rows' derivatives, both weighted, and their curvatures."""
+    if loss.classifies and weights is None and len(z) > _MANY_ROWS:
+        return _logistic_sums(z, y)
+    total = float(weighted(loss.value(z, y, delta), weights).sum())
+    return total, weighted(loss.derivative(z, y, delta), weights), loss.curvature(z, y, delta)
+
+
+def _logistic_sums(z: Floats, y: Floats) -> tuple[float, Floats, Floats]:
+    """With one exponential for each row, and one logarithm for the product of many rows' terms."""
+    odds = np.exp(-np.abs(z))
+    factors, whole = 1 + odds, len(z) - len(z) % _FACTORS
+    logs = np.log(factors[:whole].reshape(_FACTORS, -1).prod(axis=0)).sum() + np.log1p(odds[whole:]).sum()
+    likelier = np.reciprocal(factors, out=factors)
+    odds *= likelier
+    wrong = ~np.signbit(z) - y  # 1 or −1 where the likelier class is the wrong one
+    slopes = wrong - np.copysign(odds, z)
+    return float(logs + wrong @ z), slopes, odds * likelier
 
 
 def weighted(values: Floats, weights: Floats | None) -> Floats:

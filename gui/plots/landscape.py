@@ -1,7 +1,6 @@
 """The cost's contours, with the paths of θ. A click sets the start, and θ can be dragged."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -212,9 +211,7 @@ class LandscapePlot(RunPlot):
         for position in frame.positions:
             if position.run in runs and position.run not in self._framed and not position.diverged:
                 points = paths.up_to(position.track, position.run.history.count - 1)
-                low, high = np.array(self.view.viewRange()).T
-                if ((points < low) | (points > high)).any():
-                    self.set_home(*map(partial(padded, share=0.03), points.T, low, high))
+                self.make_room(np.array([points.min(axis=0), points.max(axis=0)]).T)
         self._framed = runs
 
     def _draw_bowl(self) -> None:

@@ -24,8 +24,8 @@ class QuantilePlot(Chart):
         span = padded(x, -1.0, 1.0)
         self._points.setData(x, y)
         self._diagonal.setVisible(len(x) > 0)
-        if influence and not len(x):
-            self.set_legend([], tr("Does not apply to this fit."))
+        if not len(x):
+            self.set_legend([], tr("Does not apply to this fit.") if influence else "")
         else:
             self.set_legend([(DOT, theme.DATA, tr("residuals")), (DASHED, theme.EXACT, tr("if normal"))])
         self._diagonal.setData(np.array(span), np.array(span))

@@ -11,6 +11,6 @@ from core.study import load, revise
 def warm_up() -> Iterator[None]:
     """Fits three rows in each way, yielding in between so that real work can go first."""
     study = load(Project(Source("warm-up", b"x,y\n1,2\n2,3\n4,4\n")))
-    for method in ("batch", "sgd"):
+    for way in ({"method": "batch"}, {"method": "sgd"}, {"loss": "huber"}):
         yield
-        revise(study, Settings().changed(method=method, iterations=1, epochs=1)).new_run().finish()
+        revise(study, Settings().changed(iterations=1, epochs=1, **way)).new_run().finish()

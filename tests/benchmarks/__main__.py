@@ -1,4 +1,4 @@
-"""Times Thetascope beside its peers: python -m tests.benchmarks [solvers] [processes] [window] [features]"""
+"""Times Thetascope beside its peers: python -m tests.benchmarks [PART ...]"""
 
 import compileall
 import importlib
@@ -11,6 +11,6 @@ from tests.support import ROOT
 for package in ("core", "gui", "resources"):  # as the peers' bytecode is
     compileall.compile_dir(ROOT / package, quiet=1)
 with tempfile.TemporaryDirectory() as folder:
-    for part in sys.argv[1:] or ["solvers", "processes", "window", "features"]:
+    for part in sys.argv[1:] or ["solvers", "losses", "processes", "window", "features"]:
         importlib.import_module(f"tests.benchmarks.{part}").report(Path(folder))
         print()

@@ -12,3 +12,14 @@ def table_file(folder, rows, features):
         x = z * rng.uniform(1, 100, features) + rng.uniform(-50, 50, features)
         pl.DataFrame(np.column_stack([x, y])).write_csv(path, float_precision=5)
     return path
+
+
+def classes_file(folder, rows, features):
+    """The same features, and a target of 0 or 1 that they explain in part."""
+    path = folder / f"{rows}x{features}-classes.csv"
+    if not path.exists():
+        frame = pl.read_csv(table_file(folder, rows, features))
+        y, noise = frame[:, -1].to_numpy(), np.random.default_rng(0).logistic(size=rows)
+        is_positive = 2 * (y - y.mean()) / y.std() > noise
+        frame.with_columns(pl.Series(frame.columns[-1], 1 * is_positive)).write_csv(path, float_precision=5)
+    return path

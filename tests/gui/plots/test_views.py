@@ -65,14 +65,14 @@ def test_each_contour_has_the_cost_that_it_is_labelled_with():
     arcs = plane.contours(plane.centre - [3, 1], plane.centre + 2, objective.minimum)
     assert len(arcs) > 10
     for contour in arcs:
-        arc = contour.arcs.reshape(-1, 2)
+        arc = np.vstack(contour.arcs)
         thetas = np.tile(objective.minimiser, (len(arc), 1))
         thetas[:, [0, 2]] = arc
         assert_allclose([objective.cost(theta) for theta in thetas], float(contour.cost), rtol=1e-9)
 
 
 def test_thinning_keeps_both_ends_and_every_peak():
-    history = History(1, 1_000_003)
+    history = History(1, 1_000_003, 2_000_000)
     history.buffer[:], history.count = 0, 1_000_003
     history.buffer[[77_777, 1_000_001], 1] = 5, -5
     assert 77_777 in envelope_rows(history, 1, 10, 80_000)
@@ -150,7 +150,7 @@ def test_rows_without_a_prediction_are_counted_and_explained(launch):
     app.page("predict")
     app.pick_in_dialog(app.file("x,city\n2,Oslo\n,Rome\n3,Paris\n", "new.csv"), app["predict_file"].click)
     app.wait(lambda: app.cells("predictions"))
-    for part in ("1 of 3 rows got no prediction", "gaps in “x” (1 row)", "never saw: “Paris”"):
+    for part in ("1 of 3 rows got no prediction", "gaps in “x” (1 row)", "never saw (“Paris”)"):
         assert part in app.text("predictions_summary")
 
 

@@ -66,6 +66,7 @@ def test_a_change_mid_run_keeps_the_cursor_the_zoom_and_every_page(app, qtbot, m
         qtbot.keyClick(app[name].canvas, Qt.Key.Key_Left, Qt.KeyboardModifier.ControlModifier)
     frame, contents, zooms, old_plot = app.frame, pages(app), ranges(app), app["fit_plot"]
 
+    app["recovery_rest"].stop()
     monkeypatch.setattr(app.controller.worker, "add", lambda _: pytest.fail("the worker was given work"))
     app.restyle(*CHANGES[change])
     assert app["fit_plot"] is not old_plot
