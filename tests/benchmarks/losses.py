@@ -34,7 +34,7 @@ def logistic(folder, rows, features):
     }
     peers["glum"] = GeneralizedLinearRegressor(family="binomial", alpha=0, gradient_tol=1e-7)
     compare(
-        f"Logistic fit, {rows:,} x {features}", lambda: studied(table, loss="logistic", method="normal"),
+        f"Logistic fit, {rows:,} x {features}", lambda: studied(table, loss="logistic", method="newton"),
         {name: lambda peer=peer: peer.fit(x, y).coef_.ravel() for name, peer in peers.items()},
         lambda ours, theirs: assert_allclose(ours.objective.minimiser[1:], theirs, atol=1e-4), repeats=5,
     )  # fmt: skip
@@ -44,7 +44,7 @@ def huber(folder):
     table, x, y = loaded(folder, 1_000_000, 10)
     x = scaled(x)
     compare(
-        "Huber's fit, 1,000,000 x 10", lambda: studied(table, loss="huber", method="normal"),
+        "Huber's fit, 1,000,000 x 10", lambda: studied(table, loss="huber", method="newton"),
         {"`HuberRegressor`": lambda: HuberRegressor(alpha=0).fit(x, y).coef_},
         lambda ours, theirs: assert_allclose(ours.objective.minimiser[1:], theirs, atol=2e-3), repeats=3,
     )  # fmt: skip
