@@ -2,8 +2,10 @@
 
 import tomllib
 from dataclasses import dataclass
+from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
@@ -18,32 +20,22 @@ class Sample:
 
     @property
     def data(self) -> tuple[str, bytes]:
-        return _sample_data(self.file)
-
-
-@dataclass(frozen=True)
-class Lesson:
-    key: str
-    title: str
-    text: str
-    file: str
-    settings: dict[str, Any]
-    pins: list[dict[str, Any]]  # each as changes to `settings`
-    views: list[str]
-    options: list[str]
-    tries: dict[str, dict[str, Any]]  # a button's text, and the changes that it makes
-
-    @property
-    def data(self) -> tuple[str, bytes]:
-        return _sample_data(self.file)
+        """Its name for the user, and its contents."""
+        return f"{self.file} (synthetic)", files(__name__).joinpath("samples", self.file).read_bytes()
 
 
 def samples() -> list[Sample]:
     return [Sample(**entry) for entry in _index("samples/index.toml")["sample"]]
 
 
-def lessons() -> list[Lesson]:
-    return [Lesson(**entry) for entry in _index("lessons.toml")["lesson"]]
+@cache
+def course() -> dict[str, str]:
+    """The built-in lessons' keys and titles, in their order."""
+    return dict(_index("lessons/index.toml"))
+
+
+def lesson_path(key: str) -> Path:
+    return Path(str(files(__name__).joinpath("lessons", f"{key}.thetascope")))
 
 
 def translations(language: str) -> NullTranslations:
@@ -56,11 +48,6 @@ def translations(language: str) -> NullTranslations:
 
 def icon_path(name: str) -> str:
     return str(files(__name__).joinpath("icons", f"{name}.svg"))
-
-
-def _sample_data(file: str) -> tuple[str, bytes]:
-    """Its name for the user, and its contents."""
-    return f"{file} (synthetic)", files(__name__).joinpath("samples", file).read_bytes()
 
 
 def _index(path: str) -> dict[str, Any]:

@@ -12,7 +12,9 @@ from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
-from resources import LANGUAGES, lessons, samples
+from core.project.file import open_project
+from core.project.lesson import Question
+from resources import LANGUAGES, course, lesson_path, samples
 
 ROOT = Path(__file__).parent.parent
 Key = str | tuple[str, str]  # a message, or its singular and plural
@@ -58,10 +60,13 @@ def template() -> Catalog:
             for key in marked(node).values():
                 catalogue.add(key, locations=[(name, 0)])
     texts = [text for sample in samples() for text in (sample.title, sample.summary, sample.data[0])]
-    texts += [
-        text for lesson in lessons() for text in (lesson.title, lesson.text, *lesson.tries, lesson.data[0])
-    ]
-    for text in texts:
+    for key in course():
+        project = open_project(lesson_path(key))
+        texts += [project.lesson.title, project.source.name]
+        for step in project.lesson.steps:
+            question = step.question or Question("number", "", 0)
+            texts += [step.title, step.text, question.prompt, question.explanation, *question.choices]
+    for text in filter(None, texts):
         catalogue.add(text, locations=[("resources", 0)])
     return catalogue
 

@@ -33,7 +33,7 @@ from core.support.notation import Notation, use_notation
 from core.support.progress import Progress
 from core.support.wording import listing, quoted
 from core.teaching.checking import diagnose
-from core.teaching.checking.attempt import typed_attempt
+from core.teaching.checking.pasted import typed_attempts
 from core.teaching.comparison import pinned_studies, study_names
 from core.writing import Form, check_writable, is_stream
 
@@ -116,7 +116,9 @@ def _parser() -> argparse.ArgumentParser:
         action="store_true",
         help="With --save, carry the columns that the model does not use.",
     )
-    output.add_argument("--check", metavar="V0,V1,...", help="Explain your own final θ for these settings.")
+    output.add_argument(
+        "--check", metavar="TEXT", help="Explain what your own code printed: θ, a cost, a history and so on."
+    )
     output.add_argument("--inverse", metavar="Y", help="With one feature, find the x that gives this y.")
     predictions = output.add_mutually_exclusive_group()
     predictions.add_argument("--predict", metavar="FILE", help="Predict for each row of another table.")
@@ -209,7 +211,12 @@ def _answers(arguments: argparse.Namespace, project: Project, study: Study) -> A
     if arguments.inverse is not None:
         y = typed_target(objective, arguments.inverse, reading)
         inverse = y, invert(objective, y, covariance)
-    diagnosis = None if arguments.check is None else diagnose(study, typed_attempt(arguments.check))
+    assert study.problem
+    diagnosis = (
+        None
+        if arguments.check is None
+        else diagnose(study, typed_attempts(arguments.check, study.problem.parameter_count))
+    )
     return Answers(prediction, inverse, diagnosis, pinned, study_names([*(one for one, _ in pinned), study]))
 
 

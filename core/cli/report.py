@@ -112,6 +112,8 @@ def as_json(study: Study, run: Run, answers: Answers) -> dict[str, Any]:
         result["check"] = list(diagnosis.matches)
         result["check_settings"] = dict(diagnosis.settings)
         result["check_intercept_last"] = diagnosis.intercept_last
+        result["check_right"], result["check_certain"] = diagnosis.is_right, diagnosis.is_certain
+        result["check_code"] = [{"faulty": faulty, "mended": mended} for faulty, mended in diagnosis.code]
         result["check_notes"] = list(diagnosis.sentences)
     if prediction:
         result["predictions"] = {
@@ -169,6 +171,7 @@ def as_report(study: Study, run: Run, answers: Answers) -> str:
         sections.append("\n".join(map(_with_fixes, prediction.notes)))
     if diagnosis:
         lines = ["Your numbers", *map(_wrapped, diagnosis.sentences)]
+        lines += [f"  - {faulty}\n  + {mended}" for faulty, mended in diagnosis.code]
         if diagnosis.settings:
             fix = Fix("Use those settings", dict(diagnosis.settings))
             lines.append(f"  {fix.label}: {as_flags(fix)}")

@@ -83,8 +83,9 @@ def one_of(functions: Sequence[Callable[..., Any]]) -> Callable[..., Any]:
 def _formulas_checksum() -> int:
     """numba watches only a kernel's own file, and would go on running an old rule under a new one's index."""
     modules = losses, rules, schedule, sys.modules[__name__]
+    files = [*(Path(inspect.getfile(one)) for one in modules), Path(__file__).with_name("kernels.py")]
     order = repr([*losses.LOSSES, *rules.RULES]).encode()  # a program may have added to the tables
-    return zlib.crc32(order + b"".join(Path(inspect.getfile(module)).read_bytes() for module in modules))
+    return zlib.crc32(order + b"".join(file.read_bytes() for file in files))
 
 
 def _type_prefetch(_typing: Any, array: Any, row: Any, column: Any) -> Any:

@@ -58,4 +58,4 @@ class History:
         """The last recorded row at or before the iteration."""
         if iteration <= self.dense:
             return min(int(iteration), self.count - 1)
-        return bisect_right(self.iterations, iteration) - 1
+        return max(bisect_right(self.iterations, iteration) - 1, 0)

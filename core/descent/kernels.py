@@ -36,7 +36,6 @@ class KernelSettings(NamedTuple):
     beta: float
     beta2: float
     epsilon: float
-    sequential: bool
     alpha: float
     decay: float
     decaying_share: float
@@ -97,7 +96,7 @@ _sum_losses = one_of([_summing(loss) for loss in LOSSES.values()])
 _proximal = helper(proximal)
 _update = one_of([_stepping(rule) for rule in RULES.values()])
 _loss = one_of([loss.value for loss in LOSSES.values()])
-_loss_derivative = one_of([loss.derivative for loss in LOSSES.values()])
+loss_derivative = one_of([loss.derivative for loss in LOSSES.values()])
 _alpha_factor = helper(alpha_factor)
 
 
@@ -116,10 +115,7 @@ def batch_steps(
     _cost_and_gradient(run.system, theta, gradient)
     due = _next_due(int(log[logged - 1, 0]), run.dense, run.growth)
     while step < last_step and outcome == GOING:
-        if run.sequential:
-            _one_after_another(run.system, _rate(run, step), theta, rule_state[0])
-        else:
-            _descend(run, step, run.weight, theta, gradient, rule_state)
+        descend(run, step, run.weight, theta, gradient, rule_state)
         step += 1
         cost = _cost_and_gradient(run.system, theta, gradient) + _lasso_cost(run, theta)
         outcome, due, logged = _record_and_check(run, step, cost, theta, True, due, log, logged)
@@ -138,7 +134,7 @@ def batch_steps_on_rows(
     )
     due = _next_due(int(log[logged - 1, 0]), run.dense, run.growth)
     while step < last_step and outcome == GOING:
-        _descend(run, step, run.weight, theta, gradient, rule_state)
+        descend(run, step, run.weight, theta, gradient, rule_state)
         step += 1
         losses = _row_sums(run.loss, run.delta, columns, 0, rows, theta, scratch, gradient)
         cost = _penalised(run, losses, theta, gradient)
@@ -173,7 +169,7 @@ def record_and_descend(
         due = _next_due(int(log[logged - 1, 0]), run.dense, run.growth)
         outcome, due, logged = _record_and_check(run, step, cost, theta, True, due, log, logged)
     if step < last_step and outcome == GOING:
-        _descend(run, step, run.weight, theta, gradient, rule_state)
+        descend(run, step, run.weight, theta, gradient, rule_state)
         step += 1
     return step, logged, outcome
 
@@ -181,19 +177,13 @@ def record_and_descend(
 @kernel
 def stochastic_steps(
     run: KernelSettings, rows: Floats, order: Order, batch_size: int, average: bool, shrinkage: Floats,
-    scores: Floats, theta: Floats, rule_state: Floats, step: int, last_step: int, log: Floats, logged: int,
+    theta: Floats, rule_state: Floats, step: int, last_step: int, log: Floats, logged: int,
 ) -> tuple[int, int, int]:  # fmt: skip
     """Follows g = Σ ((h(x) − y) x + shrinkage ∘ θ) over each batch of `order`, or the mean of that."""
     size, gradient, outcome = len(theta), rule_state[2], GOING
     left_in_epoch = len(rows) - step % ((len(rows) + batch_size - 1) // batch_size) * batch_size
     due = _next_due(int(log[logged - 1, 0]), run.dense, run.growth)
-    plainly = (
-        batch_size == 1
-        and run.rule == _PLAIN
-        and not run.sequential
-        and shrinkage[-1] == 0
-        and run.pull[-1] == 0
-    )
+    plainly = batch_size == 1 and run.rule == _PLAIN and shrinkage[-1] == 0 and run.pull[-1] == 0
     position = 0
     while position < len(order) and step < last_step and outcome == GOING:
         if plainly:  # as far as the next step that is looked at
@@ -207,26 +197,13 @@ def stochastic_steps(
         else:
             taken = min(batch_size, left_in_epoch)
             weight = 1 / taken if average else 1.0
-            rate = _rate(run, step)
             for j in range(size):
                 gradient[j] = weight * taken * shrinkage[j] * theta[j]
             for visit in range(position, position + taken):
                 row, error = _visit(run, rows, order, visit, theta)
-                if run.sequential:
-                    scores[visit - position] = _prediction(rows, row, theta)
-                else:
-                    for j in range(size):
-                        gradient[j] += weight * error * rows[row, j]
-            if run.sequential:
                 for j in range(size):
-                    for k in range(taken):
-                        row = np.uint64(order[position + k])
-                        gradient[j] += weight * _error(run, rows, row, size, scores[k]) * rows[row, j]
-                    theta[j] -= rate * gradient[j]
-                    for k in range(taken):
-                        scores[k] -= rate * gradient[j] * rows[order[position + k], j]
-            else:
-                _descend(run, step, weight * taken / len(rows), theta, gradient, rule_state)
+                    gradient[j] += weight * error * rows[row, j]
+            descend(run, step, weight * taken / len(rows), theta, gradient, rule_state)
             step += 1
         position += taken
         left_in_epoch -= taken
@@ -264,13 +241,8 @@ def _visit(
         prefetch(rows, ahead, j)
     prefetch(rows, ahead, size)
     row = np.uint64(order[visit])
-    return row, _error(run, rows, row, size, _prediction(rows, row, theta))
-
-
-@helper
-def _error(run: KernelSettings, rows: Floats, row: np.uint64, size: int, z: float) -> float:
-    error: float = _loss_derivative(run.loss, z, rows[row, size], run.delta)
-    return _weight(rows, row, size) * error
+    error: float = loss_derivative(run.loss, prediction(rows, row, theta), rows[row, size], run.delta)
+    return row, _weight(rows, row, size) * error
 
 
 @helper
@@ -311,7 +283,7 @@ def _rate(run: KernelSettings, step: int) -> float:
 
 
 @helper
-def _descend(
+def descend(
     run: KernelSettings, step: int, share: float, theta: Floats, gradient: Floats, state: Floats
 ) -> None:
     """One step by the rule. The gradient holds that share of the sum over all the rows."""
@@ -396,7 +368,7 @@ def _cost_from_rows(run: KernelSettings, rows: Floats, theta: Floats) -> float:
     for j in range(len(theta)):
         total += run.ridge[j] * theta[j] ** 2 / 2
     for row in range(len(rows)):
-        z = _prediction(rows, np.uint64(row), theta)
+        z = prediction(rows, np.uint64(row), theta)
         total += _weight(rows, np.uint64(row), len(theta)) * _loss(
             run.loss, z, rows[row, len(theta)], run.delta
         )
@@ -404,25 +376,11 @@ def _cost_from_rows(run: KernelSettings, rows: Floats, theta: Floats) -> float:
 
 
 @helper
-def _prediction(rows: Floats, row: np.uint64, theta: Floats) -> float:
+def prediction(rows: Floats, row: np.uint64, theta: Floats) -> float:
     h = 0.0
     for j in range(len(theta)):
         h += theta[j] * rows[row, j]
     return h
-
-
-@helper
-def _one_after_another(system: Floats, rate: float, theta: Floats, residuals: Floats) -> None:
-    """The sequential mistake: each θj's gradient already sees the ones updated before it."""
-    for i in range(len(theta)):
-        residuals[i] = _residual(system, theta, i)
-    for j in range(len(theta)):
-        push = 0.0
-        for i in range(j + 1):
-            push += rate * residuals[i] * system[i, j]
-        theta[j] -= push
-        for i in range(j + 1):
-            residuals[i] -= push * system[i, j]
 
 
 @helper

@@ -46,7 +46,6 @@ class Plan:
     batches: Batches | None = None  # of stochastic descent
     packed: PackedRows | None = None  # wherever the steps need the rows
     largest_cost: float = _LARGEST_COST  # a step past this is the last, so that nothing recorded overflows
-    sequential: bool = False  # the beginner's mistake of updating each θj before the next one's gradient
 
     @property
     def alpha(self) -> float:
@@ -55,13 +54,6 @@ class Plan:
     @property
     def rule(self) -> Rule:
         return self.solver.update_rule
-
-    @property
-    def row_batches(self) -> Batches | None:
-        """Those that the stochastic kernel visits, which also makes the sequential mistake on all rows."""
-        if self.batches or not (self.packed and self.sequential):
-            return self.batches
-        return Batches(self.objective, self.packed, len(self.packed.values))
 
     @property
     def proximal_step(self) -> float:

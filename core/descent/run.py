@@ -1,21 +1,32 @@
 """One run of a plan: its steps, and then its verdict."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 
 from core.descent.forecast import fate_of
+from core.descent.history import History
 from core.descent.plan import Plan
 from core.descent.steps import Descent
 from core.descent.verdict import Verdict, judge, judges_by_history
-from core.support.arrays import Floats
+from core.support.arrays import Floats, Ints
 
 
 class Run(Descent):
     def __init__(self, plan: Plan, every_step: bool = True) -> None:
         super().__init__(plan, every_step or judges_by_history(plan))
         self.verdict: Verdict | None = None  # set last, once the history is whole
+
+    @classmethod
+    def recorded(cls, plan: Plan, iterations: Ints, costs: Floats, scaled_thetas: Floats) -> "Run":
+        """Steps that some other program took on the plan's objective."""
+        run, history = cls(replace(plan, steps=0)), History(len(plan.start), len(costs), len(costs))
+        history.buffer[: len(costs)] = np.column_stack([iterations, costs, scaled_thetas])
+        history.count, history.dense = len(costs), int((iterations == np.arange(len(costs))).sum()) - 1
+        run.history, run.verdict = history, Verdict("stopped", "", "")
+        return run
 
     def chunks(self) -> Iterator[None]:
         """Advances a little for each item. Dropping the iterator abandons the run."""

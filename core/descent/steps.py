@@ -88,10 +88,14 @@ class Descent:
         from core.descent import kernels  # numba is slow to import
 
         plan, objective, history = self.plan, self.plan.objective, self.history
-        settings, batches, packed = self._kernel_settings(), plan.row_batches, plan.packed
+        settings, batches, packed = (
+            kernel_settings(plan, history.dense, history.growth),
+            plan.batches,
+            plan.packed,
+        )
         theta, state = plan.start.copy(), np.zeros((3, len(plan.start)))
         step, outcome, chunk = 0, kernels.GOING, max(_CHUNK_WORK // (objective.evaluation_work + 50), 1)
-        orders, scores = self._orders(chunk), np.empty(batches.size if batches and plan.sequential else 0)
+        orders = self._orders(chunk)
         # Another minimum than the known one is looked for now and then, as that takes a Hessian.
         look_at = plan.steps_per_epoch if plan.open_ended and not objective.loss.is_convex else plan.steps + 1
         while outcome == kernels.GOING and step < plan.steps and not self._stopping:
@@ -99,7 +103,7 @@ class Descent:
             if batches:
                 step, history.count, outcome = kernels.stochastic_steps(
                     settings, batches.packed.by_row, next(orders), batches.size, batches.averaged,
-                    batches.shrinkage, scores, theta, state, step, plan.steps, *log,
+                    batches.shrinkage, theta, state, step, plan.steps, *log,
                 )  # fmt: skip
             elif not packed:
                 step, history.count, outcome = kernels.batch_steps(settings, theta, state, step, last, *log)
@@ -143,44 +147,12 @@ class Descent:
         gradient[:] = total[:-1]
         return float(total[-1])
 
-    def _kernel_settings(self) -> "KernelSettings":
-        from core.descent.kernels import LOSS_CODES, RULE_CODES, KernelSettings
-
-        plan, objective, schedule, rule = self.plan, self.plan.objective, self.plan.schedule, self.plan.rule
-        return KernelSettings(
-            system=objective.bound.system,
-            is_quadratic=objective.loss.is_quadratic,
-            metric=objective.metric,
-            minimiser=objective.minimiser,
-            loss=LOSS_CODES[objective.options.loss],
-            delta=float(objective.delta),
-            weight=float(objective.weight),
-            ridge=objective.penalty.ridge,
-            pull=objective.penalty.pull,
-            proximal_step=plan.proximal_step,
-            rule=RULE_CODES[plan.solver.rule],
-            beta=float(rule.beta),
-            beta2=float(rule.beta2),
-            epsilon=plan.epsilon,
-            sequential=plan.sequential,
-            alpha=float(plan.alpha),
-            decay=schedule.decay,
-            decaying_share=float(schedule.decaying_share),
-            fade_rate=schedule.fade_rate,
-            tolerance=plan.tolerance if plan.open_ended and objective.has_minimum else -1.0,
-            cost_goal=plan.cost_goal,
-            ceiling=plan.ceiling,
-            largest_cost=plan.largest_cost,
-            dense=self.history.dense,
-            growth=self.history.growth,
-        )
-
     def _orders(self, recorded_steps: int) -> Iterator[Order]:
         """Row numbers in pieces of whole batches. The pieces are shorter while every step is recorded."""
         from core.descent.row_order import RowOrder  # numba is slow to import
 
-        assert self.plan.row_batches
-        rows, size = len(self.plan.objective.problem.rows), self.plan.row_batches.size
+        assert self.plan.batches
+        rows, size = len(self.plan.objective.problem.rows), self.plan.batches.size
         solver, chunk_rows = self.plan.solver, _CHUNK_WORK // (2 * len(self.plan.start) + 20)
         self._order = RowOrder(
             rows, solver.method == "sgd" and solver.order == "shuffled", solver.seed, chunk_rows
@@ -196,3 +168,35 @@ class Descent:
                     batches = min(batches, recorded_steps)
                 yield order[start : start + batches * size]
                 start += batches * size
+
+
+def kernel_settings(plan: Plan, dense: int, growth: float) -> "KernelSettings":
+    from core.descent.kernels import LOSS_CODES, RULE_CODES, KernelSettings
+
+    objective, schedule, rule = plan.objective, plan.schedule, plan.rule
+    return KernelSettings(
+        system=objective.bound.system,
+        is_quadratic=objective.loss.is_quadratic,
+        metric=objective.metric,
+        minimiser=objective.minimiser,
+        loss=LOSS_CODES[objective.options.loss],
+        delta=float(objective.delta),
+        weight=float(objective.weight),
+        ridge=objective.penalty.ridge,
+        pull=objective.penalty.pull,
+        proximal_step=plan.proximal_step,
+        rule=RULE_CODES[plan.solver.rule],
+        beta=float(rule.beta),
+        beta2=float(rule.beta2),
+        epsilon=plan.epsilon,
+        alpha=float(plan.alpha),
+        decay=schedule.decay,
+        decaying_share=float(schedule.decaying_share),
+        fade_rate=schedule.fade_rate,
+        tolerance=plan.tolerance if plan.open_ended and objective.has_minimum else -1.0,
+        cost_goal=plan.cost_goal,
+        ceiling=plan.ceiling,
+        largest_cost=plan.largest_cost,
+        dense=dense,
+        growth=growth,
+    )

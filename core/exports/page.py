@@ -17,11 +17,13 @@ from core.exports.tabulation import (
     summary_rows,
     theta_rows,
 )
+from core.project.lesson import Lesson
 from core.settings import GROUP_OF, OPTIONS, Settings
 from core.study import Study
 from core.support.language import tr
 from core.support.wording import number
 from core.teaching.comparison import study_names
+from core.teaching.lesson_text import answer_text, as_html, outcome_text, worded
 
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c2633; }
@@ -48,6 +50,7 @@ def as_page(
     pinned: Sequence[tuple[Study, Run]],
     plots: Sequence[tuple[str, bytes]],
     language: str,
+    lesson: Lesson | None = None,
 ) -> str:
     """The report, as one HTML page. Each plot is a title and an SVG image."""
     objective, statistics, verdict = run.plan.objective, study.statistics, run.verdict
@@ -60,7 +63,8 @@ def as_page(
         f'<img alt="{escape(name)}" src="data:image/svg+xml;base64,{base64.b64encode(svg).decode()}">'
         for name, svg in plots
     )
-    sections = {
+    sections = {worded(lesson, lesson.title): _lesson(lesson)} if lesson else {}
+    sections |= {
         tr("Result"): _paragraph(as_plain_text(run), "equation")
         + _table(theta_rows(run))
         + _table(run_rows([own, *others], [run, *(other for _, other in pinned)]))
@@ -87,6 +91,21 @@ def as_page(
         *(f"<h2>{escape(heading)}</h2>\n{body}" for heading, body in sections.items()),
         "</body>\n</html>\n",
     ])  # fmt: skip
+
+
+def _lesson(lesson: Lesson) -> str:
+    """Its steps, with the learner's answers."""
+    asked = [step for step in lesson.steps if step.question]
+    score = tr("{:,} of {:,} right.", sum(step.is_right for step in asked), len(asked))
+    items = []
+    for step in lesson.steps:
+        parts = [f"<b>{as_html(worded(lesson, step.title))}</b> {as_html(worded(lesson, step.text))}"]
+        if step.question:
+            given = tr("Your answer: {}", answer_text(lesson, step)) if step.answer else tr("Not answered.")
+            parts.append(as_html(worded(lesson, step.question.prompt)))
+            parts.append(f"<i>{as_html(given)}</i> <b>{as_html(outcome_text(lesson, step))}</b>")
+        items.append(f"<li><p>{'<br>'.join(parts)}</p></li>")
+    return (_paragraph(score) if asked else "") + f"<ol>{''.join(items)}</ol>"
 
 
 def _data_rows(study: Study) -> list[list[str]]:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from core.objective import Objective
-from core.support.arrays import Floats
+from core.support.arrays import Floats, Ints
 
 BATCH_TOLERANCE = 1e-8
 STOCHASTIC_TOLERANCE = 1e-3
@@ -22,6 +22,15 @@ def drift(objective: Objective, scaled_theta: Floats, alpha: float, steps: int) 
     factors[rates > 1] *= -1 if steps % 2 else 1
     remaining: Floats = (error * factors) @ objective.bound.directions
     return remaining
+
+
+def descended(curvatures: Floats, alpha: float, steps: Ints) -> Floats:
+    """How far so many plain steps go along each eigenvector, for a first gradient of 1: (1 − (1 − αλ)ᵗ)/λ."""
+    rates, times = alpha * curvatures, steps[:, None].astype(np.float64)
+    with np.errstate(all="ignore"):
+        covered = -np.expm1(times * np.log1p(-np.minimum(rates, 0.5)))  # 1 − αλ would round a tiny rate away
+        covered[:, rates > 0.5] = 1 - (1 - rates[rates > 0.5]) ** times
+        return np.where(curvatures == 0, alpha * times, covered / curvatures)
 
 
 def excess_cost(objective: Objective, error: Floats) -> float:

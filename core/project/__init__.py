@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from core.errors import InputError
 from core.model.selection import Selection
+from core.project.lesson import Lesson
 from core.project.values import checked_value
 from core.settings import OPTIONS, Settings
 from core.source import Source
@@ -24,6 +25,7 @@ class Project:
     edits: tuple[Edit, ...] = ()
     # How the runs are lined up, which changes no result.
     by_passes: bool = field(default=False, compare=False)
+    lesson: Lesson | None = None
 
     def changed(self, **changes: object) -> "Project":
         """The project with other settings. Raises InputError for a value that the command would refuse."""
@@ -33,6 +35,15 @@ class Project:
                 Message("This project has edited points, which would not fit another reading of its data.")
             )
         return replace(self, settings=settings)
+
+
+def at_step(project: Project, place: int) -> Project:
+    """The project as a step of its lesson has it. The pinned runs wait for any prediction."""
+    assert project.lesson
+    step = (lesson := replace(project.lesson, place=place)).step
+    settings = replace(step.settings, reading=project.settings.reading)
+    pins = () if step.awaits_prediction else step.pins
+    return Project(project.source, settings, pins, step.edits, "passes" in step.options, lesson)
 
 
 def as_pins(runs: Iterable[Settings], selection: Selection | None = None) -> tuple[Settings, ...]:

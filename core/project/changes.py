@@ -108,14 +108,22 @@ def with_name(project: Project, table: Table, column: Column, name: str) -> Proj
         default_target=schema.default_target and new(schema.default_target),
         default_features=schema.default_features and tuple(map(new, schema.default_features)),
     )
-    edits = tuple(
-        Edit(edit.row, edit.values and {new(key): value for key, value in edit.values.items()})
-        for edit in project.edits
+
+    def edits(old: tuple[Edit, ...]) -> tuple[Edit, ...]:
+        return tuple(
+            Edit(one.row, one.values and {new(key): x for key, x in one.values.items()}) for one in old
+        )
+
+    def runs(*old: Settings) -> tuple[Settings, ...]:
+        return tuple(renaming(one, table, column, name) for one in old)
+
+    lesson = project.lesson and project.lesson.with_each(
+        lambda step: replace(
+            step, settings=runs(step.settings)[0], pins=runs(*step.pins), edits=edits(step.edits)
+        )
     )
-    pins = tuple(renaming(pin, table, column, name) for pin in project.pins)
-    return replace(
-        project, source=replace(project.source, schema=schema), settings=settings, pins=pins, edits=edits
-    )
+    source = replace(project.source, schema=schema)
+    return Project(source, settings, runs(*project.pins), edits(project.edits), project.by_passes, lesson)
 
 
 def with_type(

@@ -42,27 +42,21 @@ def choices_as_json(project: Project, schema: Schema) -> dict[str, Any]:
     defaults = {"target": schema.default_target, "features": schema.default_features}
     automatic = {name: value for name, value in defaults.items() if value is not None}
     return {
-        "settings": _settings_as_json(project.settings, _GROUPS) | automatic,
+        "settings": settings_as_json(project.settings, _GROUPS) | automatic,
         "automatic": list(automatic),
-        "pins": [_settings_as_json(pin, _PINNED_GROUPS) for pin in project.pins],
+        "pins": pins_as_json(project.pins),
         "by_passes": project.by_passes,
-        "edits": [{"row": edit.row, "values": edit.values} for edit in project.edits],
+        "edits": edits_as_json(project.edits),
     }
 
 
 def choices_from_json(
     document: dict[str, Any],
 ) -> tuple[Settings, Schema, tuple[Settings, ...], tuple[Edit, ...]]:
-    pins, edits, automatic = (
-        objects(document, "pins"),
-        objects(document, "edits"),
-        texts(document, "automatic"),
-    )
-    if len(pins) > limits.PINS:
-        raise Damaged(quoted("pins"))
+    automatic = texts(document, "automatic")
     if not set(automatic) <= {"target", "features"}:
         raise Damaged(quoted("automatic"))
-    settings = _settings(part(document, "settings", dict), _GROUPS)
+    settings = settings_from_json(part(document, "settings", dict), _GROUPS)
     schema = Schema(
         settings.reading,
         default_target=settings.model.target if "target" in automatic else None,
@@ -71,17 +65,35 @@ def choices_from_json(
     return (
         settings.changed(**dict.fromkeys(automatic)),
         schema,
-        tuple(_settings(pin, _PINNED_GROUPS) for pin in pins),
-        tuple(map(_edit, edits)),
+        pins_from_json(document),
+        edits_from_json(document),
     )
 
 
-def _settings_as_json(settings: Settings, groups: Sequence[str]) -> dict[str, Any]:
+def pins_as_json(pins: Sequence[Settings]) -> list[dict[str, Any]]:
+    return [settings_as_json(pin, _PINNED_GROUPS) for pin in pins]
+
+
+def pins_from_json(holder: dict[str, Any]) -> tuple[Settings, ...]:
+    if len(pins := objects(holder, "pins")) > limits.PINS:
+        raise Damaged(quoted("pins"))
+    return tuple(settings_from_json(pin, _PINNED_GROUPS) for pin in pins)
+
+
+def edits_as_json(edits: Sequence[Edit]) -> list[dict[str, Any]]:
+    return [{"row": edit.row, "values": edit.values} for edit in edits]
+
+
+def edits_from_json(holder: dict[str, Any]) -> tuple[Edit, ...]:
+    return tuple(map(_edit, objects(holder, "edits")))
+
+
+def settings_as_json(settings: Settings, groups: Sequence[str]) -> dict[str, Any]:
     """Defaults are written too, so that a later change of default leaves the project as it was."""
     return {name: settings.get(name) for name in OPTIONS if GROUP_OF[name] in groups}
 
 
-def _settings(stored: dict[str, Any], groups: Sequence[str]) -> Settings:
+def settings_from_json(stored: dict[str, Any], groups: Sequence[str]) -> Settings:
     changes = {}
     for name, value in stored.items():
         try:

@@ -16,9 +16,11 @@ from core.table import Column, Table
 
 def columns_in_use(project: Project, table: Table) -> list[Column]:
     """The columns of the models and of any edited points, in the table's order. Raises InputError."""
-    edited = {key for edit in project.edits for key in edit.values or ()}
+    steps = project.lesson.steps if project.lesson else ()
+    edits = [*project.edits, *(edit for step in steps for edit in step.edits)]
+    edited = {key for edit in edits for key in edit.values or ()}
     modelled = set(select(table, project.settings.model).all_columns)
-    for pin in project.pins:
+    for pin in [*project.pins, *(one for step in steps for one in (step.settings, *step.pins))]:
         with suppress(InputError):  # it is refused in the same words when it is run
             modelled.update(select(table, pin.model).all_columns if pin.model != Model() else ())
     return [column for column in table.columns if column in modelled or column.key in edited]
@@ -48,8 +50,15 @@ def schema_of(project: Project, table: Table, columns: Collection[Column]) -> Sc
 
 def with_named_columns(project: Project, table: Table) -> Project:
     """The same models, with each column under its own name, and no mention of an unused one."""
-    pins = tuple(pin if pin.model == Model() else _named(pin, table, is_pin=True) for pin in project.pins)
-    return replace(project, settings=_named(project.settings, table, is_pin=False), pins=pins)
+
+    def named(pin: Settings) -> Settings:
+        return pin if pin.model == Model() else _named(pin, table, is_pin=True)
+
+    lesson = project.lesson and project.lesson.with_each(
+        lambda step: replace(step, settings=named(step.settings), pins=tuple(map(named, step.pins)))
+    )
+    settings = _named(project.settings, table, is_pin=False)
+    return replace(project, settings=settings, pins=tuple(map(named, project.pins)), lesson=lesson)
 
 
 def renaming(settings: Settings, table: Table, column: Column, name: str) -> Settings:

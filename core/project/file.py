@@ -17,6 +17,7 @@ from core.project.data import (
     reference_as_json,
     source_from_json,
 )
+from core.project.lesson_json import lesson_as_json, lesson_from_json
 from core.project.migration import from_version_1, with_explicit_columns
 from core.source import Source
 from core.support import limits
@@ -68,6 +69,7 @@ def save_project(
         {"format": PROJECT_FORMAT, "version": VERSION, **choices_as_json(project, schema)},
     )
 
+    head |= {"lesson": lesson_as_json(project.lesson)} if project.lesson else {}
     content, names = None, [column.title for column in columns]
     if source.beside or not source.is_intact(progress):
         content = _encoded(head | {"data": extract_as_json(table, columns, schema)})
@@ -101,12 +103,13 @@ def open_project(
         is_old = document["version"] == 1
         document = from_version_1(document) if is_old else document
         settings, schema, pins, edits = choices_from_json(document)
-        by_passes = part(document, "by_passes", bool)
+        by_passes, lesson = part(document, "by_passes", bool), lesson_from_json(document)
         if data and changed_data:  # the edits were of other rows
-            return Project(replace(Source.file(data), schema=schema), settings, pins, (), by_passes)
+            lesson = lesson and lesson.with_each(lambda step: replace(step, edits=()))
+            return Project(replace(Source.file(data), schema=schema), settings, pins, (), by_passes, lesson)
         stored = part(document, "data", dict)
         source = source_from_json(stored, schema, _real(path), data, likely_data, progress)
-    project = Project(replace(source, project_file=_real(path)), settings, pins, edits, by_passes)
+    project = Project(replace(source, project_file=_real(path)), settings, pins, edits, by_passes, lesson)
     return with_explicit_columns(project, progress) if is_old else project
 
 

@@ -22,3 +22,6 @@ FOLDS = 1_000
 # Sums of squares of such numbers stay well inside float64.
 LARGEST_VALUE = 1e100
 SMALLEST_SPREAD = 1e-100
+
+
+LESSON_STEPS, LESSON_TEXT, CHOICES = 100, 2_000, 6

@@ -18,8 +18,11 @@ from core.settings import Cost, Penalised
 from core.support.arrays import Floats
 from core.support.messages import Message, Text
 from core.support.progress import Progress
+from core.support.wording import roughly
 from core.validation.folds import Folds, Part, Split
 from core.validation.strengths import path, strengths_to_try
+
+_OVERFITTING = 10  # times
 
 
 @dataclass(frozen=True)
@@ -129,3 +132,22 @@ def _validation(name: Text, problem: Problem, scores: Scores, factor: Triangular
     rmse, deviation = float(scores.rmse[0]), float(factor.deviation[-1])
     r_squared = 1 - (rmse / deviation) ** 2 if deviation else math.nan
     return Validation(name, rmse, r_squared, float(scores.accuracy[0]) if problem.classes else math.nan)
+
+
+def overfitting(objective: Objective) -> Text | None:
+    """A warning, where a few rows are fitted far better than the held-out ones are predicted."""
+    problem = objective.problem
+    if (
+        not (objective.has_holdout and objective.has_minimum)
+        or len(problem.rows) > 10 * problem.parameter_count
+    ):
+        return None
+    fitted = objective.minimum / objective.weight / len(problem.rows)
+    rows = len(problem.held_rows)
+    held = float(objective.holdout_costs(objective.minimiser)) / objective.options.weight(rows) / rows
+    if not held > _OVERFITTING * fitted > 1e-20 * problem.standard_deviations[-1] ** 2:
+        return None
+    return Message(
+        "But the model overfits: a held-out row costs {} times as much as a training row.",
+        roughly(held / fitted),
+    )

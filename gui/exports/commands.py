@@ -123,10 +123,20 @@ class Exports(QObject):
         if influences:  # or else the job has said why not
             plots = yield from draw_for_report(frame, influences[0], controller)
             pinned = list(
-                zip(controller.pins.studies, (position.run for position in frame.positions[:-1]), strict=True)
+                zip(
+                    controller.pins.studies,
+                    (one.run for one in frame.positions if one.track.number > 0),
+                    strict=True,
+                )
             )
             page = partial(
-                as_page, controller.work.study, frame.run, pinned, plots, self._appearance.language
+                as_page,
+                controller.work.study,
+                frame.run,
+                pinned,
+                plots,
+                self._appearance.language,
+                controller.work.lesson,
             )
             self._write(
                 path, lambda keep, _: write_file(path, page().encode(errors="replace"), Form.REPORT, keep)

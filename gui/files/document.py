@@ -47,6 +47,7 @@ class Document(QObject):
         for signal in (
             controller.work.settings_changed,
             controller.work.study_changed,
+            controller.work.lesson_changed,
             controller.pins.changed,
         ):
             signal.connect(self.changed)
@@ -68,6 +69,8 @@ class Document(QObject):
     @property
     def modified(self) -> bool:
         project, saved = self._controller.project, self._saved
+        if project and saved and project.lesson and saved.lesson:
+            return _has_new_work(project, saved, is_filed=bool(self.path))
         if project and saved and not self.path:  # a table that has only been read again holds no new work
             return replace(project, source=saved.source) != saved
         return project != saved
@@ -111,7 +114,10 @@ class Document(QObject):
             self._window,
             tr("Unsaved changes"),
             tr("Save your work on {} as a project?", self.name),
-            tr("Its settings, pinned runs and edited points are lost otherwise."),
+            tr(
+                "Its settings, pinned runs, edited points and any lesson's steps or answers are lost "
+                "otherwise."
+            ),
             {tr("Save"): partial(self.save, then), tr("Don't save"): then},
         )
 
@@ -138,7 +144,8 @@ class Document(QObject):
         is_a_trial = (
             project and saved and (project.pins, project.edits) in ((saved.pins, saved.edits), ((), ()))
         )
-        if self.modified and (self.path or not is_a_trial):
+        is_writing = project and project.lesson and not project.lesson.key
+        if self.modified and (self.path or is_writing or not is_a_trial):
             self.offer_to_save(then)
         else:
             then()
@@ -220,3 +227,11 @@ class Document(QObject):
         if path := file or project.source.path:
             self.filed.emit(path)
         self.changed.emit()
+
+
+def _has_new_work(project: Project, saved: Project, is_filed: bool) -> bool:
+    """In a lesson, trying settings out is not work to keep. The course remembers its own answers."""
+    assert project.lesson and saved.lesson
+    if project.lesson.key and not is_filed:
+        return False
+    return project.lesson != saved.lesson or project.edits not in (saved.edits, project.lesson.step.edits)

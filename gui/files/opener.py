@@ -8,9 +8,8 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from core.model.selection import OneColumn
-from core.project import Project, as_pins
+from core.project import Project
 from core.project.file import is_project
-from core.settings import Settings
 from core.source import Source
 from core.support.language import tr
 from core.support.messages import phrase
@@ -19,22 +18,18 @@ from gui.files.document import Document
 from gui.look import preferences
 from gui.state.controller import Controller
 from gui.state.loading import Opening
-from resources import Lesson, Sample
+from resources import Sample
 
 _MOST_RECENT = 8
 
 
 class Opener(QObject):
     recent_changed = Signal()
-    lesson_begun = Signal()
 
     def __init__(self, controller: Controller, document: Document, window: QWidget) -> None:
         super().__init__(window)
         self._controller, self._document, self._window = controller, document, window
-        self.lesson: Lesson | None = None  # that the open work began as
-        self._wanted: tuple[Lesson, Source] | None = None
         document.filed.connect(self._remember)
-        controller.work.begun.connect(self._begin)
 
     def ask(self) -> Source | None:
         """Asks for a second table, beside the open one."""
@@ -70,13 +65,6 @@ class Opener(QObject):
     def open_sample(self, sample: Sample) -> None:
         self._controller.work.open(Source(*sample.data), **sample.settings)
 
-    def open_lesson(self, lesson: Lesson) -> None:
-        settings = Settings().changed(**lesson.settings)
-        pins = as_pins(settings.changed(**changes) for changes in lesson.pins)
-        project = Project(Source(*lesson.data), settings, pins, by_passes="passes" in lesson.options)
-        self._wanted = lesson, project.source
-        self._controller.work.begin(Opening(project))
-
     def paste(self) -> None:
         self.take(QApplication.clipboard().mimeData())
 
@@ -91,13 +79,6 @@ class Opener(QObject):
     def forget_recent(self) -> None:
         preferences.forget("recent", "folder")
         self.recent_changed.emit()
-
-    def _begin(self) -> None:
-        wanted, project = self._wanted, self._controller.project
-        self.lesson = wanted[0] if wanted and project and wanted[1] is project.source else None
-        self._controller.work.is_lesson = self.lesson is not None
-        if self.lesson:
-            self.lesson_begun.emit()
 
     def _remember(self, path: Path) -> None:
         paths = dict.fromkeys([str(path), *preferences.texts("recent")])

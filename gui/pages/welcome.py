@@ -49,7 +49,9 @@ class Welcome(Card):
         row.addStretch()
         self.body.addLayout(row)
         self.body.addSpacing(18)
-        self.body.addWidget(label(tr("Or take a lesson"), "heading"), 0, _CENTRE)
+        self.body.addWidget(
+            label(tr("Or take the course, from the first lesson or any other"), "heading"), 0, _CENTRE
+        )
         links = QWidget()
         grid = QGridLayout(links)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -57,7 +59,7 @@ class Welcome(Card):
         for index, action in enumerate(lessons):
             link = tool_button("", "link")
             link.setDefaultAction(action)
-            grid.addWidget(link, *divmod(index, 3), _CENTRE)
+            grid.addWidget(link, *divmod(index, 5), _CENTRE)
         self.body.addWidget(links, 0, _CENTRE)
         self.body.addStretch(3)
 

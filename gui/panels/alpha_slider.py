@@ -10,7 +10,8 @@ from core.descent.schedule import AlphaGuide
 from core.support.language import tr
 from core.support.wording import number
 from gui.look import theme
-from gui.state.open_work import OpenWork
+from gui.state.controller import Controller
+from gui.state.view_state import HIDDEN
 from gui.widgets.controls import Slider
 
 _NOTCHES = 200
@@ -18,12 +19,14 @@ _TRACK_Y = 8
 
 
 class AlphaSlider(Slider):
-    def __init__(self, name: str, work: OpenWork) -> None:
+    def __init__(self, name: str, controller: Controller) -> None:
         super().__init__(name, tr("Learning rate α, on a logarithmic scale"))
         self.setRange(0, _NOTCHES)
         self.setSingleStep(2)
         self.setFixedHeight(_TRACK_Y + self.fontMetrics().height() + 7)
-        self._work = work
+        work = self._work = controller.work
+        self._hidden = controller.view[HIDDEN]
+        self._hidden.changed.connect(self._show)
         self._guide: AlphaGuide | None = None
         self._decades = (-5.0, 1.0)
         self.valueChanged.connect(self._drag)
@@ -40,7 +43,7 @@ class AlphaSlider(Slider):
     def _show(self) -> None:
         plan, alpha = self._work.study.plan if self._work.study else None, self.alpha
         guide = plan.schedule.guide if plan else None
-        self.setToolTip(_guidance(plan) if plan else "")
+        self.setToolTip(_guidance(plan) if plan and "alpha-ranges" not in self._hidden.value else "")
         self._guide = guide
         if guide:
             self._decades = (
@@ -61,10 +64,13 @@ class AlphaSlider(Slider):
             if not guide:
                 self._paint_range(painter, 0, 1, "", theme.now().border)
                 return
-            self._paint_ranges(painter, guide)
-            best = self._x(self._share(guide.best))
-            painter.setPen(QPen(QColor(theme.now().strong["good"]), 2))
-            painter.drawLine(QPointF(best, _TRACK_Y - 6), QPointF(best, _TRACK_Y + 6))
+            if "alpha-ranges" in self._hidden.value:
+                self._paint_range(painter, 0, 1, "", theme.now().muted)
+            else:
+                self._paint_ranges(painter, guide)
+                best = self._x(self._share(guide.best))
+                painter.setPen(QPen(QColor(theme.now().strong["good"]), 2))
+                painter.drawLine(QPointF(best, _TRACK_Y - 6), QPointF(best, _TRACK_Y + 6))
             painter.setPen(QPen(QColor(theme.now().accent), 3 if self.hasFocus() else 2))
             painter.setBrush(QColor(theme.now().surface))
             painter.drawEllipse(QPointF(self._x(self.value() / _NOTCHES), _TRACK_Y), 6, 6)

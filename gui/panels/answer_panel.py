@@ -11,8 +11,7 @@ from core.support.language import tr
 from core.support.messages import phrase
 from core.support.wording import equation, number, one_line, theta_name
 from gui.state.controller import Controller
-from gui.state.playback import Frame
-from gui.state.view_state import Key
+from gui.state.view_state import HIDDEN, Key
 from gui.widgets.containers import Section
 from gui.widgets.controls import label, toggle
 from gui.widgets.text_table import Contents, TextTable
@@ -26,7 +25,7 @@ class AnswerPanel(Section):
     def __init__(self, controller: Controller) -> None:
         super().__init__(tr("Answer"))
         self._controller = controller
-        self._shown: tuple[Frame | None, bool, bool] | None = None
+        self._shown: object = None
         self._fit = label(role="muted")
         self._fit.setObjectName("r_squared")
         self._wants_scaled = controller.view[_SCALED]
@@ -47,6 +46,8 @@ class AnswerPanel(Section):
         controller.work.study_changed.connect(self._show_study)
         controller.playback.changed.connect(self._show_frame)
         self._wants_scaled.changed.connect(self._show_frame)
+        self._hidden = controller.view[HIDDEN]
+        self._hidden.changed.connect(self._show_frame)
 
     def _show_study(self) -> None:
         study = self._controller.work.study
@@ -64,15 +65,17 @@ class AnswerPanel(Section):
     def _show_frame(self) -> None:
         frame = self._controller.playback.frame
         has_begun = self._controller.has_result
-        if (frame, has_begun, self._wants_scaled.value) == self._shown:
+        veiled = "exact" in self._hidden.value
+        if (frame, has_begun, self._wants_scaled.value, veiled) == self._shown:
             return
-        self._shown = frame, has_begun, self._wants_scaled.value
+        self._shown = frame, has_begun, self._wants_scaled.value, veiled
+        self._fit.setVisible(not veiled)
         if not frame:
             self._thetas.fill(Contents())
             return
         run, index = frame.chosen.run, frame.chosen.index
         objective, theta, scaled_theta = run.plan.objective, run.theta(index), run.history.thetas[index]
-        self.title.setText(tr("Answer of run {}", frame.forward) if frame.forward else tr("Answer"))
+        self.title.setText(tr("Answer of run {}", frame.chosen.track.mark) if frame.forward else tr("Answer"))
         design = objective.problem.design
         symbols = list(map(design.symbol, range(min(len(theta), _EQUATION_TERMS))))
         values = list(map(number, theta[:_EQUATION_TERMS].tolist())) if has_begun else symbols
@@ -89,7 +92,10 @@ class AnswerPanel(Section):
         # It only grows while the digits change, so that what is below it does not jump to and fro.
         needed = self._equation.heightForWidth(self._equation.width()) if self.isVisible() else 0
         self._equation.setMinimumHeight(max(needed, self._equation.minimumHeight()))
-        costs = [tr("Cost {} · minimum {}", number(run.history.costs[index], 6), minimum_text(objective, 6))]
+        cost = number(run.history.costs[index], 6)
+        costs = [
+            tr("Cost {}", cost) if veiled else tr("Cost {} · minimum {}", cost, minimum_text(objective, 6))
+        ]
         if objective.has_holdout:
             template = (
                 phrase("Hold-out cost about {}") if is_sketched(objective) else phrase("Hold-out cost {}")
@@ -103,6 +109,8 @@ class AnswerPanel(Section):
         columns = scaled_theta if scaled else theta, exact
 
         def cell(j: int, column: int) -> str:
+            if veiled and column == 2:
+                return "?"
             return number(columns[column - 1][j]) if column else f"{design.symbol(j)} {design.titles[j]}"
 
         headings = [str(theta_name(scaled)), tr("Now") if has_begun else tr("Start"), tr("Exact")]

@@ -8,10 +8,12 @@ from core.model.selection import OneColumn
 from core.project.data import DataNotFound
 from core.support.language import tr
 from core.support.wording import one_line, sentences
+from core.validation import overfitting
 from gui.files.document import Document
 from gui.files.recovery import Recovery
 from gui.look import theme
 from gui.state.controller import Controller
+from gui.state.view_state import HIDDEN
 from gui.widgets.banner import Banner
 from gui.widgets.controls import icon_button
 
@@ -32,15 +34,26 @@ class VerdictBanner(Banner):
         lines = 2 if theme.now().scale > 1 else 3
         self.setMinimumHeight(lines * self.fontMetrics().lineSpacing() + 6)
         controller.playback.changed.connect(self._show)
+        controller.view[HIDDEN].changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
         playback = self._controller.playback
         verdict = playback.frame.run.verdict if playback.frame else None
         chosen = playback.frame.chosen if playback.frame else None
-        if chosen and chosen.track.number and chosen.run.verdict and playback.ended:
+        if chosen and chosen.track.number > 0 and chosen.run.verdict and playback.ended:
             own = chosen.run.verdict  # without its fixes, which would change the current run
             self.say(tr("{}: {}", chosen.track.name, own.text), _tone(own))
+        elif verdict and playback.ended and "alpha-ranges" in self._controller.view[HIDDEN].value:
+            self.say(str(verdict.headline), _tone(verdict))
+        elif (
+            verdict
+            and playback.ended
+            and chosen
+            and (caution := overfitting(chosen.run.plan.objective))
+            and verdict.status == "converged"
+        ):
+            self.say(str(sentences([verdict.headline, caution])), "caution")
         elif verdict and playback.ended:
             basins = playback.frame.basins if playback.frame else None
             said = (

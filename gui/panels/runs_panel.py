@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
 from core.support.language import tr
 from core.support.wording import number
 from gui.state.controller import Controller
-from gui.state.playback import CursorPosition
+from gui.state.playback import LEARNERS, CursorPosition
 from gui.widgets.containers import Section
 from gui.widgets.controls import Choice, tool_button
 from gui.widgets.text_table import Contents, TextTable
@@ -64,7 +64,7 @@ class RunsPanel(Section):
             (self._table, compares),
             (self._clear, compares),
             (self._show_all, forward is not None),
-            (self._unpin, bool(forward)),
+            (self._unpin, (forward or 0) > 0),
         ):
             widget.setVisible(shown)
         if forward is None:
@@ -76,7 +76,8 @@ class RunsPanel(Section):
 
         def cell(row: int, column: int) -> str:
             position = positions[row]
-            track, verdict = position.track, position.run.verdict
+            track = position.track
+            verdict = None if track.number == LEARNERS else position.run.verdict
             if column == 0:
                 return f"{track.mark} {track.name}".strip()
             if column == 1:

@@ -44,7 +44,7 @@ class SolverPanel(Section):
             self._method.addItem(tr(text), value)
         self._method.insertItem(self._method.findData("sgd") + 1, tr("Mini-batch descent"), _MINI_BATCH)
         self._main.add_row(tr(option.label), self._method, 2)
-        self._slider = AlphaSlider("alpha_slider", controller.work)
+        self._slider = AlphaSlider("alpha_slider", controller)
         to_model = tool_button(tr("Terms, ridge and validation…"), "link")
         to_model.clicked.connect(show_model.trigger)
         self._fold = Fold("solver_fold", tr("More"), stack(self._more, to_model), controller.view[_UNFOLDED])

@@ -37,7 +37,7 @@ class Transport(QFrame):
         self._position.setObjectName("position")
         widest = tr("Iteration {:,} / {:,}", 8_888_888, 8_888_888)
         self._position.setMinimumWidth(self.fontMetrics().horizontalAdvance(widest))
-        self._alpha, self._alpha_slider = label(), AlphaSlider("alpha_slider_in_bar", controller.work)
+        self._alpha, self._alpha_slider = label(), AlphaSlider("alpha_slider_in_bar", controller)
         self._alpha.setFixedWidth(self.fontMetrics().horizontalAdvance("α = 8.88e−88"))
         self._alpha.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._alpha_slider.setFixedWidth(round(260 * theme.now().scale))

@@ -9,6 +9,7 @@ from gui.plots.cost import CostPlot
 from gui.plots.fit import FitPlot
 from gui.plots.landscape import LandscapePlot
 from gui.plots.parameters import ParameterPlot
+from gui.plots.pinned_landscape import PinnedLandscapePlot
 from gui.plots.residuals import ResidualPlot
 from gui.plots.shrinkage import ShrinkagePlot
 from gui.plots.step_view import StepView
@@ -26,6 +27,7 @@ class Entry:
 VIEWS = (
     Entry(FitPlot, in_report=True),
     Entry(LandscapePlot, in_report=True),
+    Entry(PinnedLandscapePlot, in_report=False),
     Entry(BowlPlot, in_report=False),
     Entry(CostPlot, in_report=True),
     Entry(SweepPlot, in_report=False),

@@ -33,8 +33,6 @@ class PlotGrid(QFrame):
         self._releasing = QTimer(self, interval=2, singleShot=True)
         self._releasing.setObjectName("releasing")
         self._releasing.timeout.connect(self._let_one_draw)
-        if not self._views.keys() >= set(self._arrangement.value.places):  # as remembered by another release
-            self._arrangement.set(Arrangement())
         self._arrangement.changed.connect(self._arrange)
         controller.playback.changed.connect(self._present)
         self._arrange()
@@ -68,6 +66,8 @@ class PlotGrid(QFrame):
             self._switches[new].setFocus()
 
     def _arrange(self) -> None:
+        if not self._views.keys() >= set(self._arrangement.value.places):  # as named by another release
+            self._arrangement.set(Arrangement())
         shown = self._arrangement.value.shown
         for name, view in self._views.items():
             self._grid.removeWidget(view)

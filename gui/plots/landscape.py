@@ -42,10 +42,12 @@ _LABEL_BEARING = np.array([0.8, -0.6])  # away from most paths, which come up fr
 
 
 class LandscapePlot(RunPlot):
-    def __init__(self, controller: Controller, state: ViewState) -> None:
-        super().__init__("landscape_plot", tr("Landscape"), state)
+    def __init__(
+        self, controller: Controller, state: ViewState, name: str = "landscape", title: str = ""
+    ) -> None:
+        super().__init__(f"{name}_plot", title or tr("Landscape"), state)
         self._choice = state[PLANE]
-        self._menu = PlaneMenu("landscape", self._choice, self)
+        self._menu = PlaneMenu(name, self._choice, self)
         self._shading, self._shade = Picture(self.view, smooth=True), QColor(theme.now().bowl)
         self._contours = self.add_curve(theme.now().contour, 1)
         self._relief = ReliefSource(self, controller.worker, self._draw_bowl)
@@ -61,7 +63,7 @@ class LandscapePlot(RunPlot):
         self._axes_button = self._menu.button()
         self._following = state[FOLLOWING]
         closer = tr("Move in as θ nears the minimum, to see it settle or hover")
-        self._follow_button = toggle("landscape_follow", tr("Follow θ"), "choice", self._following, closer)
+        self._follow_button = toggle(f"{name}_follow", tr("Follow θ"), "choice", self._following, closer)
         self.add_control(self._follow_button)
         self.add_control(self._axes_button)
         self._following.changed.connect(self.start_over)

@@ -9,6 +9,7 @@ from core.descent.plan import Plan
 from core.plot_data.sweep import Sweep, sweep
 from core.support.arrays import Floats
 from core.support.language import tr
+from core.support.messages import phrase
 from core.support.wording import number, roughly
 from gui.look import theme
 from gui.plots.base.chart import padded
@@ -44,14 +45,20 @@ class SweepPlot(RunPlot):
         applies = (plan.solver.method, plan.solver.rule) == ("batch", "plain") and bool(
             plan.objective.quadratic
         )
-        self.view.childGroup.setVisible(applies)
-        if applies:
+        veiled = "alpha-ranges" in self.hidden.value
+        self.view.childGroup.setVisible(applies and not veiled)
+        if applies and not veiled:
             work = partial(sweep, plan.objective, plan.start)
             self._answer.ask(plan.objective, plan.start.tolist(), partial(in_one_step, work))
             self._draw_answer()
         else:
             self._answer.forget()
-            self.set_legend([], tr("The sweep is for plain batch descent on squared errors."))
+            why = (
+                phrase("This step hides it.")
+                if applies
+                else phrase("The sweep is for plain batch descent on squared errors.")
+            )
+            self.set_legend([], tr(why))
 
     def draw(self, frame: Frame) -> None:
         x = np.log10(frame.run.plan.alpha or 1)

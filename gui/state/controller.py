@@ -22,6 +22,8 @@ from gui.tasks.jobs import Jobs
 from gui.tasks.worker import Worker
 
 NOTATION = Key[Notation]("notation", "theta")
+PAGES = "data", "model", "descent", "statistics", "predict", "check"
+PAGE = Key("page", "descent")
 CostScale = Literal["linear", "log", "excess"]
 COST_SCALE = Key[CostScale]("cost_scale", "linear")
 

@@ -9,6 +9,7 @@ from core.descent.run import Run
 from core.errors import InputError
 from core.project import Project
 from core.project.file import open_project
+from core.project.lesson import Lesson
 from core.settings import Settings
 from core.source import Source
 from core.study import Study, load, revise
@@ -84,15 +85,15 @@ class Prepared:
     study: Study
     pins: tuple[Settings, ...] = ()  # of a project that was opened
     by_passes: bool | None = None  # of other work than was open
+    lesson: Lesson | None = None
     run: Run | None = None  # already under way
     rest: Iterator[None] | None = None
 
 
 def opened(opening: Opening, progress: Progress) -> Prepared:
     project = opening.project if isinstance(opening.project, Project) else opening.project(progress)
-    return Prepared(
-        with_first_costs(load(project, progress)), project.pins, project.by_passes if opening.is_new else None
-    )
+    by_passes = project.by_passes if opening.is_new else None
+    return Prepared(with_first_costs(load(project, progress)), project.pins, by_passes, project.lesson)
 
 
 def with_first_costs(study: Study) -> Study:

@@ -11,6 +11,7 @@ from core.errors import Fix, InputError
 from core.model.selection import Selection, select
 from core.project import Project
 from core.project.changes import leaving_out, using
+from core.project.lesson import Lesson
 from core.settings import GROUP_OF, Settings
 from core.source import Source
 from core.study import Study
@@ -43,6 +44,7 @@ class OpenWork(QObject):
     settings_changed = Signal()
     study_changed = Signal()
     refusal_changed = Signal()
+    lesson_changed = Signal()
     begun = Signal(object)  # the Opening of other work than was open
     # The moves between states. `requested` and `abandoned` give the WorkState that was left.
     requested = Signal(object)
@@ -52,7 +54,8 @@ class OpenWork(QObject):
 
     def __init__(self, settings: Settings, worker: Worker, pins: Pins, parent: QObject) -> None:
         super().__init__(parent)
-        self.is_lesson = False
+        self.lesson: Lesson | None = None
+        self._was_a_lesson = False
         self.state = WorkState.EMPTY
         self.settings = settings
         self.edits: tuple[Edit, ...] = ()
@@ -82,12 +85,12 @@ class OpenWork(QObject):
         if not (study := self.study):
             return None
         settings, edits = (study.settings, study.table.edits) if self.loading else (self.settings, self.edits)
-        return Project(study.table.source, settings, self._pins.settings, edits)
+        return Project(study.table.source, settings, self._pins.settings, edits, lesson=self.lesson)
 
     def open(self, source: Source, **changes: object) -> None:
         """Opens a table. Choices that belong to the previous one do not carry over, but the solver's do."""
         settings = self.settings if self.state is WorkState.EMPTY else self.settings.for_another_table()
-        if self.is_lesson:  # its α and its length were chosen to make a point
+        if self.lesson or self._was_a_lesson:  # its α and its length were chosen to make a point
             settings = Settings()
         self.begin(Opening(Project(source, settings.changed(**changes))))
 
@@ -107,7 +110,8 @@ class OpenWork(QObject):
 
         def read_again() -> None:
             self.begin_step()
-            self.begin(Opening(Project(source.afresh(), settings, self._pins.settings), is_new=False))
+            project = Project(source.afresh(), settings, self._pins.settings, lesson=self.lesson)
+            self.begin(Opening(project, is_new=False))
 
         if not (self.study and source.shares_origin_with(self.study.table.source)):
             self.begin(Opening(Project(source, settings)))
@@ -133,6 +137,12 @@ class OpenWork(QObject):
         self.edits = project.edits
         self.revise(project.settings)
         self._pins.restore(project.pins)
+        self.set_lesson(project.lesson)
+
+    def set_lesson(self, lesson: Lesson | None) -> None:
+        if lesson is not self.lesson:
+            self.lesson, self._was_a_lesson = lesson, True
+            self.lesson_changed.emit()
 
     def change(self, **changes: object) -> None:
         """Changes some settings, as one step to undo."""
@@ -264,6 +274,8 @@ class OpenWork(QObject):
         self.study, self._opening, self._task = study, None, None
         if opening:
             self.settings, self.edits, self._gesture = study.settings, study.table.edits, None
+            self.set_lesson(prepared.lesson)
+            self._was_a_lesson &= not opening.is_new
         dragged_on = (self.settings, self.edits) != (study.settings, study.table.edits)
         self.state = WorkState.DRAGGING if dragged_on else WorkState.READY
         self._pins.follow(study, prepared.pins if opening else None)

@@ -11,12 +11,14 @@ from core.descent.run import Run
 from core.model.problem import Problem
 from core.objective import Objective
 from core.support.arrays import Floats, Ints
+from core.support.language import tr
 from core.teaching.basins import PLATEAU, Basins, basins_of
 from gui.look import theme
 
 _SECONDS = 5.0
 _LONGEST_STEP_SECONDS = 0.4
 _QUICK_SHUFFLE = 20_000  # rows
+LEARNERS = -1  # the number of the run that the learner's own code gave
 _LINGER = 8  # iterations; time runs evenly in log(1 + iteration / _LINGER)
 
 
@@ -24,11 +26,13 @@ _LINGER = 8  # iterations; time runs evenly in log(1 + iteration / _LINGER)
 class Track:
     run: Run
     name: str = ""
-    number: int = 0  # of a pinned run, from 1
+    number: int = 0  # of a pinned run, from 1; or LEARNERS
     basin: int | None = None  # where it ends, among runs from many starts
 
     @property
     def colour(self) -> str:
+        if self.number == LEARNERS:
+            return theme.LEVELS[1]
         if self.basin is not None and self.number:
             return (
                 theme.now().disabled
@@ -40,7 +44,7 @@ class Track:
     @property
     def mark(self) -> str:
         """What labels it in a plot."""
-        return str(self.number or "")
+        return tr("yours") if self.number == LEARNERS else str(self.number or "")
 
     @property
     def problem(self) -> Problem:
@@ -167,6 +171,7 @@ class Playback(QObject):
         self._run: Run | None = None
         self._name = ""
         self._pinned: list[Track] = []
+        self._learners: Run | None = None
         self._basins: Basins | None = None
         self._position: float | None = None  # None until the run starts; infinite to stay at the end
         self._steps_owed = 0
@@ -201,6 +206,11 @@ class Playback(QObject):
         if not pinned or self._forward not in (0, *(track.number for track in pinned)):
             self._forward = None
         if redraw:
+            self._watch()
+
+    def show_learners(self, run: Run | None) -> None:
+        if run is not self._learners:
+            self._learners, self._forward = run, None
             self._watch()
 
     def bring_forward(self, number: int | None) -> None:
@@ -239,7 +249,15 @@ class Playback(QObject):
 
     @property
     def _tracks(self) -> list[Track]:
-        return [*self._pinned, Track(self._run, self._name)] if self._run else []
+        if not self._run:
+            return []
+        if self._learners and self._learners.plan.objective is self._run.plan.objective:
+            return [
+                *self._pinned,
+                Track(self._learners, "", LEARNERS),
+                Track(self._run, self._name or tr("right")),
+            ]
+        return [*self._pinned, Track(self._run, self._name)]
 
     @property
     def _complete(self) -> bool:

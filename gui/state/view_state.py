@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.errors import InputError
 from core.objective import Objective
+from core.project.lesson import Hidden
 from core.support.progress import Progress
 from gui.tasks.jobs import LatestTask
 from gui.tasks.worker import Worker
@@ -27,6 +28,9 @@ class Key(Generic[_Value]):
 @dataclass(frozen=True)
 class AnswerKey(Generic[_Value]):
     name: str
+
+
+HIDDEN = Key[frozenset[Hidden]]("hidden", frozenset())  # by a lesson's step
 
 
 class Observable(QObject, Generic[_Value]):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -217,3 +218,11 @@ def _quietly(widget: QWidget, change: Callable[[], None]) -> None:
     widget.blockSignals(True)
     change()
     widget.blockSignals(False)
+
+
+def typed_number(text: str) -> float | None:
+    """None unless it is one finite number. A decimal comma will do."""
+    with suppress(ValueError):
+        value = float(text.replace("−", "-").replace(",", "" if "." in text else "."))
+        return value if abs(value) < 1e300 else None
+    return None

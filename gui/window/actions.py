@@ -12,13 +12,14 @@ from core.support.language import tr
 from gui.dialogs.import_options import ImportDialog
 from gui.look import theme
 from gui.plots.arrangement import COUNTS
-from gui.state.view_state import Key
+from gui.state.controller import PAGE
+from gui.state.view_state import HIDDEN
 from gui.widgets.controls import without_mnemonic
 from gui.widgets.fields import commit_typing
+from gui.window.lesson_actions import LessonActions
 from gui.window.services import Services
-from resources import lessons, samples
+from resources import samples
 
-PAGE = Key("page", "descent")
 _SPEEDS = 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8
 
 
@@ -35,6 +36,7 @@ class Actions(QObject):
         self._add_for_exports(services)
         self._add_for_runs()
         self._add_for_views(services)
+        self.lessons = LessonActions(services, self._make, window, self)
         window.addActions(self.findChildren(QAction))  # so that the keys work while the menus are hidden
         controller = self._controller
         for signal in (
@@ -42,6 +44,7 @@ class Actions(QObject):
             controller.work.refusal_changed,
             controller.playback.changed,
             self._undo.changed,
+            controller.view[HIDDEN].changed,
         ):
             signal.connect(self._enable)
 
@@ -86,10 +89,6 @@ class Actions(QObject):
                 partial(files.open_sample, sample),
             )
             for sample in samples()
-        ]
-        self.lessons = [
-            make(f"lesson:{lesson.key}", tr(lesson.title), partial(files.open_lesson, lesson))
-            for lesson in lessons()
         ]
 
     def _add_for_exports(self, services: Services) -> None:
@@ -180,7 +179,7 @@ class Actions(QObject):
             "many_starts",
             tr("&Many starts"),
             None,
-            tip=tr("Release descent from a ring of starts. J is convex, so they all end at one minimum"),
+            tip=tr("Release descent from a ring of starts, to see where each one ends"),
         )
         self.unpin_all = make(
             "unpin_all", tr("&Clear"), controller.clear_pins, tip=tr("Remove every pinned run")
@@ -245,7 +244,8 @@ class Actions(QObject):
             ((self.run, self.play_or_pause, self.step, self.race, *pictures, *results), controller.can_run),
             ((self.step_back, self.reset, self.to_start, self.to_end), controller.runs.started),
             ((self.save, self.save_as), study and not controller.work.loading),
-            ((self.maximise, *self.pages.values(), *self.plot_counts), study),
+            ((self.maximise, *self.plot_counts), study),
+            (tuple(self.pages.values()), study and "pages" not in controller.view[HIDDEN].value),
             ((self.pin,), controller.can_run and controller.pins.has_room),
             ((self.ring,), controller.can_run and controller.work.settings.applies("start")),
             ((self.unpin_all,), frame and len(frame.positions) > 1),

@@ -18,8 +18,9 @@ from gui.files.opener import dropped_path
 from gui.look import preferences, theme
 from gui.look.style import style_sheet
 from gui.plots.arrangement import ARRANGEMENT, Arrangement
+from gui.state.controller import PAGE
 from gui.widgets.fields import commit_typing
-from gui.window.actions import PAGE, Actions
+from gui.window.actions import Actions
 from gui.window.menus import Menus
 from gui.window.services import Services
 from gui.window.toolbar import Toolbar
@@ -167,7 +168,8 @@ class MainWindow(QMainWindow):
     def _remember_layout(self) -> None:
         workspace = self._workspace
         arrangement = self.controller.view[ARRANGEMENT].value
-        preferences.remember("layout/plots", list(arrangement.places[: arrangement.count]))
+        if not self.controller.work.lesson:
+            preferences.remember("layout/plots", list(arrangement.places[: arrangement.count]))
         if theme.now().scale == 1:  # a presentation has a layout of its own
             preferences.remember("layout/window", self.saveGeometry())
             if workspace.shows_all_columns:

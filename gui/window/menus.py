@@ -47,6 +47,14 @@ class Menus(QMenuBar):
         keys.setObjectName("keys")
         keys.triggered.connect(lambda: KeysDialog(a.findChildren(QAction), self.window()).open())
         about.triggered.connect(self._about)
+        lessons = a.lessons
+        taking = (
+            self._menu(tr("The &course"), lessons.course),
+            lessons.next,
+            lessons.back,
+            lessons.again,
+            lessons.leave,
+        )
         for menu in (
             self._menu(tr("&File"), [*opening, None, a.save, a.save_as, export, None, a.quit]),
             self._menu(tr("&Edit"), [a.undo, a.redo, None, a.copy_plots, *a.copy_equations, a.paste]),
@@ -83,7 +91,8 @@ class Menus(QMenuBar):
                     a.reset_layout,
                 ],
             ),
-            self._menu(tr("&Help"), [self._menu(tr("&Lessons"), a.lessons), keys, about]),
+            self._menu(tr("&Lessons"), [*taking, None, *lessons.writing]),
+            self._menu(tr("&Help"), [keys, about]),
         ):
             self.addMenu(menu)
         services.files.recent_changed.connect(self._list_recent, Qt.ConnectionType.QueuedConnection)

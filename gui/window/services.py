@@ -9,6 +9,7 @@ from gui.files.opener import Opener
 from gui.files.recovery import Recovery
 from gui.look.appearance import Appearance
 from gui.state.controller import NOTATION, Controller
+from gui.state.lessons import Lessons
 from gui.state.undo import Undo
 
 
@@ -23,4 +24,5 @@ class Services:
         self.document = Document(self.controller, window)
         self.recovery = Recovery(self.controller, self.document, window)
         self.files = Opener(self.controller, self.document, window)
+        self.lessons = Lessons(self.controller, window)
         self.exports = Exports(self.controller, self.document, self.appearance, window)

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QTabBar, QToolBar
 from core.support.language import tr
 from gui.look import theme
 from gui.panels.progress import ProgressStrip
-from gui.state.controller import Controller
-from gui.window.actions import PAGE, Actions
+from gui.state.controller import PAGE, Controller
+from gui.state.view_state import HIDDEN
+from gui.window.actions import Actions
 
 
 class Toolbar(QToolBar):
@@ -26,12 +27,14 @@ class Toolbar(QToolBar):
             self._tabs.addTab(action.iconText())
         self._for_open_work = self.addSeparator(), self.addWidget(self._tabs)
         self.addWidget(ProgressStrip(controller))
-        self._show()
         self._tabs.currentChanged.connect(lambda index: self._page.set(self._names[index]))
+        self._hidden = controller.view[HIDDEN]
+        self._hidden.changed.connect(self._show)
         self._page.changed.connect(self._show)
         controller.work.study_changed.connect(self._show)
+        self._show()
 
     def _show(self) -> None:
         self._tabs.setCurrentIndex(self._names.index(self._page.value))
         for action in self._for_open_work:
-            action.setVisible(self._work.study is not None)
+            action.setVisible(self._work.study is not None and "pages" not in self._hidden.value)

@@ -22,16 +22,17 @@ from gui.panels.notes_panel import NotesPanel
 from gui.panels.runs_panel import RunsPanel
 from gui.panels.solver_panel import SolverPanel
 from gui.panels.transport import Transport
-from gui.plots.arrangement import ARRANGEMENT, COUNTS, Arrangement
-from gui.plots.base.plane_choice import PLANE, PlaneChoice
+from gui.plots.arrangement import ARRANGEMENT, COUNTS
+from gui.plots.base.plane_choice import PLANE
 from gui.plots.base.view import View
 from gui.plots.grid import PlotGrid
-from gui.plots.landscape import FOLLOWING
 from gui.plots.run_key import RunKey
-from gui.state.controller import COST_SCALE
+from gui.state.controller import PAGE
+from gui.state.view_state import HIDDEN
 from gui.widgets.containers import Squeezable, Tiles, scrolling, stack
 from gui.widgets.controls import icon_button
-from gui.window.actions import PAGE, Actions
+from gui.window.actions import Actions
+from gui.window.scene import show_scene
 from gui.window.services import Services
 
 _SIDE_EMS = 35
@@ -44,8 +45,11 @@ class Workspace(QWidget):
         self._page, self._arrangement = controller.view[PAGE], controller.view[ARRANGEMENT]
         self._put_away: list[QWidget] = []  # for a maximised view of another page than Descent
         self._plots, self._key = PlotGrid(controller, actions.plot_counts), RunKey(controller.playback)
-        self._lesson = LessonBanner(controller)
-        self._welcome = Welcome(actions.open, services.files.open_sample, actions.lessons)
+        lessons = actions.lessons
+        commands = [lessons.again, lessons.leave, *lessons.writing]
+        self._lesson = LessonBanner(services.lessons, lessons.back, lessons.next, commands)
+        self._hidden, self._verdict = controller.view[HIDDEN], VerdictBanner(controller)
+        self._welcome = Welcome(actions.open, services.files.open_sample, lessons.course)
         self._side = self._make_side()
         self.columns = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=1)
         self.columns.addWidget(self._side)
@@ -66,16 +70,14 @@ class Workspace(QWidget):
         )
 
         self._connect_views(actions)
-        self._lesson.close_button.clicked.connect(self._close_lesson)
-        services.files.lesson_begun.connect(self._begin_lesson)
-        controller.work.begun.connect(self._show_lesson)
-        controller.work.begun.connect(self._leave_close_up)
+        services.lessons.arrived.connect(self._show_step)
+        services.lessons.left.connect(self._show_step)
+        self._hidden.changed.connect(self._show_arrangement)
         controller.work.begun.connect(self.take_focus)
         controller.work.study_changed.connect(self._show_study)
         self._page.changed.connect(self._turn_page)
         self._arrangement.changed.connect(self._show_arrangement)
-        self._show_lesson()
-        self._pages.setCurrentWidget(self._page_widgets[self._page.value])
+        self._show_page()
         self._show_arrangement()
 
     @property
@@ -87,18 +89,21 @@ class Workspace(QWidget):
         (self._pages if self._services.controller.work.study else self._welcome.first_control).setFocus()
 
     def reset_layout(self) -> None:
-        self._arrange([], [])
+        show_scene(None, self._services.controller)
         self._reset_columns()
 
     def _make_side(self) -> QWidget:
         controller = self._services.controller
-        sections = (
-            DataPanel(controller),
-            SolverPanel(controller, self._actions.pages["model"]),
-            RunsPanel(controller, self._actions.unpin_all),
-            AnswerPanel(controller),
-            NotesPanel(controller, self._actions.pages["statistics"]),
-        )
+        panels = {
+            "data": DataPanel(controller),
+            "solver": SolverPanel(controller, self._actions.pages["model"]),
+            "runs": RunsPanel(controller, self._actions.unpin_all),
+            "answer": AnswerPanel(controller),
+            "notes": NotesPanel(controller, self._actions.pages["statistics"]),
+        }
+        # Each in a holder that a lesson can hide, as the panels show and hide themselves.
+        self._sections = {name: stack(panel) for name, panel in panels.items()}
+        sections = self._sections.values()
         side = scrolling(stack(*sections, QWidget(), spacing=0, stretch=len(sections)))
         side.setObjectName("side")
         side.setMinimumWidth(round(0.9 * _SIDE_EMS * self.fontMetrics().horizontalAdvance("M")))
@@ -111,17 +116,22 @@ class Workspace(QWidget):
             StatisticsPage(controller),
         )
         statistics.row_chosen.connect(self._reveal_row)
+        self._check = CheckPage(controller, services.files.ask)
+        beside_the_plots = Tiles(
+            self._check, stack(self._plots, self._key, spacing=0, stretch=0), across=True
+        )
+        beside_the_plots.share(2, 3)
         self._page_widgets: dict[str, QWidget] = {
             "data": self._data,
             "model": ModelPage(controller),
-            "descent": stack(self._plots, self._key, spacing=0, stretch=0),
+            "descent": beside_the_plots,
             "statistics": statistics,
             "predict": PredictPage(controller, services.files.ask, services.exports.predictions),
-            "check": CheckPage(controller, services.files.ask),
+            "check": beside_the_plots,
         }
         self._pages = QStackedWidget()
         self._pages.setObjectName("page_stack")
-        for page in self._page_widgets.values():
+        for page in dict.fromkeys(self._page_widgets.values()):
             self._pages.addWidget(page)
         pages = scrolling(
             Squeezable(self._pages)
@@ -132,7 +142,7 @@ class Workspace(QWidget):
             leave = icon_button("close", tr("Leave the presentation (Esc)"))
             leave.clicked.connect(a.present.trigger)
             self._transport.row.addWidget(leave)
-        return stack(self._lesson, pages, self._transport, VerdictBanner(controller), spacing=0, stretch=1)
+        return stack(self._lesson, pages, self._transport, self._verdict, spacing=0, stretch=1)
 
     def _reset_columns(self) -> None:
         side = _SIDE_EMS * self.fontMetrics().horizontalAdvance("M")
@@ -160,6 +170,10 @@ class Workspace(QWidget):
 
     def _turn_page(self) -> None:
         self._maximise("")
+        self._show_page()
+
+    def _show_page(self) -> None:
+        self._check.setVisible(self._page.value == "check")
         self._pages.setCurrentWidget(self._page_widgets[self._page.value])
 
     def _reveal_row(self, row: int) -> None:
@@ -174,8 +188,9 @@ class Workspace(QWidget):
             controller.compare_with([controller.work.settings.changed(start=start) for start in starts])
 
     def _views_on_display(self) -> list[View]:
-        page = self._page_widgets[self._page.value]
-        return (self._page.value != "descent" and page.findChildren(View)) or self._views_of_the_run()
+        if self._page.value in ("descent", "check"):
+            return self._plots.on_display()
+        return self._page_widgets[self._page.value].findChildren(View) or self._views_of_the_run()
 
     def _views_of_the_run(self) -> list[View]:
         self._page.set("descent")
@@ -200,13 +215,16 @@ class Workspace(QWidget):
         for widget in self._put_away:
             widget.show()
         view = self.findChild(View, arrangement.maximised) if arrangement.maximised else None
-        self._put_away = _beside(view) if view else []
+        self._put_away = [one for one in _beside(view) if one is not self._check] if view else []
         for widget in self._put_away:
             widget.hide()
-        without_side = bool(view) or self._services.appearance.presenting
+        hidden = self._hidden.value
+        for name, section in (self._sections | {"verdict": self._verdict}).items():
+            section.setVisible(name not in hidden)
+        without_side = bool(view) or self._services.appearance.presenting or self._sections.keys() <= hidden
         self._side.setVisible(not without_side)
-        self._key.want(without_side)
-        self._transport.want_alpha(without_side)
+        self._key.want(without_side or "runs" in hidden)
+        self._transport.want_alpha(without_side and "solver" not in hidden)
         self._actions.plot_counts[COUNTS.index(arrangement.count)].setChecked(True)
         for one in self.findChildren(View):
             one.show_maximised(bool(view))
@@ -217,31 +235,9 @@ class Workspace(QWidget):
         elif self._services.appearance.presenting:
             self._services.appearance.present(False)
 
-    def _arrange(self, names: list[str], options: list[str]) -> None:
-        """See resources/lessons.toml."""
-        view = self._services.controller.view
-        view[ARRANGEMENT].set(Arrangement.of(names))
-        view[COST_SCALE].set("excess" if "excess" in options else "log" if "log" in options else "linear")
-        view[PLANE].set(PlaneChoice(extremes="slowest" in options))
-        view[FOLLOWING].set("follow" in options)
-
-    def _show_lesson(self) -> None:
-        self._lesson.show_lesson(self._services.files.lesson)
-
-    def _leave_close_up(self) -> None:
-        if not self._services.files.lesson:
-            self._services.controller.view[FOLLOWING].set(False)
-
-    def _close_lesson(self) -> None:
-        self._services.files.lesson = None
-        self._show_lesson()
-
-    def _begin_lesson(self) -> None:
-        lesson = self._services.files.lesson
-        assert lesson
-        self._page.set("descent")
-        self._arrange(lesson.views, lesson.options)
-        self._services.controller.runs.run()
+    def _show_step(self) -> None:
+        lesson = self._services.lessons.lesson
+        show_scene(lesson.step if lesson else None, self._services.controller)
 
     def _show_study(self) -> None:
         self._screens.setCurrentIndex(int(self._services.controller.work.study is not None))

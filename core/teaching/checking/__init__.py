@@ -1,53 +1,109 @@
-"""Explains a learner's own numbers: by a right run if one gives them, and else by a usual mistake."""
+"""Explains a learner's own numbers: by a right run if one gives them, and else by the usual mistakes."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 
+import numpy as np
+
+from core.errors import InputError
 from core.study import Study
+from core.support.messages import Message
 from core.support.progress import to_the_end
+from core.support.wording import count
+from core.table import Kind
+from core.teaching.checking import diagnosis
 from core.teaching.checking.attempt import Attempt
-from core.teaching.checking.case import DOUBLE, SINGLE, Case, Match, at_the_minimum, ordinary_studies
-from core.teaching.checking.diagnosis import Diagnosis, mistaken, right, unexplained
+from core.teaching.checking.contrast import illustrated
+from core.teaching.checking.diagnosis import Diagnosis
+from core.teaching.checking.search import LONG_SINGLE, Match, Search
+
+# The digits that it takes to rule out chance, with one mistake or with two.
+_DIGITS_FOR = {1: 4.2, 2: 5.5}
+_DIGITS_OF_ONE_NUMBER = {1: 3.0, 2: 4.5}  # which fewer mistakes can touch
+_DIGITS_APART = 1.2  # from the right numbers
 
 
-def diagnose(study: Study, attempt: Attempt) -> Diagnosis:
-    return to_the_end(diagnosing(study, attempt))
+def diagnose(study: Study, readings: Sequence[Attempt]) -> Diagnosis:
+    return to_the_end(diagnosing(study, readings))
 
 
-def diagnosing(study: Study, attempt: Attempt) -> Generator[None, None, Diagnosis]:
-    """Finds what gives the learner's numbers, in short steps, as each trial takes as long as the run."""
-    assert study.plan
-    problem = study.plan.objective.problem
-    lacking = problem.parameter_count - attempt.values.shape[1]
-    could_be_theta = lacking in (0, 1)  # a program may have left out the intercept
-    # Among so many runs, some would fit an overflow or a single digit by chance.
-    searching = could_be_theta and attempt.is_telling
-    orders = [attempt]
-    if (
-        searching
-        and problem.design.intercept
-        and problem.parameter_count > 1
-        and not (lacking or attempt.labelled)
-    ):
-        orders.append(attempt.with_intercept_last())
+def diagnosing(study: Study, readings: Sequence[Attempt]) -> Generator[None, None, Diagnosis]:
+    """Of the first reading that something explains. It works in short steps, and raises InputError."""
+    results = []
+    for attempt in readings:
+        _check_prediction(study, attempt)
+        search = Search(study, attempt)
+        results.append((search, *(yield from _explained(search))))
+        if results[-1][1].matches:
+            break
+    return (yield from illustrated(*results[-1 if results[-1][1].matches else 0]))
 
-    cases: list[Case] = []
-    minimum: Match | None = None
-    for changes, other in ordinary_studies(study) if searching else [({}, study)]:
-        yield
-        own_minimum = at_the_minimum(other, changes, orders)
-        minimum = minimum or own_minimum
-        if changes and study.plan.open_ended and attempt.counts is None and not own_minimum:
-            continue  # the run could only end at that minimum, and might take long to
-        case = yield from Case.of(other, changes, orders)
-        # The minimum needs no other settings to explain it, so those must fit it closely.
-        found = case.match(case.right, DOUBLE if changes and minimum else SINGLE)
-        if found := found or (own_minimum if case.settled else None):
-            return right(found, case, is_minimum=bool(own_minimum or minimum))
-        cases.append(case)
+
+def _check_prediction(study: Study, attempt: Attempt) -> None:
+    assert study.problem
+    features = study.problem.design.features
+    if attempt.quantity != "prediction":
+        return
+    if any(feature.levels or feature.kind is not Kind.NUMBER for feature in features):
+        raise InputError(Message("A prediction can be checked only where every feature is a number. Give θ."))
+    if attempt.point is None or len(attempt.point) != len(features):
+        example = f"h({', '.join('1' * len(features))}) = 2.5"
+        raise InputError(
+            Message("Give the prediction with its {}, as in {}.", count(len(features), "feature"), example)
+        )
+
+
+def _explained(search: Search) -> Generator[None, None, tuple[Diagnosis, Match | None]]:
+    """The diagnosis, and the match that it rests on."""
+    attempt = search.attempt
+    if attempt.is_vector and len(search.plan.start) - attempt.values.shape[1] not in (0, 1):
+        return (yield from diagnosis.unexplained(search)), None
+    minimum = yield from search.minimum()
+    right = next(iter((yield from search.matches(search.right_programs(), first_only=True))), None)
+    if right and minimum and right.program != search.given and right.arithmetic > minimum.arithmetic:
+        right = None
+    if not _is_telling(attempt):
+        faulty = yield from search.matches(search.faulty_programs(1))
+        if (
+            right
+            and right.program == search.given
+            and attempt.digits().any()
+            and not (faulty and not minimum)
+        ):
+            return diagnosis.right(search, right, bool(minimum)), right
+        return diagnosis.weak(search, right or minimum, faulty), None
+    if right and right.arithmetic < LONG_SINGLE:
+        return diagnosis.right(search, right, bool(minimum)), right
     if minimum:
-        return right(minimum, None, is_minimum=True)
+        return diagnosis.exact(search, minimum), minimum
 
-    for case in cases if could_be_theta else ():
-        if matches := (yield from case.mistakes_that_fit()):
-            return mistaken(matches, case)
-    return unexplained(cases)
+    ours = yield from search.comparisons(search.given)
+    faulty = yield from search.matches(search.faulty_programs(1))
+    if right and not any(match.arithmetic < LONG_SINGLE for match in faulty):
+        return diagnosis.right(search, right, False), right
+    longer = yield from search.other_length()
+    if longer and attempt.digits().sum() - attempt.digits().max() < 2:  # the length uses up one number
+        longer = None
+    if longer and not faulty:
+        return diagnosis.other_length(search, longer), longer
+    faulty = faulty or (yield from search.matches(search.faulty_programs(2)))
+    if not faulty:
+        return (yield from diagnosis.unexplained(search)), None
+    if not _is_beyond_chance(faulty[0], ours):
+        return diagnosis.weak(search, longer, faulty), None
+    return diagnosis.mistaken(search, faulty, longer), faulty[0]
+
+
+def _is_telling(attempt: Attempt) -> bool:
+    """Whether a value has three digits, or very many have two."""
+    digits = attempt.digits()[np.isfinite(attempt.values).all(axis=1)]
+    return bool(digits.max(initial=0) > 2 or digits.sum() > 8)
+
+
+def _is_beyond_chance(match: Match, ours: Sequence[Match]) -> bool:
+    attempt, mistakes = match.attempt, len(match.program.mistakes)
+    needed = _DIGITS_OF_ONE_NUMBER if attempt.values.size == 1 else _DIGITS_FOR
+    alike = [
+        one.values for one in ours if one.attempt is attempt and one.values.shape == attempt.values.shape
+    ]
+    apart = min((attempt.digits(values).sum() for values in alike), default=np.inf)
+    return bool(attempt.digits().sum() >= needed[mistakes] and apart >= _DIGITS_APART * mistakes)

@@ -1,126 +1,148 @@
 """What a check found, in names for programs and in sentences for the learner."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import product
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from core.descent.run import Run
+from core.objective.scaling import Scaling
 from core.settings import OPTIONS
+from core.support.arrays import Floats
 from core.support.messages import Joined, Message, Text
-from core.support.wording import count, listing, quoted, sentences, theta_name, vector
-from core.teaching.checking.attempt import Attempt
-from core.teaching.checking.case import DOUBLE, Case, Changes, Match
-from core.teaching.checking.mistakes import EXPLANATIONS
+from core.support.wording import count, listing, number, quoted, sentences
+from core.teaching.checking.mistakes import MISTAKES
+from core.teaching.checking.search import Match, Search
+from core.teaching.checking.trial import CONVERGED
 
-_MUCH_NEARER = 3  # times
+_NEAR = 0.05  # of the minimum cost, which is about as near as SGDRegressor's defaults come
+_MOST_CAUSES = 3
 
 
 @dataclass(frozen=True)
 class Diagnosis:
-    matches: tuple[str, ...]  # correct, scaled-units and exact-answer, or else keys of EXPLANATIONS
+    matches: tuple[str, ...]  # keys of MISTAKES, or ways of being right; none where the evidence is weak
     messages: tuple[Text, ...]
-    settings: Changes = field(default_factory=dict)  # those of the matches that differ from the given ones
+    settings: Mapping[str, object] = field(default_factory=dict)  # those that differ from the given ones
     intercept_last: bool = False
     is_right: bool = False
+    is_certain: bool = True  # whether there is one explanation
+    next_step: Text = ""  # what to print, where that would settle it
+    learners_run: Run | None = None  # to be drawn beside ours
 
     @property
     def sentences(self) -> list[str]:
-        return list(map(str, self.messages))
+        return [str(text) for text in (*self.messages, self.next_step) if text]
+
+    @property
+    def code(self) -> list[tuple[str, str]]:
+        """The faulty line and the mended one, for each mistake."""
+        named = [MISTAKES[name] for name in self.matches if name in MISTAKES]
+        return [(one.faulty, one.mended) for one in named]
 
 
-def right(match: Match, case: Case | None, is_minimum: bool) -> Diagnosis:
-    """The diagnosis of numbers that are right.
-
-    `case` is the one whose right run gives the numbers. Without it they are only the minimum.
-    """
-    attempt, scaled = match.attempt, match.values.scaled
-    holds = {"correct": case, "scaled-units": case and scaled, "exact-answer": is_minimum}
-    if not case:
-        headline = Message("This is the exact minimum, which descent does not reach with these settings.")
-    elif match.changes:
-        headline = Message("They are right, for other settings than those given.")
-    else:
-        headline = Message("They are right for these settings.")
-    said: list[Text] = [sentences([headline, *_how_read(match.changes, attempt)])]
-    if not np.isfinite(attempt.values).all():
-        said.append(Message("With these settings even a right program overflows, so try a smaller α."))
-    elif scaled:
-        in_file_units = vector(match.objective.scaling.to_file(match.values.thetas[-1]))
-        said.append(
-            Message("Your θ is for the scaled features. In the file's units it is {}.", in_file_units)
-        )
-    if case and not is_minimum and _has_blown_up(case) and np.isfinite(attempt.values).all():
+def right(search: Search, match: Match, is_minimum: bool) -> Diagnosis:
+    plan, names = search.plan, ["correct"]
+    if match.iterations is CONVERGED and not _converges(search):
+        return exact(search, match)
+    names += ["scaled-units"] * match.is_scaled + ["exact-answer"] * is_minimum
+    said: list[Text] = [
+        Message("They are right, for other settings than those given.")
+        if _changes(search, match)
+        else Message("They are right for these settings.")
+    ]
+    if not search.is_at_a_point and _has_blown_up(search, match):
+        if match.program.preparation.scale == "none" != search.given.preparation.scale:
+            return _diagnosis(
+                search, match, [*names, "no-scaling"], [Message(MISTAKES["no-scaling"].explanation)]
+            )
         said.append(Message("With these settings even a right program raises the cost, so try a smaller α."))
-    if case and is_minimum:
+    if is_minimum:
         said.append(Message("This is the exact minimum, to the digits given."))
-    if case and is_minimum and case.plan.steps:
+    if is_minimum and plan.steps:
         said.append(
             Message("Every descent that converges ends here, so a run of a few steps is a stricter check.")
         )
-    if not (case or attempt.is_telling):
-        said.append(Message("So few digits fit many runs, so give more of them."))
-    if unchecked := int((~match.values.recorded).sum()):
-        said.append(Message("{} could not be checked, as the run is thinned there.", count(unchecked, "row")))
-    names = tuple(name for name, held in holds.items() if held)
-    return Diagnosis(
-        names, tuple(said), match.changes, attempt.intercept_last, is_right=bool(case) or attempt.is_telling
-    )
+    return _diagnosis(search, match, names, said, is_right=True)
 
 
-def mistaken(matches: Mapping[str, Match], case: Case) -> Diagnosis:
-    names = tuple(name for name in EXPLANATIONS if name in matches)
-    said: list[Text] = []
-    if len(names) > 1:
-        said.append(
-            Message(
-                "{} explanations give these numbers. More digits or fewer steps would tell which.", len(names)
-            )
-        )
-    for name in names:
-        units = Message("Your θ is the scaled one.") if matches[name].values.scaled else ""
-        explanation = sentences([Message(EXPLANATIONS[name]), units])
-        said.append(Joined(["• ", explanation]) if len(names) > 1 else explanation)
-    first = matches[names[0]]
-    if how_read := sentences(_how_read(case.changes, first.attempt)):
-        said.append(how_read)
-    if first.attempt.counts is None:
-        said += _against_the_right_run(case, first)
+def exact(search: Search, match: Match) -> Diagnosis:
+    headline = Message("This is the exact minimum, which descent does not reach with these settings.")
+    return _diagnosis(search, match, ["exact-answer"], [headline], is_right=True)
+
+
+def other_length(search: Search, match: Match) -> Diagnosis:
+    plan = search.plan
+    extra = (int(match.iterations[0]) - plan.steps) // plan.steps_per_epoch if search.has_length else 0
+    if name := {1: "one-step-more", -1: "one-step-fewer"}.get(extra):
+        return _diagnosis(search, match, [name], [Message(MISTAKES[name].explanation)])
+    headline = Message("They are right, for a run of {}.", _length(search, match))
+    return _diagnosis(search, match, ["correct", "other-length"], [headline], is_right=True)
+
+
+def mistaken(search: Search, matches: Sequence[Match], longer: Match | None) -> Diagnosis:
+    """A right run of a round length stands beside the mistakes. Most other lengths fit by chance."""
+    first, causes = matches[0], _causes(matches)
+    names = list(dict.fromkeys(name for cause in causes for name in cause))
+    texts: list[Text] = [
+        sentences([Message(MISTAKES[name].explanation) for name in cause]) for cause in causes
+    ]
+    if longer and len(str(int(longer.iterations[0]) // search.plan.steps_per_epoch).rstrip("0")) <= 2:
+        names.append("other-length")
+        texts.append(Message("They are right, for a run of {}.", _length(search, longer)))
+    if len(texts) > 1:
+        said = [Message("{} explanations give these numbers.", len(texts)), *map(_bullet, texts)]
+        return replace(_diagnosis(search, first, names, said), is_certain=False, next_step=_next(search))
+    is_undone = not first.is_scaled and search.attempt.quantity == "theta"
+    is_right = all(MISTAKES[name].is_convention or (name == "y-scaled" and is_undone) for name in names)
+    if len(names) > 1 and not is_right:
+        texts = [
+            Message("Two things differ."),
+            *(_bullet(Message(MISTAKES[name].explanation)) for name in names),
+        ]
+    return _diagnosis(search, first, names, texts, is_right=is_right)
+
+
+def weak(search: Search, right: Match | None, faulty: Sequence[Match]) -> Diagnosis:
+    attempt = search.attempt
+    if not attempt.is_finite:
+        said: list[Text] = [Message("An overflow has many causes, so it names none.")]
     else:
-        said.append(_where_it_parts([case], first)[-1])
-    return Diagnosis(names, tuple(said), case.changes, first.attempt.intercept_last)
+        said = [Message("These numbers have too few digits to name a cause.")]
+    if right and attempt.is_finite:
+        said.append(Message("They fit a right run, but that may be chance."))
+    elif right and right.program == search.given:
+        said.append(Message("With these settings even a right program overflows, so try a smaller α."))
+    elif right:
+        said.append(Message("Without scaling even a right program overflows at this α."))
+    causes = _causes(faulty)
+    if attempt.is_finite and 0 < len(causes) <= _MOST_CAUSES:
+        said.append(Message("They would also fit this:") if right else Message("They would fit this:"))
+        said += [
+            _bullet(sentences([Message(MISTAKES[name].explanation) for name in cause])) for cause in causes
+        ]
+    return Diagnosis((), tuple(said), is_certain=False, next_step=_next(search))
 
 
-def unexplained(cases: Sequence[Case]) -> Diagnosis:
-    """The diagnosis of numbers that nothing explains. The first case has the given settings."""
-    given = cases[0]
-    plan, attempt = given.plan, given.orders[0]
-    if not given.numberings:
-        ask = (
-            Message("These settings do not converge, so give the number of epochs that your program ran.")
-            if plan.batches
-            else Message(
-                "These settings do not converge, so give the number of iterations that your program ran."
-            )
-        )
-        return Diagnosis((), (ask,))
+def unexplained(search: Search) -> Generator[None, None, Diagnosis]:
+    plan, attempt = search.plan, search.attempt
+    if near := (yield from _near_the_minimum(search)):
+        return near
     said: list[Text] = [Message("None of the usual mistakes gives these numbers.")]
-    size, numbers = plan.objective.problem.parameter_count, attempt.values.shape[1]
-    if numbers != size:
+    if search.bench.has_skipped:
         said.append(
-            Message("There is 1 number, but θ has {:,}.", size)
+            Message("This run is too large to try them all. A run of a few steps gets a fuller check.")
+        )
+    if attempt.is_vector and (numbers := attempt.values.shape[1]) != len(plan.start):
+        said.append(
+            Message("There is 1 number, but θ has {:,}.", len(plan.start))
             if numbers == 1
-            else Message("There are {:,} numbers, but θ has {:,}.", numbers, size)
+            else Message("There are {:,} numbers, but θ has {:,}.", numbers, len(plan.start))
         )
-    elif not np.isfinite(attempt.values).all():
-        said.append(
-            Message(
-                "Many runs overflow, even right ones on unscaled features, so check a run of a few steps."
-            )
-        )
-    elif not attempt.is_telling:
-        said.append(Message("Other settings are tried only for numbers with more digits."))
-    if given.settled and plan.steps:
+    if not attempt.is_vector and attempt.counts is None and attempt.point is None:
+        example = f"J({', '.join('0' * len(plan.start))}) = 32.07"
+        said.append(Message("For a cost at some θ, give both, as in {}.", example))
+    if plan.open_ended and attempt.counts is None and not search.is_at_a_point:
         said.append(
             Message("These settings run until converged. If your program stops sooner, give its length.")
         )
@@ -128,101 +150,124 @@ def unexplained(cases: Sequence[Case]) -> Diagnosis:
         said.append(Message("Another shuffle gives other numbers, so compare with the rows in file order."))
     if not plan.schedule.constant:
         said.append(Message("α decays with these settings. If yours is constant, give α."))
-    said += _against_the_right_run(given, None) if attempt.counts is None else _where_it_parts(cases, None)
-    if attempt.counts is None and numbers == size:
-        said += _nearer_right_run(cases)
-    return Diagnosis((), tuple(said))
+    return Diagnosis((), tuple(said), is_certain=False, next_step=_next(search))
 
 
-def _nearer_right_run(cases: Sequence[Case]) -> Iterator[Text]:
-    """The right θ under other settings, if the numbers are much nearer to that than to the given ones'."""
-    theirs = cases[0].orders[0].values[0]
-    ends = [
-        (case, values.thetas[0])
-        for case in cases
-        for values in case.right.readings(np.array([case.plan.steps]))
-    ]
-    with np.errstate(all="ignore"):
-        gaps = [float(np.nan_to_num(np.abs(end - theirs).max(), nan=np.inf)) for _, end in ends]
-    case, nearest = ends[int(np.argmin(gaps))]
-    given_gap = min(gap for gap, (one, _) in zip(gaps, ends, strict=True) if one is cases[0])
-    if min(gaps) < given_gap / _MUCH_NEARER:
-        settings = listing([Message("{} set to {}", *pair) for pair in _named(case.changes)])
-        yield Message("With {}, the right θ is {}, which is nearer to yours.", settings, vector(nearest))
-
-
-def _named(changes: Changes) -> list[tuple[Text, Text]]:
-    """Each setting's label and value, as the user reads them."""
-    return [
-        (Message(OPTIONS[name].label), quoted(OPTIONS[name].shown(value))) for name, value in changes.items()
-    ]
-
-
-def _how_read(changes: Changes, attempt: Attempt) -> Iterator[Text]:
-    named = _named(changes)
-    if len(named) == 1:
-        yield Message("The numbers fit with {} set to {}.", *named[0])
-    elif named:
-        scale, start = named
-        yield Message("The numbers fit with {} set to {} and {} set to {}.", *scale, *start)
-    if attempt.intercept_last:
-        yield Message("Your intercept comes last, whereas here it is shown first.")
-
-
-def _has_blown_up(case: Case) -> bool:
-    return bool(case.right.run.history.costs[-1] > 2 * case.plan.reference_cost)
-
-
-def _against_the_right_run(case: Case, match: Match | None) -> Iterator[Text]:
-    last = {values.scaled: values.thetas[0] for values in case.right.readings(np.array([case.plan.steps]))}
-    if True in last:
-        yield Message(
-            "The right θ is {} in the file's units, or {} scaled.", vector(last[False]), vector(last[True])
-        )
-    else:
-        yield Message("The right θ is {} in the file's units.", vector(last[False]))
-    if not (match and match.trial and match.trial.run.plan.steps):
-        return
-    scaled = match.values.scaled
-    early = np.arange(1, min(case.plan.steps, match.trial.run.plan.steps, 1000) + 1)
-    ours, theirs = (
-        next(values.thetas for values in trial.readings(early) if values.scaled == scaled)
-        for trial in (case.right, match.trial)
+def scaled_as_ours(search: Search, match: Match) -> Floats:
+    """The learner's θ in the units of the plan, if it is read as that match reads it."""
+    values, objective = match.attempt.values, search.plan.objective
+    values = np.pad(values, ((0, 0), (len(search.plan.start) - values.shape[1], 0)))
+    own = (
+        search.bench.data(match.program.preparation).scaling
+        if match.is_scaled
+        else Scaling.none(values.shape[1])
     )
-    for iteration, one, other in zip(early, ours, theirs, strict=True):
-        if one.shape != other.shape or not np.allclose(one, other, 1e-9, 1e-12 * np.abs(one).max()):
-            yield Message(
-                "The first step that differs is iteration {:,}: {} should be {}, and the mistake gives {}.",
-                int(iteration),
-                theta_name(scaled),
-                vector(one),
-                vector(other),
-            )
-            return
+    with np.errstate(all="ignore"):
+        return own.convert(values, objective.scaling)
 
 
-def _where_it_parts(cases: Sequence[Case], match: Match | None) -> list[Text]:
-    """The learner means the settings, numbering and units that agree for longest, and then come nearest."""
-    candidates = []
-    for place, case in enumerate(cases):
-        orders = [match.attempt] if match else case.orders
-        numberings = [match.iterations] if match and match.iterations is not None else case.numberings
-        for attempt, iterations in product(orders, numberings):
-            for values in case.right.readings(iterations):
-                if match and values.scaled != match.values.scaled:
-                    continue
-                row = int(values.agrees(attempt, DOUBLE).argmin())
-                ours, theirs = values.thetas[row], attempt.values[row]
-                gap = np.nan_to_num(np.abs(ours[-len(theirs) :] - theirs).max(), nan=np.inf)
-                parting = Message(
-                    "The first step that differs is iteration {:,}: {} should be {}, and you have {}.",
-                    iterations[row],
-                    theta_name(values.scaled),
-                    vector(ours),
-                    vector(theirs),
-                )
-                said: list[Text] = [parting]
-                if how_read := list(_how_read(case.changes, attempt)):
-                    said.insert(0, sentences([Message("The first rows are right."), *how_read]))
-                candidates.append((-row, place, attempt.intercept_last, gap, said))
-    return min(candidates, key=lambda candidate: candidate[:-1])[-1]
+def _near_the_minimum(search: Search) -> Generator[None, None, Diagnosis | None]:
+    """A good fit by another solver, unless it is more like a slip in copying the end of the given run."""
+    objective, attempt = search.plan.objective, search.attempt
+    if (
+        attempt.quantity != "theta"
+        or attempt.values.shape != (1, len(search.plan.start))
+        or not objective.has_minimum
+    ):
+        return None
+    matches = []
+    for program in search.right_programs():
+        matches += yield from search.comparisons(program)
+    costs = [np.nan_to_num(objective.cost(scaled_as_ours(search, one)[0]), nan=np.inf) for one in matches]
+    match, excess = matches[int(np.argmin(costs))], min(costs) / (objective.minimum or np.nan) - 1
+    if not excess < _NEAR:
+        return None
+    theirs = scaled_as_ours(search, match)[0]
+    for one in matches if search.has_length else ():
+        end = search.bench.data(one.program.preparation).scaling.convert(one.thetas[0], objective.scaling)
+        if np.abs(objective.metric @ (theirs - end)).max() < objective.distance(theirs) / 3:
+            return None
+    said = [
+        Message("This is a good fit: its cost is {}% above the minimum.", number(100 * excess, 2)),
+        Message(
+            "A solver such as scikit-learn's SGDRegressor stops about this near. It is not the end of the "
+            "run "
+            "that is set here, though."
+        ),
+    ]
+    return replace(_diagnosis(search, match, ["near-minimum"], said, is_right=True), next_step=_next(search))
+
+
+def _diagnosis(
+    search: Search,
+    match: Match,
+    names: Sequence[str],
+    said: Sequence[Text],
+    is_right: bool = False,
+) -> Diagnosis:
+    changes = _changes(search, match)
+    if how_read := sentences(_how_read(changes, match)):
+        said = [sentences([said[0], how_read]), *said[1:]]
+    if "other-length" in names and is_right:
+        plan = search.plan
+        changes["epochs" if plan.batches else "iterations"] = int(match.iterations[0]) // plan.steps_per_epoch
+    return Diagnosis(tuple(names), tuple(said), changes, match.attempt.intercept_last, is_right)
+
+
+def _changes(search: Search, match: Match) -> dict[str, object]:
+    program, changes = match.program, dict[str, object]()
+    if program.preparation.scale != search.given.preparation.scale:
+        changes["scale"] = program.preparation.scale
+    if program.start is not None:
+        changes["start"] = tuple(map(float, program.start)) if any(program.start) else "zeros"
+    return changes
+
+
+def _how_read(changes: Mapping[str, object], match: Match) -> Iterator[Text]:
+    named = [
+        Message("{} set to {}", Message(OPTIONS[name].label), quoted(OPTIONS[name].shown(value)))
+        for name, value in changes.items()
+    ]
+    if named:
+        yield Message("The numbers fit with {}.", listing(named))
+    if match.attempt.intercept_last:
+        yield Message("Your intercept comes last, whereas here it is shown first.")
+    if match.is_scaled:
+        yield Message("Your θ is the scaled one.")
+
+
+def _causes(matches: Sequence[Match]) -> list[tuple[str, ...]]:
+    return list(dict.fromkeys(tuple(dict.fromkeys(match.program.mistakes)) for match in matches))
+
+
+def _bullet(text: Text) -> Text:
+    return Joined(["• ", text])
+
+
+def _next(search: Search) -> Text:
+    if search.is_at_a_point:
+        return Message(
+            "Next, print it with six digits at a θ with no zeros in it, and print X.shape and y.shape."
+        )
+    return Message("Next, print θ after one step with six digits, and enter it as: iteration 1: θ = …")
+
+
+def _length(search: Search, match: Match) -> Text:
+    plan = search.plan
+    return count(int(match.iterations[0]) // plan.steps_per_epoch, "epoch" if plan.batches else "iteration")
+
+
+def _converges(search: Search) -> bool:
+    plan = search.plan
+    if plan.objective.quadratic and plan.solver.method == "batch" and plan.solver.rule == "plain":
+        return (steps := plan.batch_steps_from(plan.start, plan.alpha)) is not None and steps <= plan.steps
+    return plan.solver.method in ("normal", "newton") or plan.batch_alpha < plan.batch_limit
+
+
+def _has_blown_up(search: Search, match: Match) -> bool:
+    objective = search.plan.objective
+    with np.errstate(all="ignore"):
+        end = search.bench.data(match.program.preparation).scaling.convert(
+            match.thetas[-1], objective.scaling
+        )
+    return not objective.cost(end) < 2 * search.plan.reference_cost

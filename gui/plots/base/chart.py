@@ -1,7 +1,7 @@
 """What all plots share: the card, the axes, the legend and the mouse."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,9 +15,9 @@ from core.support.messages import Text
 from core.support.wording import one_line
 from gui.look import theme
 from gui.plots.base.canvas import Canvas
-from gui.plots.base.items import Curve, Points
-from gui.plots.base.view import View
-from gui.state.view_state import Key, ViewState
+from gui.plots.base.items import VEILED, Curve, Points
+from gui.plots.base.view import Entry, View
+from gui.state.view_state import HIDDEN, Key, ViewState
 from gui.widgets.controls import label, tool_button
 
 Span = tuple[float, float]
@@ -41,6 +41,7 @@ class Chart(View):
     def __init__(self, name: str, title: str, state: ViewState) -> None:
         super().__init__(name, title)
         self._zoom = state[Key[_Zoom | None](f"{name}_zoom", None)]
+        self._legend_given: tuple[list[Entry], str, str] = [], "", ""
         self._subject: weakref.ref[object] = weakref.ref(self)
         self.surface = self.canvas = Canvas(self)
         self.x_axis, self.y_axis = self.canvas.x_axis, self.canvas.y_axis
@@ -65,6 +66,21 @@ class Chart(View):
         self.readout.hide()
         self.view.sigRangeChangedManually.connect(self._keep_zoom)
         self.go_home.clicked.connect(self.reset_view)
+        self.hidden = state[HIDDEN]
+        self.hidden.changed.connect(self._veil)
+        self._veil()
+
+    def set_legend(self, entries: Iterable[Entry], remark: str = "", hint: str = "") -> None:
+        self._legend_given = list(entries), remark, hint
+        shown = (
+            one for one in self._legend_given[0] if one[1] != theme.EXACT or "exact" not in self.hidden.value
+        )
+        super().set_legend(shown, remark, hint)
+
+    def _veil(self) -> None:
+        self.canvas.scene().setProperty(VEILED, "exact" in self.hidden.value)
+        self.set_legend(*self._legend_given)
+        self.canvas.viewport().update()
 
     @property
     def zoomed(self) -> bool:

@@ -22,6 +22,10 @@ from gui.widgets.painting import reporting
 _BOLD_SQUARES = 60
 
 
+VEILED = "veiled"  # a property of a scene, in which what is drawn in the exact answer's colour is hidden
+_EXACT = QColor(theme.EXACT).rgb()
+
+
 class Item(pg.GraphicsObject):
     """A plot item that paints itself in pixels.
 
@@ -30,6 +34,7 @@ class Item(pg.GraphicsObject):
 
     def __init__(self, view: pg.ViewBox) -> None:
         super().__init__()
+        self._colour = QColor()
         self._view = view
         self._points, self._bounds = np.zeros((0, 2)), QRectF(view.viewRect())
         view.addItem(self, ignoreBounds=True)
@@ -50,7 +55,7 @@ class Item(pg.GraphicsObject):
 
     @reporting
     def paint(self, painter: QPainter, *_: object) -> None:
-        if not len(self._points):
+        if not len(self._points) or (self._colour.rgb() == _EXACT and self.scene().property(VEILED)):
             return
         to_pixels = painter.transform()
         view = to_pixels.mapRect(self.boundingRect())
@@ -70,7 +75,8 @@ class Item(pg.GraphicsObject):
 class Curve(Item):
     def __init__(self, view: pg.ViewBox, colour: str, width: float, style: Qt.PenStyle) -> None:
         super().__init__(view)
-        self._pen = QPen(QColor(colour), width, style)
+        self._colour = QColor(colour)
+        self._pen = QPen(self._colour, width, style)
         self._lines = PrimitiveArray(QLineF, 4)
         self.joins: Mask | None = None  # whether each point is joined to the next, unless all are
 
@@ -149,7 +155,7 @@ class Picture(Item):
         """Shows a grid of opacities over the window. The first row is the lowest."""
         argb = np.ascontiguousarray((255 * opacity[::-1]).astype(np.uint32) << 24 | colour.rgb() & 0xFFFFFF)
         self._image = QImage(argb.data, argb.shape[1], argb.shape[0], QImage.Format.Format_ARGB32).copy()
-        self._scaled = None
+        self._scaled, self._colour = None, colour
         self.setData(*window)
 
     def paint_pixels(self, painter: QPainter, pixels: Floats, low: Floats, high: Floats) -> None:

@@ -19,6 +19,7 @@ class RunPlot(Chart):
         self._drawn: Frame | None = None
         self.view.sigRangeChangedManually.connect(self.redraw)
         self.go_home.clicked.connect(self.redraw)
+        self.hidden.changed.connect(self.start_over)
 
     def prepare(self, plan: Plan, new_objective: bool) -> None:
         """Draws what does not depend on the cursor."""

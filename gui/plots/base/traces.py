@@ -104,7 +104,7 @@ class TracePlot(RunPlot):
         """`across` lies just inside the view, which spares clipping."""
         for line, level in zip(self._exact_lines.take([theme.EXACT] * len(levels)), levels, strict=True):
             line.setData(across, np.full(2, level))
-        names = self.exact_names(frame)
+        names = [] if "exact" in self.hidden.value else self.exact_names(frame)
         ends = np.column_stack([np.full(len(names), across[1]), levels[: len(names)]])
         self._names.show_texts(ends, names, theme.now().text)
 

@@ -31,8 +31,8 @@ from gui.widgets.controls import toggle
 
 _MOST_MARKED = 200
 _GRIP_PIXELS = 7
-_SQUARES = Key("fit_squares", False)
-_EDITING, _ERRORS, _BAND = Key("fit_edit", False), Key("fit_errors", False), Key("fit_band", False)
+SQUARES = Key("fit_squares", False)
+EDITING, ERRORS, BAND = Key("fit_edit", False), Key("fit_errors", False), Key("fit_band", False)
 
 
 class FitPlot(RunPlot):
@@ -53,13 +53,13 @@ class FitPlot(RunPlot):
 
         editing = tr("Click to add a point, drag to move it, right-click to remove it")
         squaring = tr("Draw each error squared, which is what J adds up")
-        self._edits = toggle("fit_edit", tr("Edit"), "choice", state[_EDITING], editing)
+        self._edits = toggle("fit_edit", tr("Edit"), "choice", state[EDITING], editing)
         self._show_bars = toggle(
-            "fit_errors", tr("Errors"), "choice", state[_ERRORS], tr("Draw each row's residual")
+            "fit_errors", tr("Errors"), "choice", state[ERRORS], tr("Draw each row's residual")
         )
-        self._show_squares = toggle("fit_squares", tr("Squares"), "choice", state[_SQUARES], squaring)
+        self._show_squares = toggle("fit_squares", tr("Squares"), "choice", state[SQUARES], squaring)
         self._show_band = toggle(
-            "fit_band", tr("95% band"), "choice", state[_BAND], tr("The exact fit's confidence band")
+            "fit_band", tr("95% band"), "choice", state[BAND], tr("The exact fit's confidence band")
         )
         for button in (self._edits, self._show_bars, self._show_squares, self._show_band):
             self.add_control(button)

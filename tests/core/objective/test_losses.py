@@ -28,7 +28,7 @@ from core.study import load
 from core.support import parallel
 from core.support.progress import Progress
 from core.teaching.checking import diagnose
-from core.teaching.checking.attempt import typed_attempt
+from core.teaching.checking.pasted import typed_attempts
 from core.teaching.explanation import Symbols, explain
 from core.teaching.shrinkage import shrinkage
 from tests.support import (
@@ -372,7 +372,7 @@ def test_the_checker_names_mistakes_under_other_losses(loss):
                     else np.clip(design @ theta - y, -delta, delta)
                 )
                 theta = theta - 0.2 * factor * part * (errors @ design) / 120
-        assert diagnose(study, typed_attempt(str(theta.tolist()))).matches[0] == name
+        assert diagnose(study, typed_attempts(str(theta.tolist()), 4)).matches[0] == name
 
 
 def test_a_rules_memories_can_be_set():

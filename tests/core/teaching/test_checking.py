@@ -7,7 +7,7 @@ from core.errors import InputError
 from core.reading import read_table
 from core.support.wording import vector
 from core.teaching.checking import diagnose
-from core.teaching.checking.attempt import history_attempt, typed_attempt
+from core.teaching.checking.pasted import history_attempts, typed_attempts
 from tests.support import as_csv, fitted, least_squares, random_problem, reference, source, textbook_design
 
 MISTAKES = [
@@ -51,8 +51,12 @@ def typed(theta, digits=7):
     return ", ".join(f"{value:.{digits}g}" for value in theta)
 
 
+def check(study, text):
+    return diagnose(study, typed_attempts(text, len(study.plan.start)))
+
+
 def matches(study, text):
-    return list(diagnose(study, typed_attempt(text)).matches)
+    return list(check(study, (text)).matches)
 
 
 @pytest.mark.parametrize("batch_size", [None, 6])
@@ -78,7 +82,7 @@ def test_the_other_deviation_is_right_and_named_in_both_directions(seed):
         ("standard-n", "correct", "standard"),
     ):
         study, _ = fitted(as_csv(x, y), scale=scale, alpha=0.05, iterations=30)
-        diagnosis = diagnose(study, typed_attempt(typed(learners_loop(x, y, loop, 0.05, 30)[0][-1])))
+        diagnosis = check(study, (typed(learners_loop(x, y, loop, 0.05, 30)[0][-1])))
         assert (diagnosis.matches, diagnosis.settings) == (("correct", "scaled-units"), {"scale": other})
 
 
@@ -87,7 +91,7 @@ def test_random_numbers_match_nothing(seed):
     study, run = fitted(as_csv(*random_problem(seed)), alpha=0.05, iterations=30)
     rng = np.random.default_rng(seed)
     for theta in (rng.normal(size=4), run.theta() * (1 + 0.01 * rng.normal(size=4))):
-        diagnosis = diagnose(study, typed_attempt(typed(theta, 5)))
+        diagnosis = check(study, (typed(theta, 5)))
         assert (diagnosis.matches, diagnosis.sentences[0][:7]) == ((), "None of")
 
 
@@ -103,8 +107,8 @@ def test_the_course_exercise_allows_for_the_digits_typed():
     ):
         assert matches(study, text) == ["correct"]
     assert matches(study, "-3.6305, 1.1664") == []
-    assert matches(study, "-4, 1")[:1] == ["correct"]
-    assert matches(study, "nan, nan") == ["missing-1-over-m", "wrong-sign"]
+    assert matches(study, "-3.63, 1.17") == ["correct"]
+    assert matches(study, "nan, nan") == []
     assert matches(study, "-3.89578088, 1.19303364") == ["exact-answer"]
     data = np.loadtxt(path, delimiter=",")
     for bug, steps, name in (("sequential-update", 1500, None), ("correct", 1499, "one-step-fewer")):
@@ -123,15 +127,15 @@ def test_a_huge_but_finite_theta_is_still_traced():
 @pytest.mark.parametrize("method", ["batch", "normal"])
 def test_once_converged_no_mistake_is_named(method):
     x, y = random_problem(1)
-    diagnosis = diagnose(fitted(as_csv(x, y), method=method)[0], typed_attempt(typed(least_squares(x, y), 5)))
+    diagnosis = check(fitted(as_csv(x, y), method=method)[0], (typed(least_squares(x, y), 5)))
     assert diagnosis.is_right and diagnosis.matches == ("correct", "exact-answer")
     assert ("few steps" in diagnosis.sentences[-1]) == (method == "batch")
 
 
-def test_the_first_step_of_a_mistake_is_shown():
+def test_the_right_theta_is_shown_beside_a_mistake():
     study, _ = fitted("x,y\n1,2\n2,4\n", scale="none", alpha=0.1, iterations=1)
-    assert diagnose(study, typed_attempt("0.600, 1.000")).sentences[-1] == (
-        "The first step that differs is iteration 1: θ should be (0.3, 0.5), and the mistake gives (0.6, 1)."
+    assert check(study, ("0.600, 1.000")).sentences[-2] == (
+        "With Scaling set to “None”, θ should be (0.3, 0.5), and you have (0.6, 1)."
     )
 
 
@@ -145,11 +149,11 @@ def test_a_history_is_followed_step_by_step(bug, layout):
     rows = [typed(theta) for theta in thetas[int(layout == "from one") :]]
     if layout == "counted with cost":
         rows = ["step,a,b,c,d,loss", *(f"{step},{row},1.5" for step, row in enumerate(rows))]
-    diagnosis = diagnose(study, history_attempt(read_table(source("\n".join(rows))), 4))
+    diagnosis = diagnose(study, history_attempts(read_table(source("\n".join(rows))), 4))
     assert diagnosis.matches == (() if bug == "late" else (bug,))
     if bug != "correct":
         step, right = 13 if bug == "late" else 1, learners_loop(x, y, "correct", 0.05, 20)[1]
-        assert f"iteration {step}: θ should be {vector(right[step])}" in diagnosis.sentences[-1]
+        assert f"iteration {step}: θ should be {vector(right[step])}" in str(diagnosis.messages[-1])
 
 
 @pytest.mark.parametrize("form", [".4e", ".2f", ".5g"])
@@ -162,12 +166,12 @@ def test_a_history_of_epochs_is_read_to_its_own_digits(form):
         for epoch, theta in enumerate(thetas)
     ]
     table = read_table(source("\n".join(["epoch,w1,w2,w3,b", *rows])))
-    assert diagnose(study, history_attempt(table, 4)).matches == ("correct",)
+    assert diagnose(study, history_attempts(table, 4)).matches == ("correct",)
 
 
 def test_a_theta_that_never_moved_matches_nothing():
     study, _ = fitted(as_csv(*random_problem(3)), alpha=0.001)
-    assert diagnose(study, history_attempt(read_table(source("0.0,0.0,0.0,0.0\n" * 6)), 4)).matches == ()
+    assert diagnose(study, history_attempts(read_table(source("0.0,0.0,0.0,0.0\n" * 6)), 4)).matches == ()
 
 
 def test_a_right_program_in_single_precision_is_right():
@@ -181,22 +185,19 @@ def test_a_right_program_in_single_precision_is_right():
 
 def test_settings_that_never_converge_need_a_length():
     study, _ = fitted(as_csv(*random_problem(3)), alpha=5.0)
-    assert "number of iterations" in diagnose(study, typed_attempt("1 2 3 4")).sentences[0]
+    assert "give its length" in check(study, "1.234 2.345 3.456 4.567").sentences[1]
 
 
 def test_what_cannot_be_checked_is_said():
     study, _ = fitted(as_csv(*random_problem(0)))
-    assert "2 numbers, but θ has 4" in diagnose(study, typed_attempt("1 2")).sentences[1]
+    assert "2 numbers, but θ has 4" in check(study, ("1 2")).sentences[1]
     with pytest.raises(InputError, match="no numbers"):
-        typed_attempt("import os")
+        typed_attempts("import os", 4)
 
 
 def test_a_typo_is_shown_the_right_theta_of_the_settings_that_it_is_near():
     x, y = random_problem(0)
     right = learners_loop(x, y, "correct", 0.01, 20, scaled=False)[1][-1]
     study, _ = fitted(as_csv(x, y), alpha=0.01, iterations=20)
-    diagnosis = diagnose(study, typed_attempt(typed(right + np.array([0, 0.003, 0, 0]))))
-    assert (
-        diagnosis.sentences[-1]
-        == f"With Scaling set to “None”, the right θ is {vector(right)}, which is nearer to yours."
-    )
+    diagnosis = check(study, (typed(right + np.array([0, 0.003, 0, 0]))))
+    assert diagnosis.sentences[-2].startswith(f"With Scaling set to “None”, θ should be {vector(right)}")

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from core.cli import main
-from core.descent.run import Run
 from core.reading import read_table
 from core.teaching.checking import diagnose
-from core.teaching.checking.attempt import history_attempt, typed_attempt
+from core.teaching.checking.pasted import history_attempts, typed_attempts
 from tests.core.teaching.test_checking import MISTAKES, learners_loop, typed
 from tests.support import as_csv, fitted, least_squares, random_problem, reference, source, textbook_design
 
@@ -29,7 +28,10 @@ def checked(text, data=None, **settings):
     study, _ = fitted(data or as_csv(X, Y), **{"alpha": 0.01, "iterations": 25} | settings)
     is_history = "\n" in text
     return diagnose(
-        study, history_attempt(read_table(source(text)), 4) if is_history else typed_attempt(text)
+        study,
+        history_attempts(read_table(source(text)), 4)
+        if is_history
+        else typed_attempts(text, len(study.plan.start)),
     )
 
 
@@ -57,7 +59,11 @@ def test_a_right_program_is_right_and_its_settings_are_named(own, given, start, 
 def test_a_mistake_is_named_with_its_settings(bug, history):
     thetas = learners_loop(X, Y, bug, 0.001, 25, scaled=False)[0]
     diagnosis = checked(written(thetas, history), alpha=0.001)
-    assert (diagnosis.matches, diagnosis.settings, diagnosis.is_right) == ((bug,), {"scale": "none"}, False)
+    assert (diagnosis.matches, diagnosis.settings, diagnosis.is_right) == (
+        (bug,),
+        {"scale": "none"},
+        bug == "doubled-gradient",
+    )
     assert any("Scaling set to “None”" in sentence for sentence in diagnosis.sentences)
 
 
@@ -66,7 +72,7 @@ def test_a_history_that_goes_wrong_late_is_followed_under_its_own_settings():
     thetas[13:] += 0.01
     diagnosis = checked(written(thetas, history=True))
     assert diagnosis.matches == ()
-    assert "“None”" in diagnosis.sentences[-2] and "iteration 13:" in diagnosis.sentences[-1]
+    assert "“None”" in diagnosis.sentences[-2] and "iteration 13:" in diagnosis.sentences[-2]
 
 
 def test_a_labelled_intercept_is_not_moved():
@@ -93,12 +99,13 @@ def test_updating_w_before_finding_the_gradient_of_b_is_named(size):
     assert diagnosis.intercept_last
 
 
-def test_an_overflow_or_one_digit_is_not_made_right_by_other_settings():
-    one_digit, data = typed(descent("none")[-1], 1), as_csv(1e4 * X, Y)
-    assert checked(one_digit, scale="none").is_right
-    assert not checked(one_digit).is_right
-    assert "correct" in checked("nan nan nan nan", data, iterations=500, scale="none").matches
-    assert checked("nan nan nan nan", data, iterations=500).matches == ()
+@pytest.mark.parametrize("scale", ["none", "standard"])
+@pytest.mark.parametrize(
+    "text", ["nan nan nan nan", "0 0 0 0", "0.0 0.0 -0.0 0.0", typed(descent("none")[-1], 1)]
+)
+def test_weak_evidence_names_nothing_and_asks_for_one_step(text, scale):
+    diagnosis = checked(text, scale=scale)
+    assert diagnosis.matches == () and "after one step" in diagnosis.sentences[-1]
 
 
 @pytest.mark.parametrize("last", [False, True])
@@ -115,15 +122,7 @@ def test_any_point_of_a_valley_is_the_minimum():
     x = np.column_stack([X[:, :2], 3 * X[:, 0] - X[:, 1] + 2])
     theta = least_squares(x, Y)
     assert checked(typed(theta, 6), as_csv(x, Y)).matches == ("exact-answer",)
-    assert checked(typed(theta + 0.01, 6), as_csv(x, Y)).matches == ()
-
-
-def test_right_numbers_for_the_given_settings_take_one_run(monkeypatch):
-    study, _ = fitted(as_csv(X, Y), alpha=0.01, iterations=25)
-    runs = []
-    monkeypatch.setattr("core.teaching.checking.trial.Run", lambda plan: runs.append(plan) or Run(plan))
-    assert diagnose(study, typed_attempt(typed(descent("standard")[-1]))).is_right
-    assert len(runs) == 1
+    assert checked(typed(theta + 0.01, 6), as_csv(x, Y)).matches == ("near-minimum",)
 
 
 @pytest.mark.parametrize(
