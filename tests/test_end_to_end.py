@@ -1,5 +1,6 @@
 """The installed commands, in processes of their own."""
 
+import json
 import os
 import runpy
 import shutil
@@ -11,7 +12,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from resources import lessons, samples
+from resources import course, lesson_path, samples
 from tests.support import ROOT
 
 # Starts the real application, presses Run when it can, and ends it at the given stage or once it runs.
@@ -79,7 +80,10 @@ def test_the_wheel_holds_all_that_the_window_needs(tmp_path):
 def test_the_samples_are_what_their_seed_gives():
     script = runpy.run_path(str(ROOT / "scripts" / "make_samples.py"))
     made = {name: script["as_csv"](columns).encode() for name, columns in script["tables"]().items()}
-    assert made == {item.file: item.data[1] for item in [*samples(), *lessons()]}
+    in_lessons = [json.loads(lesson_path(key).read_bytes())["data"] for key in course()]
+    shipped = {item.data for item in samples()} | {(data["name"], data["csv"].encode()) for data in in_lessons}
+    rows = {name.split()[0]: content.splitlines()[1:] for name, content in shipped}
+    assert {name: content.splitlines()[1:] for name, content in made.items()} == rows
 
 
 def test_descent_works_where_nothing_can_be_cached(tmp_path):

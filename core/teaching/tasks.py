@@ -23,13 +23,15 @@ def judge_task(step: Step, study: Study, run: Run, has_ended: bool) -> Answer | 
     if question.kind == "start-cost":
         achieved = float(run.history.costs[0])
         shortfall: Text = Message("Not yet: the cost is {}.", number(achieved, 4))
-    elif not (run.verdict and (has_ended or not run.plan.steps)):
+    elif run.plan.steps and not (run.verdict and has_ended):
         return ""
     elif question.kind == "holdout-cost":
         if not objective.has_holdout:
             return Message("No rows are held out.")
         achieved = float(objective.holdout_costs(run.history.thetas[-1]))
         shortfall = Message("Not yet: the hold-out cost is {}.", number(achieved, 3))
+    elif not run.verdict:
+        return ""
     elif run.verdict.status != "converged":
         return Message("Not yet. {}", run.verdict.headline)
     else:

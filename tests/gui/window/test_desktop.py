@@ -27,7 +27,6 @@ from gui.look.appearance import first_offered
 from gui.panels.progress import ProgressStrip
 from gui.plots.base.chart import Chart
 from gui.plots.base.view import View
-from resources import lessons
 
 THREE = "x,y\n1,2\n2,4\n4,5\n"
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
@@ -138,7 +137,7 @@ def test_no_button_is_cut_short_on_a_small_laptop(app, language, presenting):
     app.restyle(f"language:{language}", *["present"] * presenting)
     app.window.showNormal()
     app.window.resize(1366, 740)
-    app[f"lesson:{lessons()[2].key}"].trigger()
+    app["lesson:stochastic"].trigger()
     app.verdict()
     for view in app.window.findChildren(View):
         app.show_view(view)

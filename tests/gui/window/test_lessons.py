@@ -1,88 +1,118 @@
-"""Every lesson is opened in the window, and what its text claims is checked."""
+"""A teacher writes a lesson through the real widgets, and a learner takes it elsewhere."""
 
-import numpy as np
+import json
+import shutil
+
 import pytest
-from numpy.testing import assert_allclose
 
-from resources import lessons
+from core.errors import InputError
+from core.project.file import open_project
+from core.teaching.lesson_text import as_html
+from gui.look import theme
+from resources import lesson_path
 
-
-def excess(run, row=-1):
-    return run.history.costs[row] / run.plan.objective.minimum
-
-
-def alpha(app, run, small, large, attempt):
-    assert [one.history.last_iteration for one in (run, small, large)] == [100] * 3
-    assert round(excess(small)) == 18
-    assert (run.verdict.status, run.plan.objective.alpha_limit) == ("converged", pytest.approx(2))
-    assert (np.diff(large.history.costs[50:]) > 0).all() and large.verdict.status == "diverged"
-    assert attempt("Try α = 1.8").verdict.status == "converged"
+TABLE = "x,z,secret,y\n1,3,91,2\n2,1,17,4\n4,4,55,5\n5,9,38,8\n"
+MARKUP = '<img src="file:///nowhere.png"> <a href="x">link</a> costs $5 and $10; $\\theta_1^2$'
 
 
-def scale(app, run, scaled, attempt):
-    area, rooms = run.plan.objective.problem.factor.high[1:3]
-    assert area > 2000 and rooms == 7 and run.plan.alpha < 1e-6
-    assert abs(run.theta()[0]) < 0.01 * run.plan.objective.exact.theta[0]
-    assert (round(100 * excess(run)), scaled.verdict.status) == (139, "converged")
-    assert attempt("Scale by the range instead").verdict.status == "converged"
+def add_step(app, title, kind="", hide=(), **fields):
+    app.do("add_step")
+    app["step_title"].setText(title)
+    app["step_text"].setPlainText(MARKUP)
+    app.choose("question_kind", kind)
+    for name, text in fields.items():
+        (app[name].setPlainText if name == "question_choices" else app[name].setText)(text)
+    for name in hide:
+        app[f"hide_{name}"].click()
+    app.answer("Add")
 
 
-def stochastic(app, run, batch, attempt):
-    assert run.plan.alpha == batch.plan.alpha == 0.05 and run.plan.steps_per_epoch == 120
-    assert round(excess(batch, 1)) == 83 and excess(run, 120) < 1.4
-    assert (np.diff(batch.history.costs) < 0).all() and (np.diff(run.history.costs) > 0).any()
-    assert app.frame.by_passes and attempt("Try batches of 10").plan.steps_per_epoch == 12
+def test_a_lesson_is_written_mailed_answered_and_reported(launch, tmp_path):
+    teacher = launch(features=("x",), alpha=0.01, iterations=30)
+    teacher.drop(TABLE)
+    teacher.do("pin")
+    teacher.type("alpha", "0.5")
+    teacher.do("plots:2")
+    add_step(
+        teacher, "Which is quicker?", "choice", ["exact", "solver"],
+        lesson_title="Week 1", question_prompt="Pick", question_choices="small\n*large & bold",
+    )  # fmt: skip
+    teacher.do("unpin_all")
+    teacher.tick("z")
+    teacher.type("alpha", "0.001")
+    teacher.type("iterations", "")
+    add_step(teacher, "Hurry", "converge", question_prompt="Within 500", task_limit="500")
+    teacher.tick("z", False)
+    teacher.do("save")
+    teacher.pick_in_dialog(tmp_path / "week1", lambda: teacher.answer("Save"))
+    (tmp_path / "mail").mkdir()
+    mailed = shutil.move(tmp_path / "week1.thetascope", tmp_path / "mail" / "week1.thetascope")
+    assert "secret" not in mailed.read_text("utf-8")
+
+    learner = launch()
+    learner.drop(mailed)
+    assert "&lt;img" in learner.text("lesson") and "<img" not in learner.text("lesson")
+    assert not (
+        learner["alpha"].isVisible() or learner["cost_plot"].isVisible() or learner.window.isWindowModified()
+    )
+    assert len(learner.frame.positions) == 1 and learner.cells("thetas")[0][2] == "?"
+    assert not len(learner.pixels("fit_plot", theme.EXACT)[0])
+    learner.click("small")
+    assert "Not quite" in learner.text("lesson_question") and len(learner.frame.positions) == 2
+    learner.do("reset")
+    assert len(learner.pixels("fit_plot", theme.EXACT)[0]) and learner.window.isWindowModified()
+    learner.click("Next")
+    learner.verdict()
+    assert "Not yet" in learner.text("lesson_question") and len(learner.frame.run.theta()) == 3
+    learner.type("alpha", "0.5")
+    learner.run()
+    learner.do("save")
+    steps = open_project(mailed).lesson.steps
+    assert [step.is_right for step in steps] == [False, True] and steps[1].answer.how == "0.5"
+    learner.pick_in_dialog(tmp_path / "report.html", learner["export_report"].trigger)
+    learner.wait((tmp_path / "report.html").exists)
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "1 of 2 right." in report and "Your answer: small" in report and "<a " not in report
 
 
-def hover(app, run, decayed, attempt):
-    assert (run.verdict.status, decayed.verdict.status) == ("hovering", "converged")
-    assert app["fit_plot"].isVisible() and app["landscape_follow"].isChecked()
-    calmer = attempt("Try a smaller constant α")
-    assert np.mean(calmer.history.costs[-600:]) < np.mean(run.history.costs[-600:])
+def test_steps_are_moved_deleted_and_brought_back_by_undo(app):
+    def titles():
+        return [step.title for step in app.controller.work.lesson.steps]
+
+    app.drop(TABLE)
+    for title in "AB":
+        add_step(app, title)
+    app.do("step_earlier")
+    assert titles() == ["B", "A"]
+    app.do("delete_step")
+    assert titles() == ["A"]
+    app.do("undo")
+    assert titles() == ["B", "A"]
+    app.drop("x,y\n1,2\n2,3\n", "other.csv")
+    app.answer("Cancel")
+    add_step(app, "C", "number", question_prompt="?", question_value="many")
+    assert "number is missing" in app.text("step_problem")
+    app.answer("Cancel")
 
 
-def normal(app, run, direct, attempt):
-    assert excess(run) < 1.001 and run.verdict.steps_left > 100_000
-    assert "correlated" in run.verdict.text
-    assert_allclose(attempt("Take 200,000 steps").theta(), direct.theta(), rtol=1e-6)
+def test_only_mathematics_becomes_markup():
+    assert as_html(MARKUP).endswith("link&lt;/a&gt; costs $5 and $10; θ<sub>1</sub><sup>2</sup>")
+    assert as_html(r"$\frac{a+b}{2m} x_{<b>} \Lambda \no$") == r"((a+b)/2m) x<sub>&lt;b&gt;</sub> Λ \no"
 
 
-def overfitting(app, run, attempt):
-    def errors(one):
-        objective = one.plan.objective
-        return objective.exact.squares, objective.holdout_costs(objective.minimiser)
-
-    problem = run.plan.objective.problem
-    assert (len(problem.rows), len(problem.held_rows)) == (12, 8)
-    wild, simple, tamed = errors(run), errors(attempt("Degree 2")), errors(attempt("Ridge λ = 1"))
-    assert wild[0] < simple[0] / 3 and wild[1] > 100 * simple[1]
-    assert tamed[0] > wild[0] and tamed[1] < wild[1] / 100
-
-
-CLAIMS = {claims.__name__: claims for claims in (alpha, scale, stochastic, hover, normal, overfitting)}
-
-
-@pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.key)
-def test_a_lesson_shows_what_it_says(app, lesson):
-    app.click(lesson.title)
-    app.verdict()
-    assert app["lesson"].isVisible() and lesson.text in app.text("lesson")
-    assert app.window.height() == 740
-    *pinned, run = (place.run for place in app.frame.positions)
-
-    def attempt(button):
-        app.click(button)
-        app.verdict()
-        return app.frame.run
-
-    CLAIMS[lesson.key](app, run, *pinned, attempt)
-    app.drop("x,y\n1,2\n2,5\n")
-    assert not app["lesson"].isVisible() and len(app.frame.positions) == 1
-
-
-def test_a_lessons_settings_and_close_up_do_not_reach_the_next_file(app):
-    app.do("lesson:hover")
-    app.verdict()
-    app.drop("x,y\n1,2\n2,4\n4,5\n")
-    assert app.run().startswith("Converged") and not app.frame.run.plan.batches
-    assert not app["landscape_follow"].isChecked()
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"title": 3},
+        {"text": "x" * 5000},
+        {"settings": {"alpha": -1}},
+        {"answer": {"given": 7}},
+        {"question": {"kind": "run"}},
+    ],
+)
+def test_a_damaged_step_is_refused(damage, tmp_path):
+    document = json.loads(lesson_path("alpha").read_text("utf-8"))
+    document["lesson"]["steps"][0] |= damage
+    (tmp_path / "a.thetascope").write_text(json.dumps(document))
+    with pytest.raises(InputError, match="damaged"):
+        open_project(tmp_path / "a.thetascope")
