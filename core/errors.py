@@ -1,6 +1,7 @@
 """Refusals that a user can act on."""
 
 import errno
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -51,6 +52,10 @@ def system_reason(error: OSError) -> Text:
         errno.ENOSPC: Message("No space left on device"),
         errno.EISDIR: Message("Is a directory"),
     }
+    if sys.platform == "win32":  # where an open file is locked
+        usual[errno.EACCES] = Message(
+            "Permission denied. If it is open in Excel or another program, close it there"
+        )
     return usual.get(error.errno or 0) or error.strerror or str(error)
 
 

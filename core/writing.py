@@ -35,7 +35,8 @@ class Form(Enum):
     )
     RESIDUALS = _csv(rb"line,.*?,predicted,residual,predicted_exact,residual_exact,held_out\r\n")
     PREDICTIONS = _csv(
-        rb"line,.*?,predicted_exact,low,high,extrapolated(?:,predicted)?(?:,mean_low,mean_high)?\r\n"
+        rb"line,.*?,predicted_exact,low,high,extrapolated(?:,predicted)?(?:,mean_low,mean_high)?"
+        rb"(?:,predicted_class)?\r\n"
     )
     SCRIPT = rb'"""Repeats a Thetascope run'
     REPORT = rb"<!DOCTYPE html>.{,200}content=\"default-src 'none'; img-src data:"

@@ -81,7 +81,9 @@ def test_the_samples_are_what_their_seed_gives():
     script = runpy.run_path(str(ROOT / "scripts" / "make_samples.py"))
     made = {name: script["as_csv"](columns).encode() for name, columns in script["tables"]().items()}
     in_lessons = [json.loads(lesson_path(key).read_bytes())["data"] for key in course()]
-    shipped = {item.data for item in samples()} | {(data["name"], data["csv"].encode()) for data in in_lessons}
+    shipped = {item.data for item in samples()} | {
+        (data["name"], data["csv"].encode()) for data in in_lessons
+    }
     rows = {name.split()[0]: content.splitlines()[1:] for name, content in shipped}
     assert {name: content.splitlines()[1:] for name, content in made.items()} == rows
 

@@ -49,8 +49,6 @@ _OUTPUTS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # not every console has a θ
     arguments, changes = parse(_parser(), argv)
     use_notation(arguments.notation)
     try:

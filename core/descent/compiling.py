@@ -17,7 +17,7 @@ from numba.core.caching import IndexDataCacheFile
 from numba.extending import intrinsic
 
 from core import losses, rules
-from core.descent import schedule
+from core.descent import history, schedule
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Full fastmath would assume that nothing is ever NaN, which is just what divergence brings.
@@ -82,7 +82,7 @@ def one_of(functions: Sequence[Callable[..., Any]]) -> Callable[..., Any]:
 @cache
 def _formulas_checksum() -> int:
     """numba watches only a kernel's own file, and would go on running an old rule under a new one's index."""
-    modules = losses, rules, schedule, sys.modules[__name__]
+    modules = losses, rules, history, schedule, sys.modules[__name__]
     files = [*(Path(inspect.getfile(one)) for one in modules), Path(__file__).with_name("kernels.py")]
     order = repr([*losses.LOSSES, *rules.RULES]).encode()  # a program may have added to the tables
     return zlib.crc32(order + b"".join(file.read_bytes() for file in files))

@@ -5,7 +5,7 @@ from bisect import bisect_right
 
 import numpy as np
 
-from core.support.arrays import Floats, frozen
+from core.support.arrays import Floats, Ints, frozen
 
 BUDGET_BYTES = 32 * 2**20
 
@@ -13,6 +13,11 @@ BUDGET_BYTES = 32 * 2**20
 def affordable(parameters: int) -> int:
     """The most iterations that are all kept."""
     return max(BUDGET_BYTES // (8 * (parameters + 2)), 8)
+
+
+def next_due(step: int, dense: int, growth: float) -> int:
+    """Gaps are odd, so that a path that zigzags is seen on both of its sides. The kernels compile this."""
+    return step + 1 if step < dense else step + ((int(step * growth) + 1) | 1)
 
 
 class History:
@@ -32,6 +37,18 @@ class History:
     def append(self, iteration: int, cost: float, scaled_theta: Floats) -> None:
         self.buffer[self.count] = (iteration, cost, *scaled_theta)
         self.count += 1
+
+    def extend(self, iterations: Ints, costs: Floats, scaled_thetas: Floats) -> None:
+        rows = self.buffer[self.count : self.count + len(costs)]
+        rows[:, 0], rows[:, 1], rows[:, 2:] = iterations, costs, scaled_thetas
+        self.count += len(costs)
+
+    def due_up_to(self, last: int) -> Ints:
+        """The iterations after the first that are kept of a run that ends there."""
+        steps = list(range(min(self.dense, last) + 1))
+        while steps[-1] < last:
+            steps.append(min(next_due(steps[-1], self.dense, self.growth), last))
+        return np.array(steps[1:], np.int64)
 
     @property
     def iterations(self) -> Floats:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.descent.compiling import helper, kernel, one_of, prefetch
+from core.descent.history import next_due
 from core.descent.schedule import alpha_factor
 from core.losses import LOSSES, Loss
 from core.rules import RULES, Rule, proximal
@@ -97,7 +98,7 @@ _proximal = helper(proximal)
 _update = one_of([_stepping(rule) for rule in RULES.values()])
 _loss = one_of([loss.value for loss in LOSSES.values()])
 loss_derivative = one_of([loss.derivative for loss in LOSSES.values()])
-_alpha_factor = helper(alpha_factor)
+_alpha_factor, _next_due = helper(alpha_factor), helper(next_due)
 
 
 @kernel
@@ -424,9 +425,3 @@ def _is_near(metric: Floats, minimiser: Floats, theta: Floats, tolerance: float)
         if not abs(error) <= tolerance:
             return False
     return True
-
-
-@helper
-def _next_due(step: int, dense: int, growth: float) -> int:
-    """Gaps are odd, so that a path that zigzags is seen on both of its sides."""
-    return step + 1 if step < dense else step + ((int(step * growth) + 1) | 1)

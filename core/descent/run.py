@@ -23,8 +23,8 @@ class Run(Descent):
     def recorded(cls, plan: Plan, iterations: Ints, costs: Floats, scaled_thetas: Floats) -> "Run":
         """Steps that some other program took on the plan's objective."""
         run, history = cls(replace(plan, steps=0)), History(len(plan.start), len(costs), len(costs))
-        history.buffer[: len(costs)] = np.column_stack([iterations, costs, scaled_thetas])
-        history.count, history.dense = len(costs), int((iterations == np.arange(len(costs))).sum()) - 1
+        history.extend(iterations, costs, scaled_thetas)
+        history.dense = int((iterations == np.arange(len(costs))).sum()) - 1
         run.history, run.verdict = history, Verdict("stopped", "", "")
         return run
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.descent.history import History, affordable
 from core.descent.plan import Plan
+from core.descent.spectral import is_spectral, record
 from core.objective.newton import newton_steps
 from core.objective.resting import Rest, rest_at
 from core.support.arrays import Floats, Ints, Order
@@ -55,11 +56,19 @@ class Descent:
         """Takes the steps, a chunk for each item."""
         plan = self.plan
         if plan.steps and not (plan.open_ended and plan.arrived(plan.start)):
-            yield from self._newton() if plan.solver.method == "newton" else self._by_gradient()
+            by_gradient = self._spectral if is_spectral(plan) else self._by_gradient
+            yield from self._newton() if plan.solver.method == "newton" else by_gradient()
 
     def finish_steps(self) -> None:
         for _ in self.descend():
             pass
+
+    def _spectral(self) -> Iterator[None]:
+        for blown_up in record(self.plan, self.history):
+            self.blown_up = blown_up
+            if self._stopping:
+                return
+            yield
 
     def _newton(self) -> Iterator[None]:
         plan, objective, history = self.plan, self.plan.objective, self.history

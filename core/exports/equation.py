@@ -1,5 +1,6 @@
 """The whole fitted equation, with digits enough to compute from."""
 
+import re
 from collections.abc import Callable
 
 from core.descent.run import Run
@@ -9,17 +10,10 @@ from core.support.notation import notated
 from core.support.wording import one_line
 
 _WHOLE_NAME = 10_000
-_LATEX = str.maketrans(
-    {mark: rf"\{mark}" for mark in "&%$#_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
+# MathJax shows a backslash within \text as it is, so these go between pieces of text, where LaTeX takes them too.
+_LATEX = {mark: rf"\{mark}" for mark in "&%$#_{}"} | {
+    "\\": r"{\backslash}", "~": r"{\sim}", "^": r"\hat{}", "<": "{<}", ">": "{>}", "|": "{|}",
+}  # fmt: skip
 
 
 def as_plain_text(run: Run) -> str:
@@ -27,14 +21,16 @@ def as_plain_text(run: Run) -> str:
 
 
 def as_latex(run: Run) -> str:
-    """The equation for mathematics mode, with amsmath."""
+    """The equation for MathJax, or for LaTeX's mathematics mode with amsmath."""
 
     def size(digits: str) -> str:
         mantissa, _, exponent = digits.partition("e")
         return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
 
     def typeset(name: Text) -> str:
-        return rf"\text{{{_whole(name).translate(_LATEX)}}}"
+        pieces = re.split(f"([{re.escape(''.join(_LATEX))}])", _whole(name))
+        text = "".join(_LATEX.get(piece) or rf"\text{{{piece}}}" for piece in pieces if piece)
+        return f"{{{text}}}" if len(pieces) > 1 else text
 
     return _equation(run, size, lambda term: rf" \cdot {term.latex(typeset)}", typeset, r"\sigma(#)")
 

@@ -21,7 +21,7 @@ from core.project.lesson import Lesson
 from core.settings import GROUP_OF, OPTIONS, Settings
 from core.study import Study
 from core.support.language import tr
-from core.support.wording import number
+from core.support.wording import number, vector
 from core.teaching.comparison import study_names
 from core.teaching.lesson_text import answer_text, as_html, outcome_text, worded
 
@@ -134,6 +134,10 @@ def _setting_rows(settings: Settings, run: Run) -> list[list[str]]:
             text = tr("{} (automatic)", number(run.plan.alpha))
         elif name in ("delta", "ridge", "lasso") and value in (None, "auto"):
             text = tr("{} (automatic)", number(getattr(run.plan.objective, name)))
+        elif name == "start" and value is None and run.plan.start.any():
+            text = tr("{} (automatic)", vector(run.plan.start))
+        elif name == "cost" and not run.plan.objective.loss.is_quadratic:
+            text = tr("Mean") if value == "mean" else tr("Sum")
         elif isinstance(value, bool):
             text = tr("yes") if value else tr("no")
         else:

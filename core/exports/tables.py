@@ -17,6 +17,7 @@ import polars as pl
 from core.descent.run import Run
 from core.errors import InputError
 from core.formula import Name
+from core.model.classes import Classes
 from core.model.design import Rows
 from core.prediction import Prediction
 from core.reading import read_table
@@ -158,7 +159,9 @@ def residual_sheet(study: Study, run: Run) -> Sheet:
     return Sheet(Form.RESIDUALS, headings, len(problem.rows) + len(problem.held_rows), blocks)
 
 
-def prediction_sheet(table: Table, prediction: Prediction, own: Floats) -> Sheet:
+def prediction_sheet(
+    table: Table, prediction: Prediction, own: Floats, classes: Classes | None = None
+) -> Sheet:
     """Another table's rows, with what the exact θ predicts for each, and then what the run's `own` θ does."""
     names = [column.name for column in table.columns]
     value = prediction.value
@@ -166,6 +169,7 @@ def prediction_sheet(table: Table, prediction: Prediction, own: Floats) -> Sheet
         np.flatnonzero(np.isnan(value)), None
     )
     results: list[Any] = [value, prediction.low, prediction.high, extrapolated, own, *prediction.ends[2:]]
+    results += [classes.likelier(own)] if classes else []
     blocks = (
         [
             table.lines[span],
@@ -186,6 +190,7 @@ def prediction_sheet(table: Table, prediction: Prediction, own: Floats) -> Sheet
             "predicted",
             "mean_low",
             "mean_high",
+            *(["predicted_class"] if classes else []),
         ],
         table.rows,
         blocks,

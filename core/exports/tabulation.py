@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from core.descent.run import Run
 from core.inference.covariance import CONFIDENCE
 from core.inference.statistics import Statistics
@@ -62,7 +64,7 @@ def coefficient_headings(objective: Objective) -> list[str]:
             "z",
             "p",
             tr("Odds ratio"),
-            tr("Its error"),
+            tr("Ratio's error"),
             *ends,
         ]
     return [tr("Term"), tr("Exact θ"), tr("Std. error"), "t", "p", *ends, "VIF"]
@@ -97,7 +99,9 @@ def coefficient_row(objective: Objective, statistics: Statistics, j: int) -> lis
     last = [number(statistics.low[j], 4), number(statistics.high[j], 4), number(statistics.inflation[j], 3)]
     if odds := statistics.classification:
         figures = odds.odds_ratio, odds.odds_ratio_std_err, odds.odds_ratio_low, odds.odds_ratio_high
-        last = [number(figure[j], 4) for figure in figures]
+        # A ratio for one dollar is 1.00006, whose first digits say nothing.
+        digits = 4 + int(np.clip(np.nan_to_num(-np.log10(abs(odds.odds_ratio[j] - 1) + 1e-12)), 0, 10))
+        last = [number(figure[j], 4 if figure is odds.odds_ratio_std_err else digits) for figure in figures]
     return [
         str(objective.problem.design.titles[j]),
         number(objective.exact.theta[j]),
@@ -167,11 +171,17 @@ def validation_rows(validation: Validation) -> list[tuple[str, str]]:
 def joint_test_rows(statistics: Statistics) -> list[list[str]]:
     """A table, headings first, of the test that was asked for and of each category, if any."""
     tests = [*filter(None, [statistics.test]), *statistics.category_tests]
+    is_wald = math.isinf(statistics.covariance.freedom)
     rows = [
-        [str(test.name), f"{test.restrictions:,}", number(test.f, 4), _probability(test.p_value)]
+        [
+            str(test.name),
+            f"{test.restrictions:,}",
+            number(test.f * (test.restrictions if is_wald else 1), 4),
+            _probability(test.p_value),
+        ]
         for test in tests
     ]
-    return [[tr("Are all these 0?"), tr("Terms"), "F", "p"], *rows] if rows else []
+    return [[tr("Are all these 0?"), tr("Terms"), "χ²" if is_wald else "F", "p"], *rows] if rows else []
 
 
 def model_rows(studies: Sequence[Study]) -> list[list[str]]:
@@ -251,7 +261,7 @@ def prediction_row(prediction: Prediction, row: int, own: float) -> list[str]:
 
 
 def place_names() -> list[str]:
-    return [tr("inside"), tr("extrapolated"), tr("no usable input")]
+    return [tr("inside"), tr("extrapolated"), tr("no prediction")]
 
 
 def _probability(p: float) -> str:

@@ -13,6 +13,7 @@ from core.inference.influence import Influence, measure_influence
 from core.inference.statistics import Statistics
 from core.model.problem import Problem
 from core.objective import Objective
+from core.objective.rough_fit import rough_fit
 from core.settings import Settings
 from core.support.messages import Message
 from core.support.progress import Progress
@@ -20,6 +21,7 @@ from core.support.wording import listing, number, quoted
 
 _UNEVEN_P, _UNEVENNESS = 0.005, 0.2
 _OUTLYING_P = 0.01
+_OUTLYING_SCALE, _MOST_ROUGHLY_FITTED = 4, 12  # times the robust deviation; parameters
 _INFLATED = 10
 _UNLIKELY_CHI_SQUARED = 0.01
 _MOST_CROSSED = 8  # features whose products are offered
@@ -38,9 +40,9 @@ def examine(
     influence = measure_influence(objective, progress)
     if not statistics.residual_sd > 0:
         return Examination(influence, ())
+    shape = [*_deciding_row(objective, statistics, influence), *_curved_pattern(objective, settings)]
     findings = (
-        *_deciding_row(objective, statistics, influence),
-        *_curved_pattern(objective, settings),
+        *(shape or _outliers(objective, statistics)),
         *_uneven_spread(objective.problem, statistics, influence),
         *_small_error_bars(statistics),
         *_collinear_terms(objective.problem),
@@ -84,6 +86,22 @@ def _deciding_row(objective: Objective, statistics: Statistics, influence: Influ
         huber = Fix(Message("Use Huber's loss"), {"loss": "huber"})
         can_resist = is_outlying and influence.leverage[0] < 0.5 and statistics.covariance.is_classical
         yield Remark(message, (*leaving_out(row), *([huber] if can_resist else [])))
+
+
+def _outliers(objective: Objective, statistics: Statistics) -> Iterator[Remark]:
+    """Several together hide each other from Cook's distance."""
+    problem = objective.problem
+    is_plain = problem.rows.weights is None and statistics.covariance.is_classical
+    if not (
+        is_plain and problem.parameter_count <= _MOST_ROUGHLY_FITTED and statistics.degrees_of_freedom >= 20
+    ):
+        return
+    rough = rough_fit(problem, objective.exact)
+    if 1e-3 * rough.y_scale < rough.scale < statistics.residual_sd / _OUTLYING_SCALE:
+        message = Message(
+            "Some rows lie far from the line that the others follow, and pull the fit away from it."
+        )
+        yield Remark(message, (Fix(Message("Use Huber's loss"), {"loss": "huber"}),))
 
 
 def _curved_pattern(objective: Objective, settings: Settings) -> Iterator[Remark]:

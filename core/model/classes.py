@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.errors import Fix, InputError
+from core.errors import Fix, InputError, Remark
 from core.formula import Level, Name
 from core.model.features import category_key, make_feature
 from core.model.selection import Selection
@@ -28,6 +28,14 @@ class Classes:
 
     negative: str
     positive: str
+
+    def likelier(self, probabilities: Floats) -> "pl.Series":
+        """The more probable class for each, or null."""
+        import polars as pl  # slow to import
+
+        return pl.Series([self.negative, self.positive]).gather(
+            (pl.Series(probabilities).fill_nan(None) > 0.5).cast(pl.UInt8)
+        )
 
 
 def may_have_two_values(column: Column) -> bool:
@@ -52,6 +60,21 @@ def _distinct(values: "pl.Series") -> int:
 
 def likely_class_column(table: Table) -> Column | None:
     return next((one for one in reversed(table.columns) if not one.incidental and has_two_values(one)), None)
+
+
+def class_offer(selection: Selection) -> list[Remark]:
+    """Where the file ends with a text column of two values, that is likely what is to be predicted."""
+    last = selection.binder.table.columns[-1]
+    if last.kind is not Kind.TEXT or last in selection.all_columns or not has_two_values(last):
+        return []
+    changes = {"target": last.key, "features": None, "formula": None, "loss": "logistic", "method": "batch"}
+    fix = Fix(Message("Predict {}", quoted(last.title)), changes)
+    return [
+        Remark(
+            Message("The last column, {}, has two values, and could be the target.", quoted(last.title)),
+            (fix,),
+        )
+    ]
 
 
 def as_classes(selection: Selection, used: Mask, exact_labels: bool) -> tuple[Classes, Floats]:

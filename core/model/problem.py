@@ -11,7 +11,7 @@ from core.formula import Name
 from core.formula.arithmetic import Unary, inverse
 from core.lines import Fate, Fates
 from core.losses import sigmoid
-from core.model.classes import Classes, as_classes, has_two_values
+from core.model.classes import Classes, as_classes, class_offer, has_two_values
 from core.model.coding import make_design
 from core.model.design import Design, Rows
 from core.model.gaps import Gaps, filled, filling_notes, with_fillings
@@ -154,7 +154,12 @@ def build_problem(
 ) -> Problem:
     if not classifying:
         _check_numeric_target(selection)
-    check_selection(table, selection)
+    offers = class_offer(selection) if model.target is None and not (model.formula or classifying) else []
+    try:
+        check_selection(table, selection)
+    except InputError as refusal:
+        refusal.fixes += offers[0].fixes if offers and not selection.features else ()
+        raise
     is_copied = (
         model.holdout
         or model.exclude
@@ -181,7 +186,7 @@ def build_problem(
         notes += filling_notes(design, gaps, used)
         warnings += _drop_unfilled(table, fates, rows, held_rows)
     warnings += folded((column.title, column.note) for column in selection.all_columns if column.note)
-    notes += [*unused_columns(table, selection, model), *percentages(selection)]
+    notes += [*offers, *unused_columns(table, selection, model), *percentages(selection)]
     fates[held_rows.index] = Fate.HELD_OUT
     if len(held_rows):
         held = count(len(held_rows), "row")

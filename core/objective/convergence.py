@@ -16,12 +16,21 @@ _COUNTLESS = 10**18
 def drift(objective: Objective, scaled_theta: Floats, alpha: float, steps: int) -> Floats:
     """θ − minimiser after more batch steps: along each eigenvector it shrinks by 1 − αλ a step."""
     error = objective.bound.directions @ (scaled_theta - objective.minimiser)
-    rates = alpha * objective.curvatures
-    gentle = rates < 0.5  # here 1 − αλ would round a tiny rate away
-    factors = np.where(gentle, np.exp(steps * np.log1p(-rates * gentle)), np.abs(1 - rates) ** float(steps))
-    factors[rates > 1] *= -1 if steps % 2 else 1
-    remaining: Floats = (error * factors) @ objective.bound.directions
-    return remaining
+    return np.asarray(
+        (error * remaining(alpha * objective.curvatures, np.array([steps]))[0]) @ objective.bound.directions
+    )
+
+
+def remaining(rates: Floats, steps: Ints) -> Floats:
+    """(1 − αλ)ᵗ, with a row for each t."""
+    with np.errstate(all="ignore"):
+        # For a small rate, 1 − αλ would round it away.
+        logs = np.where(rates < 0.5, np.log1p(-rates), np.log(np.abs(1 - rates) + 1e-300))
+        factors: Floats = np.exp(
+            np.maximum(steps[:, None] * logs, -300)
+        )  # smaller ones would be slow subnormals
+    factors[np.ix_(steps % 2 == 1, rates > 1)] *= -1
+    return factors
 
 
 def descended(curvatures: Floats, alpha: float, steps: Ints) -> Floats:

@@ -15,8 +15,19 @@ from core.settings import GROUP_OF, OPTIONS, Settings
 from core.settings.options import Option, as_text
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version  # slow to import
+
+        print(f"Thetascope {version('thetascope')}")
+        parser.exit()
+
+
 def make_parser(program: str, description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(program, description=description)
+    parser.add_argument(
+        "--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="Print the version."
+    )
     sections = {group: parser.add_argument_group(group) for group in vars(Settings())}
     for name, option in OPTIONS.items():
         details: dict[str, Any] = {"action": "store_true", "help": option.help}

@@ -24,10 +24,10 @@ class KeysDialog(QDialog):
         in_a_plot = [
             ("← ↑ → ↓", tr("Move the pointer, or turn the 3D view")),
             ("Enter", tr("Click: set the start, take an α, add a point")),
-            ("Shift+← ↑ → ↓", tr("Drag θ or a point")),
+            (_with_arrows("Shift+Up"), tr("Drag θ or a point")),
             ("Delete", tr("Remove a point")),
             ("+  −", tr("Zoom")),
-            ("Ctrl+← ↑ → ↓", tr("Pan")),
+            (_with_arrows("Ctrl+Up"), tr("Pan")),
             ("0", tr("Reset view")),
             ("Esc", tr("Restore the plots, or leave the presentation")),
         ]
@@ -47,3 +47,9 @@ class KeysDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         layout.addWidget(buttons, 1, 0, 1, len(columns))
+
+
+def _with_arrows(keys: str) -> str:
+    """The modifier as this system writes it, such as ⌘."""
+    native = QKeySequence.SequenceFormat.NativeText
+    return QKeySequence(keys).toString(native).removesuffix(QKeySequence("Up").toString(native)) + "← ↑ → ↓"

@@ -89,10 +89,16 @@ class Exports(QObject):
 
         if answer := self._ask_for_csv("predictions"):
             path, comma = answer
+            study = self._controller.work.study
+            classes = study.problem.classes if study and study.problem else None
             self._write(
                 path,
                 lambda keep, progress: write_csv(
-                    prediction_sheet(table, prediction, own()), path, [*keep, table.source], progress, comma
+                    prediction_sheet(table, prediction, own(), classes),
+                    path,
+                    [*keep, table.source],
+                    progress,
+                    comma,
                 ),
             )
 

@@ -57,11 +57,11 @@ class Figure:
         generator.setDescription("Thetascope")
         with QPainter(generator) as painter:
             self._paint(painter)
-        # Qt writes its own names for fonts, such as Sans Serif, which no viewer knows.
+        # Qt writes its own names for fonts, such as Sans Serif, which no viewer knows. A Mac's needs its quotes.
         family = html.escape(self._views[0].fontInfo().family()).encode()
         return re.sub(
             rb'font-family="(?!serif)[^"]*"',
-            lambda _: b'font-family="%b, sans-serif"' % family,
+            lambda _: b"font-family=\"'%b', system-ui, sans-serif\"" % family,
             bytes(buffer.data().data()),
         )
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtCore import QEvent, QMimeData, QObject, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from core.model.selection import OneColumn
@@ -30,6 +31,13 @@ class Opener(QObject):
         super().__init__(window)
         self._controller, self._document, self._window = controller, document, window
         document.filed.connect(self._remember)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A Mac's Finder opens a document by an event to the application, and not by an argument."""
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.open_path(Path(event.file()))
+            return True
+        return False
 
     def ask(self) -> Source | None:
         """Asks for a second table, beside the open one."""

@@ -114,7 +114,7 @@ class PredictPage(QWidget):
         self._export.setEnabled(False)
         self._export.setObjectName("export_predictions")
         self._export.clicked.connect(partial(self._save, export))
-        self._fill = tool_button(tr("Fill the gaps"), "link", tr(OPTIONS["gaps"].help))
+        self._fill = tool_button(tr("Fill the gaps, and fit again"), "link", tr(OPTIONS["gaps"].help))
         self._fill.clicked.connect(lambda: controller.work.change(gaps="fill"))
         self._fill.hide()
         from_file.header.setSpacing(8)
@@ -166,6 +166,8 @@ class PredictPage(QWidget):
                     replace(self._entries.value, features=features, texts=tuple(example_inputs(objective)))
                 )
             self._show_inputs()
+        elif not study.objective:
+            self._inputs.setRowCount(0)
         self._predict_typed()
         self._predict_file()
 
@@ -218,7 +220,7 @@ class PredictPage(QWidget):
         mean = (
             ""
             if mean_low == MISSING
-            else tr("The fit itself lies between {} and {} here.", mean_low, mean_high)
+            else tr("With 95% confidence, the fit itself lies between {} and {} here.", mean_low, mean_high)
         )
         self._interval.setText(str(sentences([interval, mean, *prediction.notes])))
         if value == MISSING and objective.has_minimum:
@@ -285,7 +287,8 @@ class PredictPage(QWidget):
             self._about_file.setText(tr("The file needs a column for each feature, with the same name."))
 
     def _show_predictions(self, table: Table, prediction: Prediction) -> None:
-        self._results.fill(prediction_contents(table, prediction, self._predictor()))
+        classes = self._objective.problem.classes if self._objective else None
+        self._results.fill(prediction_contents(table, prediction, self._predictor(), classes))
         outside = int(prediction.extrapolated.sum())
         summary = tr("{}: {}, {:,} extrapolated.", table.source.name, count(table.rows, "row"), outside)
         self._about_file.setText(str(sentences([summary, *prediction.notes])))

@@ -5,7 +5,7 @@ import sys
 
 from PySide6.QtCore import QObject, QTimer
 
-_SWITCH_SECONDS = 0.0003
+_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0003  # Windows rounds down to milliseconds
 _LIBRARY_OBJECTS = 20_000
 _YOUNG_OBJECTS = 5_000
 

@@ -18,6 +18,8 @@ _Result = TypeVar("_Result")
 _TIDY_SECONDS = 2
 _SHOWING_SECONDS = 0.1
 
+_STACK_BYTES = 16 << 20  # macOS gives a thread 512 KiB, which LAPACK overruns
+
 
 @dataclass(eq=False)
 class Task:
@@ -48,6 +50,7 @@ class Worker(QThread):
         self._stopping, self._tidied = False, time.monotonic()
         self._shown = threading.Event()
         self._ended.connect(self._deliver)
+        self.setStackSize(_STACK_BYTES)
         self.start()
 
     @property

@@ -147,9 +147,11 @@ class Actions(QObject):
             tip=tr("Put θ back at its start"),
         )
         self.to_start = make(
-            "to_start", tr("To the st&art"), partial(controller.playback.seek, 0), "Ctrl+Home"
+            "to_start", tr("To the st&art"), partial(controller.playback.seek, 0), "Ctrl+Home", "Ctrl+["
         )
-        self.to_end = make("to_end", tr("To the &end"), partial(controller.playback.seek, 1), "Ctrl+End")
+        self.to_end = make(
+            "to_end", tr("To the &end"), partial(controller.playback.seek, 1), "Ctrl+End", "Ctrl+]"
+        )
         for action in (self.run, self.pause):
             action.setIconVisibleInMenu(False)  # it is drawn for the button's colour
         playback, speeds = controller.playback, QActionGroup(self)
@@ -206,7 +208,11 @@ class Actions(QObject):
         self.plot_counts = counts.actions()
         self.maximise = make("maximise", tr("Ma&ximise or restore the plot"), None, "Ctrl+Shift+M")
         self.present = make(
-            "present", tr("Pr&esentation mode"), lambda: appearance.present(not appearance.presenting), "F11"
+            "present",
+            tr("Pr&esentation mode"),
+            lambda: appearance.present(not appearance.presenting),
+            "F11",
+            "Ctrl+Shift+P",
         )
         self.present.setCheckable(True)
         self.present.setChecked(appearance.presenting)

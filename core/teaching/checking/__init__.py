@@ -70,6 +70,9 @@ def _explained(search: Search) -> Generator[None, None, tuple[Diagnosis, Match |
             and not (faulty and not minimum)
         ):
             return diagnosis.right(search, right, bool(minimum)), right
+        whole = [one for one in faulty if one.program.mistakes == ("integer-theta",)]
+        if whole and attempt.values.any() and (attempt.units == 1).all() and not (right or minimum):
+            return diagnosis.mistaken(search, whole, None), whole[0]
         return diagnosis.weak(search, right or minimum, faulty), None
     if right and right.arithmetic < LONG_SINGLE:
         return diagnosis.right(search, right, bool(minimum)), right
@@ -88,6 +91,8 @@ def _explained(search: Search) -> Generator[None, None, tuple[Diagnosis, Match |
     faulty = faulty or (yield from search.matches(search.faulty_programs(2)))
     if not faulty:
         return (yield from diagnosis.unexplained(search)), None
+    if longer and faulty[0].program.loop.extra_epochs:
+        ours = []  # the numbers are those of a right run, which is evidence enough
     if not _is_beyond_chance(faulty[0], ours):
         return diagnosis.weak(search, longer, faulty), None
     return diagnosis.mistaken(search, faulty, longer), faulty[0]

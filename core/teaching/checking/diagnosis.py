@@ -72,10 +72,6 @@ def exact(search: Search, match: Match) -> Diagnosis:
 
 
 def other_length(search: Search, match: Match) -> Diagnosis:
-    plan = search.plan
-    extra = (int(match.iterations[0]) - plan.steps) // plan.steps_per_epoch if search.has_length else 0
-    if name := {1: "one-step-more", -1: "one-step-fewer"}.get(extra):
-        return _diagnosis(search, match, [name], [Message(MISTAKES[name].explanation)])
     headline = Message("They are right, for a run of {}.", _length(search, match))
     return _diagnosis(search, match, ["correct", "other-length"], [headline], is_right=True)
 
@@ -87,7 +83,11 @@ def mistaken(search: Search, matches: Sequence[Match], longer: Match | None) -> 
     texts: list[Text] = [
         sentences([Message(MISTAKES[name].explanation) for name in cause]) for cause in causes
     ]
-    if longer and len(str(int(longer.iterations[0]) // search.plan.steps_per_epoch).rstrip("0")) <= 2:
+    if (
+        longer
+        and not first.program.loop.extra_epochs
+        and len(str(int(longer.iterations[0]) // search.plan.steps_per_epoch).rstrip("0")) <= 2
+    ):
         names.append("other-length")
         texts.append(Message("They are right, for a run of {}.", _length(search, longer)))
     if len(texts) > 1:
@@ -116,6 +116,8 @@ def weak(search: Search, right: Match | None, faulty: Sequence[Match]) -> Diagno
     elif right:
         said.append(Message("Without scaling even a right program overflows at this α."))
     causes = _causes(faulty)
+    if len(causes) > _MOST_CAUSES and ("integer-theta",) in causes and (attempt.units == 1).all():
+        causes = [("integer-theta",)]  # it has no decimal point
     if attempt.is_finite and 0 < len(causes) <= _MOST_CAUSES:
         said.append(Message("They would also fit this:") if right else Message("They would fit this:"))
         said += [

@@ -6,7 +6,7 @@ from core.descent.compiling import kernel
 from core.descent.kernels import KernelSettings, descend, loss_derivative, prediction
 from core.support.arrays import Floats, Ints, Order
 
-UPDATES = TOGETHER, IN_TURN, INTERCEPT_LAST, WHOLE, REPLACING, ACCUMULATING = range(6)
+TOGETHER, IN_TURN, INTERCEPT_LAST, B_THEN_W, W_THEN_B, WHOLE, REPLACING, ACCUMULATING = range(8)
 
 
 @kernel
@@ -30,15 +30,18 @@ def follow(
         for j in range(size):
             kept = gradient[j] if update == ACCUMULATING else 0.0
             before[j], gradient[j] = theta[j], kept + weight * share * run.ridge[j] * theta[j]
-        if update in (IN_TURN, INTERCEPT_LAST):
+        if IN_TURN <= update <= W_THEN_B:
             for turn in range(size):
-                j = (turn + update - IN_TURN) % size
+                j = (turn + (update in (INTERCEPT_LAST, W_THEN_B))) % size
+                if update >= B_THEN_W and j < 2:
+                    for k in range(taken):
+                        scores[k] = prediction(x, np.uint64(order[position + k]), theta)
                 for k in range(taken):
                     row = order[position + k]
                     error = weight * weights[row] * loss_derivative(run.loss, scores[k], y[row], run.delta)
                     gradient[j] += error * levers[row, j]
                 theta[j] -= run.alpha * gradient[j]
-                for k in range(taken):
+                for k in range(taken if update < B_THEN_W else 0):
                     scores[k] -= run.alpha * gradient[j] * x[order[position + k], j]
         else:
             for k in range(taken):

@@ -50,7 +50,8 @@ MISTAKES = {
     "sequential-update": Mistake(
         phrase("Each θj was updated before the next one's gradient was found, not all together."),
         "for j in range(n): theta[j] -= alpha * (X @ theta - y) @ X[:, j] / m",
-        "theta -= alpha * X.T @ (X @ theta - y) / m", ({"update": "in-turn"}, {"update": "intercept-last"}),
+        "theta -= alpha * X.T @ (X @ theta - y) / m",
+        tuple({"update": order} for order in ("in-turn", "intercept-last", "b-then-w", "w-then-b")),
     ),
     "no-intercept": Mistake(
         phrase("There is no column of ones, so θ₀ was never learnt."),
@@ -151,21 +152,22 @@ MISTAKES = {
         phrase("The prediction leaves out θ₀."),
         "h = x @ theta[1:]", "h = theta[0] + x @ theta[1:]", ({"prediction": "slopes"},),
     ),
-    # These are found among the right runs.
-    "no-scaling": Mistake(
+    "no-scaling": Mistake(  # it is found among the right runs
         phrase("The steps are right, but the features need scaling: without it, this α raises the cost."),
         "X = features", _SCALED,
     ),
     "one-step-more": Mistake(
-        phrase("The loop ran once too often."), "for _ in range(steps + 1):", "for _ in range(steps):"
+        phrase("The loop ran once too often."), "for _ in range(steps + 1):", "for _ in range(steps):",
+        ({"extra_epochs": 1},),
     ),
     "one-step-fewer": Mistake(
-        phrase("The loop ran once too few."), "for _ in range(1, steps):", "for _ in range(steps):"
+        phrase("The loop ran once too few."), "for _ in range(1, steps):", "for _ in range(steps):",
+        ({"extra_epochs": -1},),
     ),
 }  # fmt: skip
 
 
-def possible_forms(plan: Plan, quantity: str, runs: bool) -> Iterator[tuple[str, Form]]:
+def possible_forms(plan: Plan, quantity: str, runs: bool, has_an_end: bool) -> Iterator[tuple[str, Form]]:
     """Each way of making a mistake that this plan allows, and that could show in that quantity."""
     objective = plan.objective
     problem, is_plain = objective.problem, plan.solver.rule == "plain" and not objective.lasso
@@ -173,6 +175,8 @@ def possible_forms(plan: Plan, quantity: str, runs: bool) -> Iterator[tuple[str,
         "extra-1-over-m" if objective.options.cost == "mean" else "missing-1-over-m": True,
         "sequential-update": not is_plain,
         "swapped-x-and-y": len(problem.design.terms) != 1 or objective.loss.classifies,
+        "one-step-more": not has_an_end,
+        "one-step-fewer": not has_an_end or plan.steps <= plan.steps_per_epoch,
         "y-scaled": objective.loss.classifies,
         "first-row-as-header": len(problem.rows) < 3,
         "intercept-penalised": not (objective.ridge and problem.design.intercept),

@@ -45,6 +45,11 @@ _ZERO_DECIMALS = 6  # assumed of a history that is all zeros, and so shows none
 def typed_attempts(text: str, parameters: int) -> list[Attempt]:
     """What the text may mean, the likeliest first. It can be `w = 1.17, b = -3.63` or `J(-1, 2) = 54.24`."""
     plain = _INDEX.sub("", _NOISE.sub(" ", text.lower().replace("−", "-")))
+    if re.search(r"\b(y|h\(x\)) *=.*\d *\*? *x\d*\b", plain):  # an equation, such as y = 1.17x - 3.63
+        plain = re.sub(r"([-+]) +(?=\d)", r"\1", re.sub(r" *\*? *x\d*\b", " ", plain.partition("=")[2]))
+    table = [re.findall(_NUMBER, row) for row in re.findall(r"\[([^][]*)\]", plain)]
+    if len(table) == parameters and min(map(len, table)) > parameters + 2:  # a θ that broadcasting has spread
+        return [Attempt("theta", *_numbers([[row[0] for row in table]]))]
     counted = [line for line in plain.splitlines() if _COUNT.search(line)]
     if len(counted) > 1 or (counted and "\n" not in plain.strip() and _COUNT.match(plain.strip("[ "))):
         return _from_a_log(counted, parameters) or _nothing_in(text)

@@ -34,9 +34,10 @@ class Loop:
     broadcast: Literal["", "first-y", "mean-y", "mean-h", "mean-x"] = ""
     over_pairs: bool = False  # adds up the broadcast's m² terms, and divides by m alone
     mixing: Literal["", "no-x", "sum", "mean", "sum-of-slopes"] = ""
-    update: Literal["together", "in-turn", "intercept-last", "whole", "replacing", "accumulating"] = (
-        "together"
-    )
+    update: Literal[
+        "together", "in-turn", "intercept-last", "b-then-w", "w-then-b", "whole", "replacing", "accumulating"
+    ] = "together"
+    extra_epochs: int = 0
     penalises_intercept: bool = False
     cost: str = ""  # how the cost that it prints is wrong
     prediction: Literal["", "unscaled", "slopes"] = ""

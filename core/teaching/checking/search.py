@@ -66,7 +66,8 @@ class Search:
 
     def faulty_programs(self, mistakes: int) -> Iterator[Program]:
         """Those with so many mistakes, under each of the right settings."""
-        forms = list(possible_forms(self.plan, self.attempt.quantity, not self.is_at_a_point))
+        has_an_end = self.has_length and self.attempt.counts is None and self.attempt.quantity == "theta"
+        forms = list(possible_forms(self.plan, self.attempt.quantity, not self.is_at_a_point, has_an_end))
         for right in self.right_programs():
             needs_scaling = {"y-scaled", "ones-scaled", "whole-matrix-scaling"}
             usable = [
@@ -112,7 +113,9 @@ class Search:
                 found.append(best)
                 if first_only and best.arithmetic == DOUBLE:
                     break
-        return [one for one in found if one.arithmetic == min(other.arithmetic for other in found)]
+        closest = [one for one in found if one.arithmetic == min(other.arithmetic for other in found)]
+        # Being one step out changes so little that it is named only where nothing else fits.
+        return [one for one in closest if not one.program.loop.extra_epochs] or closest
 
     def end_of(self, program: Program) -> Generator[None, None, Floats | None]:
         """Where the program would come to rest."""
@@ -150,8 +153,6 @@ class Search:
         if plan.packed or plan.solver.rule != "plain" or plan.objective.lasso:
             most = min(most, 10 * plan.steps // epoch if self.has_length else 2_000)
         lengths = epoch * np.arange(1, max(most, 1) + 1)
-        if self.has_length:
-            lengths = np.union1d(lengths, [max(plan.steps - epoch, epoch), plan.steps + epoch])
         for program in self.right_programs():
             if (thetas := (yield from self.bench.thetas(program, lengths))) is None:
                 continue

@@ -57,6 +57,8 @@ class Bench:
     ) -> Generator[None, None, Floats | None]:
         """The program's own θ at those iterations, in order. None if that is unknown or too slow."""
         plan, loop, size = self.plan, program.loop, len(self.plan.start)
+        if loop.extra_epochs:
+            iterations = np.maximum(iterations + loop.extra_epochs * plan.steps_per_epoch, 0)
         if plan.solver.method == "newton" and iterations is not CONVERGED:
             return None if program.mistakes else self._newtons(program, iterations)
         is_linear = plan.objective.loss.is_quadratic and not plan.objective.lasso

@@ -20,6 +20,7 @@ _Key, _LEFT = Qt.Key, Qt.MouseButton.LeftButton
 _ARROWS = {_Key.Key_Left: (-1, 0), _Key.Key_Right: (1, 0), _Key.Key_Up: (0, 1), _Key.Key_Down: (0, -1)}
 _ZOOMS = {_Key.Key_Plus: 0.8, _Key.Key_Equal: 0.8, _Key.Key_Minus: 1.25}
 _STEP_PIXELS = 8
+_DELETES = _Key.Key_Delete, _Key.Key_Backspace  # the second is the one that a Mac calls Delete
 
 
 class Canvas(pg.GraphicsView):
@@ -80,8 +81,8 @@ class Canvas(pg.GraphicsView):
             view.sigRangeChangedManually.emit([True, True])
         elif key in (_Key.Key_0, _Key.Key_Home):
             chart.go_home.click()
-        elif self.pointer is not None and key in (_Key.Key_Return, _Key.Key_Enter, _Key.Key_Delete):
-            button = Qt.MouseButton.RightButton if key == _Key.Key_Delete else _LEFT
+        elif self.pointer is not None and key in (_Key.Key_Return, _Key.Key_Enter, *_DELETES):
+            button = Qt.MouseButton.RightButton if key in _DELETES else _LEFT
             if not (self._grabbed or self._grab(self._pointed(), button)):
                 (chart.click_at if button == _LEFT else self._offer)(self._pointed())
             self._let_go()

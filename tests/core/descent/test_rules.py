@@ -184,3 +184,27 @@ def test_a_run_ends_the_same_whether_or_not_every_step_is_recorded(settings):
     run = Run(study.plan, every_step=False)
     assert run.finish() == whole.verdict
     assert_array_equal(run.theta(), whole.theta())
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"iterations": 57},
+        {"alpha": 5.0},
+        {"alpha": 5.0, "iterations": 900},
+        {"ridge": 3.0, "start": "random"},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("rows", [400, 60])
+def test_the_closed_form_for_many_terms_gives_the_steps_themselves(rows, settings, monkeypatch):
+    table = as_csv(*random_problem(5, rows=rows, features=110))
+    _, written = fitted(table, **settings)
+    monkeypatch.setattr("core.descent.spectral._MANY_PARAMETERS", 1000)
+    _, stepped = fitted(table, **settings)
+    assert written.verdict.status == stepped.verdict.status
+    assert_array_equal(written.history.iterations, stepped.history.iterations)
+    assert_allclose(written.history.costs, stepped.history.costs, rtol=1e-8, atol=1e-12)
+    sizes = abs(stepped.history.thetas).max(axis=1, keepdims=True) + 1
+    assert_allclose(written.history.thetas / sizes, stepped.history.thetas / sizes, atol=1e-9)

@@ -66,7 +66,9 @@ def test_a_lesson_on_a_projector_leaves_half_the_screen_to_the_plots(app, lesson
     app.do(f"lesson:{lesson}")
     app.verdict()
     on_a_laptop(app)
-    assert app["lesson"].isVisible() and share_inside_axes(app) >= (0.25 if app["explain"].isVisible() else 0.5)
+    assert app["lesson"].isVisible() and share_inside_axes(app) >= (
+        0.25 if app["explain"].isVisible() else 0.5
+    )
 
 
 def test_the_first_screen_has_no_dead_panels(app):
