@@ -1,7 +1,6 @@
 """thetascope-fit: the same fit as the window's, without one."""
 
 import argparse
-import io
 import json
 import os
 import re

@@ -24,10 +24,8 @@ def is_spectral(plan: Plan) -> bool:
 
 def record(plan: Plan, history: History) -> Generator[bool, None, None]:
     """Fills the history a chunk at a time. Each item says whether the run has ended by blowing up."""
-    objective, away = plan.objective, plan.start - plan.objective.minimiser
-    directions = objective.bound.directions
-    error = directions @ away
-    rest = objective.minimiser + (away - error @ directions if len(directions) < len(away) else 0)
+    objective, directions = plan.objective, plan.objective.bound.directions
+    error, rest = directions @ (plan.start - objective.minimiser), objective.nearest_minimiser(plan.start)
 
     def errors(steps: Ints) -> Floats:
         return error * remaining(plan.alpha * objective.curvatures, steps)

@@ -86,10 +86,8 @@ class Descent:
                     return
                 yield
         else:  # a quadratic is its own local model, so one step reaches its minimum
-            away, directions = plan.start - objective.minimiser, objective.bound.directions
-            flat = away - directions @ away @ directions if len(directions) < len(away) else 0
             self.dampings.append(0.0)
-            history.append(1, objective.minimum, objective.minimiser + flat)
+            history.append(1, objective.minimum, objective.nearest_minimiser(plan.start))
         if not plan.open_ended and history.last_iteration < plan.steps:  # further steps would not move θ
             history.append(plan.steps, history.costs[-1], history.thetas[-1])
 

@@ -10,7 +10,7 @@ from core.support.notation import notated
 from core.support.wording import one_line
 
 _WHOLE_NAME = 10_000
-# MathJax shows a backslash within \text as it is, so these go between pieces of text, where LaTeX takes them too.
+# MathJax shows a backslash within \text as it is, so these marks go between pieces of text.
 _LATEX = {mark: rf"\{mark}" for mark in "&%$#_{}"} | {
     "\\": r"{\backslash}", "~": r"{\sim}", "^": r"\hat{}", "<": "{<}", ">": "{>}", "|": "{|}",
 }  # fmt: skip

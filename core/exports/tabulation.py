@@ -190,7 +190,7 @@ def model_rows(studies: Sequence[Study]) -> list[list[str]]:
     every = (term for study in studies if study.problem for term in study.problem.design.names)
     terms = list(dict.fromkeys(every))[:_MOST_COMPARED]
     different = {
-        (study.problem, study.objective and study.objective.penalised_loss): study for study in studies
+        (study.problem, study.objective and study.objective.minimum_settings): study for study in studies
     }
     studies = [*(study for study in different.values() if study is not current), current]
     names = study_names(

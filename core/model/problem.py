@@ -61,7 +61,12 @@ class Problem:
     @cached_property
     def to_target(self) -> Unary | None:
         """What takes h back to the target column's own units, where an expression of it is fitted."""
-        return None if self.classes else inverse(self.selection.response)
+        undo = None if self.classes else inverse(self.selection.response)
+        if not undo or isinstance(self.selection.response, Name):
+            return undo
+        rows = self.rows.sample(1_000)  # a square cannot be undone where the column has negative values
+        own = self.selection.target.values.gather(rows.index).to_numpy()
+        return None if (np.sign(undo(rows.y)) * np.sign(own) < 0).any() else undo
 
     @property
     def predicted(self) -> Text:

@@ -68,7 +68,7 @@ class Objective:
         return bool(self.ridge or self.lasso)
 
     @property
-    def penalised_loss(self) -> Cost:
+    def minimum_settings(self) -> Cost:
         """The options, less those that do not move the minimum."""
         return replace(self.options, cost="mean", scale=self.options.scale if self.is_penalised else "none")
 
@@ -131,6 +131,11 @@ class Objective:
         return replace(
             self, problem=replace(self.problem, rows=rows.sample(most_rows).standing_for(len(rows)))
         )
+
+    def nearest_minimiser(self, scaled_theta: Floats) -> Floats:
+        """Where descent from there ends, as it never moves along a flat direction."""
+        away, directions = scaled_theta - self.minimiser, self.bound.directions
+        return self.minimiser + (away - directions @ away @ directions if len(directions) < len(away) else 0)
 
     def distance(self, scaled_theta: Floats) -> float:
         """The largest error in any θj, in standardised units."""

@@ -105,7 +105,7 @@ def open_project(
         settings, schema, pins, edits = choices_from_json(document)
         by_passes, lesson = part(document, "by_passes", bool), lesson_from_json(document)
         if data and changed_data:  # the edits were of other rows
-            lesson = lesson and lesson.with_each(lambda step: replace(step, edits=()))
+            lesson = lesson and lesson.without_edits()
             return Project(replace(Source.file(data), schema=schema), settings, pins, (), by_passes, lesson)
         stored = part(document, "data", dict)
         source = source_from_json(stored, schema, _real(path), data, likely_data, progress)

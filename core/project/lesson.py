@@ -7,13 +7,13 @@ from typing import Literal
 from core.settings import Settings
 from core.table import Edit
 
-Kind = Literal["choice", "number", "converge", "start-cost", "holdout-cost"]  # the last three are tasks
+QuestionKind = Literal["choice", "number", "converge", "start-cost", "holdout-cost"]  # the last three: tasks
 Hidden = Literal["exact", "alpha-ranges", "data", "solver", "runs", "answer", "notes", "verdict", "pages"]
 
 
 @dataclass(frozen=True)
 class Question:
-    kind: Kind
+    kind: QuestionKind
     prompt: str
     value: float  # the right choice's index, the right number, or a task's limit
     choices: tuple[str, ...] = ()
@@ -84,6 +84,10 @@ class Lesson:
 
     def with_step(self, step: Step) -> "Lesson":
         return replace(self, steps=(*self.steps[: self.place], step, *self.steps[self.place + 1 :]))
+
+    def without_edits(self) -> "Lesson":
+        """For other rows than those that were edited."""
+        return self.with_each(lambda step: replace(step, edits=()))
 
     def with_each(self, change: Callable[[Step], Step]) -> "Lesson":
         return replace(self, steps=tuple(map(change, self.steps)))

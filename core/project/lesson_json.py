@@ -16,7 +16,7 @@ from core.project.choices import (
     settings_from_json,
     texts,
 )
-from core.project.lesson import Answer, Hidden, Kind, Lesson, Question, Step
+from core.project.lesson import Answer, Hidden, Lesson, Question, QuestionKind, Step
 from core.settings import OPTIONS
 from core.support import limits
 from core.support.wording import quoted
@@ -78,7 +78,7 @@ def _step(given: dict[str, Any]) -> Step:
 
 def _question(given: dict[str, Any]) -> Question:
     stored = {"choices": [], "tolerance": 0, "setting": "", "explanation": ""} | given
-    kind = next((one for one in get_args(Kind) if one == stored.get("kind")), None)
+    kind = next((one for one in get_args(QuestionKind) if one == stored.get("kind")), None)
     choices, value, setting = texts(stored, "choices"), _number(stored, "value"), _text(stored, "setting")
     if not kind:
         raise Damaged(quoted("kind"))

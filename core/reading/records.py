@@ -164,7 +164,7 @@ def _is_tidy(records: list[Record]) -> bool:
     """Whether all rows are as wide as each other, and are values but for their first cell."""
     width = len(records[0].raw)
     are_values = all(record.values >= set(range(1, width)) for record in records[1:_VOTING_LINES])
-    return width > 1 and all(len(record.raw) == width for record in records) and are_values
+    return min(width, len(records)) > 1 and all(len(record.raw) == width for record in records) and are_values
 
 
 def _score(records: list[Record], separator: str) -> float:

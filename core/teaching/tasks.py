@@ -20,6 +20,8 @@ def judge_task(step: Step, study: Study, run: Run, has_ended: bool) -> Answer | 
     if question.setting and (name := _other_change(step, study, question.setting)):
         labels = (quoted(Message(OPTIONS[one].label)) for one in (question.setting, name))
         return Message("Only {} may change, so put {} back.", *labels)
+    if question.setting and study.table.edits != step.edits:
+        return Message("The points may not change, so undo that.")
     if question.kind == "start-cost":
         achieved = float(run.history.costs[0])
         shortfall: Text = Message("Not yet: the cost is {}.", number(achieved, 4))

@@ -57,7 +57,8 @@ class Figure:
         generator.setDescription("Thetascope")
         with QPainter(generator) as painter:
             self._paint(painter)
-        # Qt writes its own names for fonts, such as Sans Serif, which no viewer knows. A Mac's needs its quotes.
+        # Qt writes its own names for fonts, such as Sans Serif, which no viewer knows.
+        # That of a Mac begins with a dot, and needs its quotes.
         family = html.escape(self._views[0].fontInfo().family()).encode()
         return re.sub(
             rb'font-family="(?!serif)[^"]*"',

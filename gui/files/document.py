@@ -25,6 +25,7 @@ from gui.dialogs.file_choice import ask_to_open, ask_to_save
 from gui.dialogs.questions import ask
 from gui.files.recovery_store import Filing, is_copy
 from gui.state.controller import Controller
+from gui.state.lessons import Lessons
 from gui.state.loading import Opening
 
 _Then = Callable[[], None] | None
@@ -34,9 +35,9 @@ class Document(QObject):
     changed = Signal()
     filed = Signal(object)  # the Path of a table or a project that was opened or saved
 
-    def __init__(self, controller: Controller, window: QWidget) -> None:
+    def __init__(self, controller: Controller, lessons: Lessons, window: QWidget) -> None:
         super().__init__(window)
-        self._controller, self._window = controller, window
+        self._controller, self._lessons, self._window = controller, lessons, window
         self.filing = Filing()
         self.other_sources: list[Source] = []  # tables that were opened to predict from, or to check
         self._saved: Project | None = None
@@ -172,11 +173,11 @@ class Document(QObject):
         assert project and study
         table = study.table
         in_use = self._in_use()
-        unused = frozenset(column.key for column in table.columns if column not in in_use)
+        unused = frozenset(column.file_name for column in table.columns if column not in in_use)
         at_risk = frozenset() if table.source.path else unused - filing.extra_columns - filing.left_behind
 
-        carried_before = filing.carried or {column.key for column in in_use}
-        news = at_risk | {column.key for column in in_use} - carried_before
+        carried_before = filing.carried or {column.file_name for column in in_use}
+        news = at_risk | {column.file_name for column in in_use} - carried_before
 
         def chosen(ticked: frozenset[str]) -> None:
             extras = filing.extra_columns - unused | ticked
@@ -190,10 +191,12 @@ class Document(QObject):
             ColumnsDialog(table, in_use, ticked, chosen, self._window).open()
 
     def _write(self, path: Path, then: _Then) -> None:
+        if self._lessons.has_authors_answers:
+            self._lessons.start_again()
         project, study, opening = self._controller.project, self._controller.work.study, self._openings
         assert project and study
         extras = self.filing.extra_columns
-        carried = extras | {column.key for column in self._in_use()}
+        carried = extras | {column.file_name for column in self._in_use()}
 
         def write(progress: Progress) -> Stamp | None:
             save_project(project, path, progress, extra_columns=extras, table=study.table)
@@ -230,8 +233,14 @@ class Document(QObject):
 
 
 def _has_new_work(project: Project, saved: Project, is_filed: bool) -> bool:
-    """In a lesson, trying settings out is not work to keep. The course remembers its own answers."""
+    """In a lesson, trying a setting out is not work to keep. The course remembers its own answers."""
     assert project.lesson and saved.lesson
     if project.lesson.key and not is_filed:
         return False
-    return project.lesson != saved.lesson or project.edits not in (saved.edits, project.lesson.step.edits)
+    step = project.lesson.step
+    has_own_runs = project.edits not in (saved.edits, step.edits) or project.pins not in (
+        saved.pins,
+        step.pins,
+        (),
+    )
+    return project.lesson != saved.lesson or has_own_runs

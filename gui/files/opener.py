@@ -68,7 +68,7 @@ class Opener(QObject):
         if refusal and isinstance(refusal.error, OneColumn) and refusal.source and refusal.settings:
             work.begin(Opening(Project(refusal.source.with_beside(Source.file(path)), refusal.settings)))
         elif project:
-            work.step_to(replace(project, source=project.source.with_beside(Source.file(path))))
+            work.change_to(replace(project, source=project.source.with_beside(Source.file(path))))
 
     def open_sample(self, sample: Sample) -> None:
         self._controller.work.open(Source(*sample.data), **sample.settings)

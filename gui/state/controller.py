@@ -98,7 +98,7 @@ class Controller(QObject):
 
     def compare_with(self, runs: Sequence[Settings], current: Settings | None = None) -> None:
         """Pins these in place of the pinned runs, and plays everything from the start."""
-        self.work.begin_step()
+        self.work.begin_undo()
         if current:
             self.work.revise(current)
         self.pins.restore(as_pins(runs, self.work.study.selection if self.work.study else None))

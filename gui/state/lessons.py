@@ -30,14 +30,18 @@ class Lessons(QObject):
         super().__init__(parent)
         self._controller, self._work = controller, controller.work
         self.shortfall: Text = ""  # why the task is not yet done
-        self._was_in_one = False
+        self._was_in_one = self._is_writing = False
         self._work.lesson_changed.connect(self._follow)
-        self._work.begun.connect(self._begin)
         controller.playback.changed.connect(self._judge)
 
     @property
     def lesson(self) -> Lesson | None:
         return self._work.lesson
+
+    @property
+    def has_authors_answers(self) -> bool:
+        """Whether its author has tried the questions, whose answers would then go out to the class."""
+        return self._is_writing and bool(self.lesson and self.lesson.is_begun)
 
     def open(self, key: str, at_end: bool = False) -> None:
         """A built-in lesson, with the answers that were given to it before."""
@@ -69,7 +73,7 @@ class Lessons(QObject):
 
     def go_to(self, place: int, lesson: Lesson | None = None) -> None:
         if (project := self._controller.project) and not self._work.loading:
-            self._work.begin_step()
+            self._work.begin_undo()
             self._work.restore(at_step(replace(project, lesson=lesson or self.lesson), place))
             self._arrive()
 
@@ -89,7 +93,10 @@ class Lessons(QObject):
         (named,) = as_pins([project.settings], study.selection)
         columns = {name: named.get(name) for name in ("target", "features", "formula")}
         settings = replace(project.settings.changed(**columns), reading=Settings().reading)
-        return replace(step, settings=settings, pins=project.pins, edits=project.edits)
+        is_withheld = self.lesson and self.lesson.step.awaits_prediction and not project.pins
+        return replace(
+            step, settings=settings, pins=step.pins if is_withheld else project.pins, edits=project.edits
+        )
 
     def write(self, title: str, step: Step, is_new: bool) -> None:
         """Adds a step after the present one, or replaces that."""
@@ -119,14 +126,16 @@ class Lessons(QObject):
         return self.lesson and as_own(self.lesson)
 
     def _set(self, lesson: Lesson | None) -> None:
-        self._work.begin_step()
+        self._work.begin_undo()
+        self._is_writing = True
         self._work.set_lesson(lesson)
 
-    def _begin(self) -> None:
+    def begin(self) -> None:
         """A file that no one has answered opens at its first step, wherever its author left off."""
-        lesson, project = self.lesson, self._controller.project
+        lesson, project, self._is_writing = self.lesson, self._controller.project, False
         if lesson and project and not (lesson.key or lesson.is_begun):
-            self._work.restore(at_step(project, 0))
+            self._work.change_to(at_step(project, 0))  # Undo goes back to what was saved
+            self._work.set_lesson(replace(lesson, place=0))
         if lesson:
             self._arrive()
 

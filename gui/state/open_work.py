@@ -68,7 +68,7 @@ class OpenWork(QObject):
         self._opening: Opening | None = None  # while LOADING
         self._with_run = False  # while DRAGGING: whether each picture shows the whole run
         self._gesture: object = None  # what the last step of undo has been dragging
-        pins.about_to_change.connect(self.begin_step)
+        pins.about_to_change.connect(self.begin_undo)
 
     @property
     def loading(self) -> bool:
@@ -109,13 +109,18 @@ class OpenWork(QObject):
         """Reads a table with these settings. If it is the open one, its pins stay."""
 
         def read_again() -> None:
-            self.begin_step()
-            project = Project(source.afresh(), settings, self._pins.settings, lesson=self.lesson)
+            self.begin_undo()
+            project = Project(
+                source.afresh(),
+                settings,
+                self._pins.settings,
+                lesson=self.lesson and self.lesson.without_edits(),
+            )
             self.begin(Opening(project, is_new=False))
 
         if not (self.study and source.shares_origin_with(self.study.table.source)):
             self.begin(Opening(Project(source, settings)))
-        elif self.edits:
+        elif self.edits or (self.lesson and self.lesson != self.lesson.without_edits()):
             self.before_dropping_edits(read_again)
         else:
             read_again()
@@ -153,7 +158,7 @@ class OpenWork(QObject):
             if settings.reading != self.study.settings.reading:
                 self.open_with(self.study.table.source, settings)
                 return
-            self.begin_step()
+            self.begin_undo()
             new_meaning = "scale" in changes or any(GROUP_OF[name] == "model" for name in changes)
             if new_meaning and "start" not in changes:
                 settings = settings.changed(start=settings.solver.portable_start)
@@ -162,10 +167,10 @@ class OpenWork(QObject):
     def apply(self, fix: Fix) -> None:
         self.change(**self.settings.completed(fix).changes)
 
-    def step_to(self, project: Project) -> None:
+    def change_to(self, project: Project) -> None:
         """Goes to another state of the same work, as one step to undo."""
         if project != self.project and not self.loading:
-            self.begin_step()
+            self.begin_undo()
             self.restore(project)
 
     def use_columns(self, columns: Sequence[Column], on: bool) -> None:
@@ -196,7 +201,7 @@ class OpenWork(QObject):
         if self.state in (WorkState.EMPTY, WorkState.LOADING):  # what was dragged shows the previous table
             return
         if self._gesture != list(changes):
-            self.begin_step()
+            self.begin_undo()
         before, self._with_run, self._gesture = self.settings, whole_run, list(changes)
         self.settings = before.changed(**changes)
         self.edits = with_edit(self.edits, edit) if edit else self.edits
@@ -205,7 +210,7 @@ class OpenWork(QObject):
         if self.settings != before:
             self.settings_changed.emit()
 
-    def begin_step(self) -> None:
+    def begin_undo(self) -> None:
         """Begins a step of undo, which holds whatever changes next."""
         self.end_gesture()
         self.about_to_change.emit()

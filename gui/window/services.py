@@ -21,8 +21,9 @@ class Services:
         notation.set(self.appearance.notation)
         notation.changed.connect(lambda: self.appearance.choose("notation", notation.value))
         self.undo = Undo(self.controller, window)
-        self.document = Document(self.controller, window)
+        self.lessons = Lessons(self.controller, window)
+        self.document = Document(self.controller, self.lessons, window)
         self.recovery = Recovery(self.controller, self.document, window)
         self.files = Opener(self.controller, self.document, window)
-        self.lessons = Lessons(self.controller, window)
+        self.controller.work.begun.connect(self.lessons.begin)  # after the document has noted what was opened
         self.exports = Exports(self.controller, self.document, self.appearance, window)

@@ -1,5 +1,6 @@
 """Packs the Linux bundle as a .deb, with a desktop entry and the projects' file type."""
 
+import re
 import shutil
 import subprocess
 import tempfile
@@ -34,7 +35,7 @@ Recommends: fonts-noto-cjk | fonts-wqy-microhei
 Section: science
 Description: Fit a regression and watch gradient descent converge
 """
-_LOADED_LATER = {"libegl1", "libgl1", "fonts-dejavu-core", "shared-mime-info", "desktop-file-utils"}
+_DESKTOP_PACKAGES = {"fonts-dejavu-core", "shared-mime-info", "desktop-file-utils"}
 
 
 def pack(bundle: Path, extras: Path, icon: Path, version: str, out: Path) -> None:
@@ -44,7 +45,7 @@ def pack(bundle: Path, extras: Path, icon: Path, version: str, out: Path) -> Non
         root.chmod(0o755)
         shutil.copytree(bundle, root / "opt/thetascope", symlinks=True)
         size = sum(file.lstat().st_size for file in bundle.rglob("*")) // 1024
-        depends = ", ".join(sorted(_owners(extras / "system-libraries.txt") | _LOADED_LATER))
+        depends = ", ".join(sorted(_needed_packages(bundle) | _DESKTOP_PACKAGES))
         for name, text in {
             "DEBIAN/control": _CONTROL.format(
                 version=version, architecture=architecture, size=size, depends=depends
@@ -65,8 +66,10 @@ def pack(bundle: Path, extras: Path, icon: Path, version: str, out: Path) -> Non
         )
 
 
-def _owners(libraries: Path) -> set[str]:
-    """The system's packages that hold those libraries."""
-    patterns = [f"*/{Path(line).name}" for line in libraries.read_text().splitlines()]
+def _needed_packages(bundle: Path) -> set[str]:
+    """The system's packages that hold the libraries which the bundle's own name directly."""
+    own = {file.name: file for file in bundle.rglob("*.so*")}
+    headers = subprocess.check_output(["objdump", "-p", *own.values()], text=True)
+    patterns = [f"*/{name}" for name in set(re.findall(r"NEEDED +(\S+)", headers)) - own.keys()]
     lines = subprocess.check_output(["dpkg", "--search", *patterns], text=True).splitlines()
-    return {line.partition(":")[0] for line in lines if not line.startswith("diversion")}
+    return {line.partition(":")[0] for line in lines if re.match(r"[\w.+-]+:\w+: ", line)}

@@ -21,6 +21,8 @@ def notices() -> str:
         f"Python {sys.version.split()[0]}": next(filter(Path.exists, files)).read_text("utf-8"),
         "Qt": _QT,
     }
+    for name in ("LGPL-3.0", "GPL-3.0"):
+        sections[name] = Path(distribution("spdx").locate_file(f"spdx/data/{name}.txt")).read_text("utf-8")
     for library in [*_needed_by("thetascope"), distribution("pyinstaller")]:
         own = [file for file in library.files if ".dist-info" in str(file) and _LICENCE.search(str(file))]
         stated = library.metadata.get("License-Expression") or library.metadata.get("License") or ""

@@ -9,7 +9,7 @@ from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 extras = Path(workpath).parent / "extras"
 unused = (
     "tkinter pandas sklearn statsmodels matplotlib openpyxl pytest hypothesis mypy setuptools pip pygments glum "
-    "babel PySide6.QtNetwork PIL.AvifImagePlugin PIL._avif "
+    "babel pyarrow spdx PySide6.QtNetwork PIL.AvifImagePlugin PIL._avif "
     "_polars_runtime_32 "  # the other runtime serves every processor
     "scipy.stats scipy.interpolate scipy.integrate scipy.signal scipy.ndimage scipy.io"
 )
@@ -24,11 +24,9 @@ found = Analysis(
     pathex=[str(Path(SPECPATH).parents[1])],
 )
 if sys.platform == "linux":  # the package depends on the system's own libraries
-    system = [file for file in found.binaries if re.match(r"(/usr)?/lib(64)?/(?!.*python)", file[1])]
-    (extras / "system-libraries.txt").write_text("\n".join(file[1] for file in system))
-    found.binaries = [file for file in found.binaries if file not in system]
+    found.binaries = [file for file in found.binaries if not re.match(r"(/usr)?/lib(64)?/(?!.*python)", file[1])]
 
-needless = re.compile(r"opengl32sw|translations.(?!qtbase_zh_CN).*\.qm$|Qt6?(Network|Qml|Quick|Pdf|Eglfs|EglFS)|libqgtk3|qvnc|qtuio|egldevice|qeglfs|libqlinuxfb|qvkkhr|qpdf")
+needless = re.compile(r"opengl32sw|translations.(?!qtbase_zh_CN).*\.qm$|Qt6?(Network|Qml|Quick|Pdf|Eglfs|EglFS)|libqgtk3|qvnc|qtuio|egldevice|qeglfs|libqlinuxfb|qvkkhr|qpdf|tbbpool|omppool|readline|_sqlite3|_curses")
 files = [file for file in found.binaries + found.datas if not needless.search(file[0])]
 pyz, icon = PYZ(found.pure), str(extras / ("thetascope.ico" if sys.platform == "win32" else "thetascope.png"))
 programs = [

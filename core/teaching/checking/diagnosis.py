@@ -51,6 +51,8 @@ def right(search: Search, match: Match, is_minimum: bool) -> Diagnosis:
         if _changes(search, match)
         else Message("They are right for these settings.")
     ]
+    if search.attempt.counts is None and not (search.is_at_a_point or match.iterations[0]) and plan.steps:
+        said.append(Message("That is at the start, before any step."))
     if not search.is_at_a_point and _has_blown_up(search, match):
         if match.program.preparation.scale == "none" != search.given.preparation.scale:
             return _diagnosis(

@@ -13,7 +13,8 @@ from core.support.wording import count, quoted
 from core.table import Kind, Table
 from core.teaching.checking.attempt import Attempt, Quantity
 
-_NUMBER = r"(?<![\w.])[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,4})?|nan|inf)(?!\w|\.[0-9])"
+_DIGITS = r"(?<![\w.])[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,4})?|nan|inf)"
+_NUMBER = rf"{_DIGITS}(?!\w|\.[0-9])"
 _LABELS = {
     "bias_gradient": r"(?:dj_?/?)?db|grad_b",
     "gradient": r"(?:dj_?/?)?d(?:w|theta)\w*|grad(?:ients?|_\w+)?|∇j?|梯度",
@@ -27,11 +28,12 @@ _TOKEN = re.compile(
 )
 _NOISE = re.compile(
     r"gradient descent|^\W*expected.*|\ba\b(?!\s*[=:])|grad_fn=<\w+>"
-    r"|shape[ =:]*\([\d, ]*\)|(?:alpha|α|lr) *= *\S+",
+    r"|shape[ =:]*\([\d, ]*\)|(?:alpha|α|lr|learning.rate) *[=:] *[-+.e\d]+",
     re.MULTILINE,
 )
 # As in theta[0] = 1.5, or theta 0 = 1.5.
 _INDEX = re.compile(r"(?<=\w)\[[0-9]+\]|(?<=[aθw])(?:\([0-9]+\)| [0-9]+)(?= *[=:])")
+_THETA_0 = re.compile(r"(?<!\w)(?:theta|θ)[_ ]?(?:0|₀|\[0\])(?= *[=:])")
 _COUNT = re.compile(
     r"\b(?:iter\w*|epoch|step)\W{1,8}(\d+)(?: */ *\d+)?\b|\b(\d+) (?:iteration|epoch|step)s?\b"
 )
@@ -44,9 +46,13 @@ _ZERO_DECIMALS = 6  # assumed of a history that is all zeros, and so shows none
 
 def typed_attempts(text: str, parameters: int) -> list[Attempt]:
     """What the text may mean, the likeliest first. It can be `w = 1.17, b = -3.63` or `J(-1, 2) = 54.24`."""
-    plain = _INDEX.sub("", _NOISE.sub(" ", text.lower().replace("−", "-")))
+    plain = _NOISE.sub(" ", text.lower().replace("−", "-"))
+    plain = re.sub(r"(?<=\d),(?=\d{3}(,\d{3})* (iter|epoch|step))", "", plain)
+    plain = _INDEX.sub("", _THETA_0.sub("b", plain))
     if re.search(r"\b(y|h\(x\)) *=.*\d *\*? *x\d*\b", plain):  # an equation, such as y = 1.17x - 3.63
-        plain = re.sub(r"([-+]) +(?=\d)", r"\1", re.sub(r" *\*? *x\d*\b", " ", plain.partition("=")[2]))
+        terms = re.findall(rf"({_DIGITS}) *(\*? *x)?", re.sub(r"([-+]) +", r" \1", plain.partition("=")[2]))
+        theta = [cell for cell, _ in sorted(terms, key=lambda term: bool(term[1]))]
+        return [Attempt("theta", *_numbers([theta]), labelled=True)] if theta else _nothing_in(text)
     table = [re.findall(_NUMBER, row) for row in re.findall(r"\[([^][]*)\]", plain)]
     if len(table) == parameters and min(map(len, table)) > parameters + 2:  # a θ that broadcasting has spread
         return [Attempt("theta", *_numbers([[row[0] for row in table]]))]

@@ -157,7 +157,7 @@ class Search:
             if (thetas := (yield from self.bench.thetas(program, lengths))) is None:
                 continue
             for attempt, (values, _) in product(
-                self.orders, self.bench.readings(program, thetas, self.attempt)
+                self.orders, self.bench.outputs(program, thetas, self.attempt)
             ):
                 if len(fitting := np.flatnonzero(attempt.agrees(values, DOUBLE))):
                     row = min(fitting[:1000], key=lambda row: len(str(lengths[row] // epoch).rstrip("0")))
@@ -171,7 +171,7 @@ class Search:
         found = []
         with np.errstate(all="ignore"):
             for attempt, (values, is_scaled) in product(
-                orders, self.bench.readings(program, thetas, self.attempt)
+                orders, self.bench.outputs(program, thetas, self.attempt)
             ):
                 least = np.inf
                 if attempt.agrees(values, LONG_SINGLE).all():

@@ -92,7 +92,7 @@ class Bench:
         start[0] *= program.preparation.ones in ("kept", "zeroed")
         return start
 
-    def readings(self, program: Program, thetas: Floats, attempt: Attempt) -> Iterator[tuple[Floats, bool]]:
+    def outputs(self, program: Program, thetas: Floats, attempt: Attempt) -> Iterator[tuple[Floats, bool]]:
         """What the program may have printed at those θ, and whether that is a θ in scaled units."""
         data, how = self.data(program.preparation), program.preparation
         if attempt.quantity == "theta":
@@ -217,8 +217,10 @@ class Bench:
         """The course prints a population and a profit in units 10,000 times smaller than its file's."""
         problem, how = self.plan.objective.problem, program.loop.prediction
         assert attempt.point is not None
-        for x_unit, y_unit in ((1, 1), (1e4, 1e4), (1, 1e4), (1e3, 1e3), (1, 1e3)):
-            point = Rows.without_target(list(attempt.point[:, None] / x_unit))
+        lowest, highest = np.array(problem.input_ranges).T
+        is_far_out = (np.abs(attempt.point) > 100 * np.maximum(-lowest, highest)).all()
+        for y_unit in (1, 1e4) if is_far_out else (1,):
+            point = Rows.without_target(list(attempt.point[:, None] / y_unit))
             x = problem.design.in_model(problem.design.columns(point))[:, 0]
             x = x if how == "unscaled" else (x - data.scaling.centre) / data.scaling.spread
             z = thetas[:, how == "slopes" :] @ x[how == "slopes" :]

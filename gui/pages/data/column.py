@@ -78,12 +78,12 @@ class ColumnCard(StudyCard):
                 self._name.setText(column.name)
                 self.work.refuse(InputError(Message("Another column is already called {}.", quoted(name))))
             else:
-                self.work.step_to(with_name(project, study.table, column, name or column.file_name))
+                self.work.change_to(with_name(project, study.table, column, name or column.file_name))
 
     def _retype(self) -> None:
         study, column, project = self.study, self._column, self.work.project
         if study and column and project:
             self._chosen.value = column.position
-            self.work.step_to(
+            self.work.change_to(
                 with_type(project, study.table, study.selection, column, self._type.currentData())
             )

@@ -83,18 +83,16 @@ def test_the_equation_computes_the_fit_even_where_its_terms_cancel():
 
 def test_latex():
     _, run = fitted("a_b & 5%,y\n0,-2e-7\n1,2.9999998\n2,3.9999998\n", degree=2, method="normal")
-    name = r"\text{a\_b \& 5\%}"
+    name = r"{\text{a}\_\text{b }\&\text{ 5}\%}"
     assert as_latex(run) == rf"h(x) = -2 \times 10^{{-7}} + 4 \cdot {name} - 1 \cdot {name}^{{2}}"
     latex = as_latex(fitted(AWKWARD, method="normal")[1])
     assert set(re.findall(r"\\[a-z]+", latex)) <= {
         r"\cdot",
         r"\times",
         r"\text",
-        r"\textless",
-        r"\textgreater",
-        r"\textbackslash",
+        r"\backslash",
     }
-    assert "\n" not in latex and r"R\&D" in latex
+    assert "\n" not in latex and r"R}\&\text{D" in latex
 
 
 def printed_by_script(run, tmp_path):

@@ -394,3 +394,8 @@ def test_long_rows_are_refused_by_line_or_skipped():
 def test_one_decimal_comma_does_not_spoil_a_column_that_is_said_to_have_points():
     study, _ = fitted("x;y\n1,234;1\n12,34;2\n2,500;3\n800;4\n3,100;6\n", decimal="point")
     assert study.problem.rows.inputs[0].tolist() == [1234, 2500, 800, 3100]
+
+
+def test_a_bar_that_ends_a_quoted_name_is_no_separator():
+    table = read_table(source('a,"b|",y\n1,2,3\n2,1,5\n3,7,1\n'))
+    assert [column.name for column in table.columns] == ["a", "b|", "y"]

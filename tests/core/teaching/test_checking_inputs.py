@@ -33,6 +33,8 @@ def exercise():
         ("gradient at (0.2, 0.2) = [-4.007175, -47.4161]", "correct"),
         ("For population = 35,000, we predict a profit of $4519.77", "correct"),
         ("h(7) = 4.534245", "correct"),
+        ("y = 1.16636x - 3.63029", "correct"),
+        ("After 1,500 iterations: alpha: 0.01, theta0 = -3.6303, theta1 = 1.1664", "correct"),
         ("h(7) = 8.164536", "prediction-without-intercept"),
         ("w,b found by gradient descent: 1.166362350335582 -3.63029143940436", "correct"),
         ("b,w found by gradient descent: -3.63,[1.166]", "correct"),
@@ -54,6 +56,13 @@ def exercise():
 )
 def test_the_first_exercise_as_it_is_printed(exercise, text, name):
     assert check(exercise, text).matches[:1] == (name,)
+
+
+@pytest.mark.parametrize(
+    "text", ["h(7) = 4534.245", "y = 1.16636 - 3.63029 * x", "theta0 = 1.1664, theta1 = -3.6303"]
+)
+def test_right_digits_in_the_wrong_place_are_not_right(exercise, text):
+    assert not check(exercise, text).is_right
 
 
 def test_a_file_of_costs_and_a_run_of_another_length():

@@ -174,3 +174,16 @@ def test_an_endless_check_does_not_hold_up_saving(launch, tmp_path):
     app.click("Check")
     app.pick_in_dialog(tmp_path / "p.thetascope", app["save"].trigger)
     assert (tmp_path / "p.thetascope").exists()
+
+
+def test_a_renamed_column_that_is_unticked_stays_behind(launch, tmp_path, monkeypatch):
+    app = launch(features=("x",), target="y", renames=("secret=salary",))
+    app.drop("x,secret,y\n1,91,2\n2,17,4\n4,55,5\n")
+    for name, state in (("mine", Qt.CheckState.Checked), ("public", Qt.CheckState.Unchecked)):
+        monkeypatch.setattr("gui.files.document.ask_to_save", lambda *_, name=name: (tmp_path / name, 0))
+        app.do("save_as")
+        app["carried_columns"].findItems("salary", Qt.MatchFlag.MatchExactly)[0].setCheckState(0, state)
+        app.answer("Save")
+    assert ",91," in (tmp_path / "mine").read_text("utf-8") and ",91," not in (tmp_path / "public").read_text(
+        "utf-8"
+    )

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QColor, QStyleHints
+from PySide6.QtGui import QAction, QColor, QFileOpenEvent, QStyleHints
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -321,3 +321,9 @@ def test_a_window_that_is_switched_to_chinese_reads_as_one_that_began_so(launch)
     switched = worked(launch())
     switched.restyle("language:zh_CN")
     assert texts(switched) == texts(worked(launch()))
+
+
+def test_a_document_from_the_finder_is_opened(app):
+    assert app.window.services.files.eventFilter(app.window, QFileOpenEvent(str(app.file(THREE))))
+    app.settle()
+    assert app.run().startswith("Converged")

@@ -116,3 +116,21 @@ def test_a_damaged_step_is_refused(damage, tmp_path):
     (tmp_path / "a.thetascope").write_text(json.dumps(document))
     with pytest.raises(InputError, match="damaged"):
         open_project(tmp_path / "a.thetascope")
+
+
+def test_a_teachers_own_answers_stay_out_of_the_file_and_saved_runs_come_back_by_undo(app, launch, tmp_path):
+    app.drop("x,y\n1,2\n2,4\n4,5\n")
+    add_step(app, "Hurry", "converge", question_prompt="Within 50", task_limit="50")
+    app.type("alpha", "0.9")
+    app.run()
+    assert "Done." in app.text("lesson_question")
+    app.pick_in_dialog(tmp_path / "a", app["save"].trigger)
+    saved = open_project(tmp_path / "a.thetascope")
+    assert not saved.lesson.is_begun and saved.settings.solver.alpha is None
+    app.do("pin")
+    assert app.window.isWindowModified()
+    app.do("save")
+    other = launch()
+    other.drop(tmp_path / "a.thetascope")
+    other.do("undo")
+    assert len(other.frame.positions) == 2
