@@ -14,7 +14,7 @@ _NOT_PROSE = re.compile(
     r"|Stata|Parquet|Delimited|Typed|Target|Tt, |Index/.*|EncryptedPackage|Can't find workbook|Unnamed: "
     r"|verdict \{\}|default-src .*|\*\..*|.*(\\cdot|\\times|\\lnot|\\ln\(|= tr |&nbsp;).*"
     r"|−ln P\(y\)|1 / \(1 \+ exp.*"
-    r"|not |1\.0 \* np\..*|[a-zA-Z] = .*|(\{\}\[\*\] – )?Thetascope(\[\*\]| \{\}.*)?",
+    r"|grad = .*|at |not |1\.0 \* np\..*|[a-zA-Z] = .*|(\{\}\[\*\] – )?Thetascope(\[\*\]| \{\}.*)?",
     re.DOTALL,
 )
 
@@ -31,6 +31,8 @@ def unmarked_prose(tree):
         skipped.update(marked(node))
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):  # a docstring
             skipped.add(node.value)
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Mistake":  # its lines of code
+            skipped.update(node.args[1:3])
         if isinstance(node, ast.JoinedStr):
             skipped.update(node.values)
         for annotation in (getattr(node, "annotation", None), getattr(node, "returns", None)):

@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import shutil
 
 import pytest
 
@@ -22,7 +23,7 @@ def test_the_api_examples(tmp_path, monkeypatch):
 
 
 def test_the_command_examples(tmp_path, monkeypatch):
-    (tmp_path / "resources").symlink_to(ROOT / "resources")
+    shutil.copytree(ROOT / "resources" / "samples", tmp_path / "resources" / "samples")
     monkeypatch.chdir(tmp_path)
     assert len(COMMANDS) > 3
     assert [main(shlex.split(command)) for command in COMMANDS] == [0] * len(COMMANDS)

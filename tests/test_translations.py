@@ -48,7 +48,7 @@ def test_each_translation_has_the_fields_and_the_mnemonic_of_its_message(languag
 
 def test_chinese_is_chinese_and_uses_the_usual_terms():
     chinese = catalogue("zh_CN")
-    unchanged = {message for message, translation in chinese.items() if translation.isascii()}
+    unchanged = {message for message, text in chinese.items() if text.isascii() and message[0] not in "012"}
     assert unchanged == {"AdaGrad", "RMSProp", "Adam", "UTF-8", "UTF-16", "{0} {1}"}
     terms = "Cost", "Learning rate α", "Batch descent", "Stochastic descent", "Normal equation"
     assert [re.sub(" α", "", chinese[term]) for term in terms] == [

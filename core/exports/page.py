@@ -23,7 +23,7 @@ from core.study import Study
 from core.support.language import tr
 from core.support.wording import number, vector
 from core.teaching.comparison import study_names
-from core.teaching.lesson_text import answer_text, as_html, outcome_text, worded
+from core.teaching.lesson_text import answer_text, as_html, outcome_text, score_text, worded
 
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c2633; }
@@ -95,8 +95,6 @@ def as_page(
 
 def _lesson(lesson: Lesson) -> str:
     """Its steps, with the learner's answers."""
-    asked = [step for step in lesson.steps if step.question]
-    score = tr("{:,} of {:,} right.", sum(step.is_right for step in asked), len(asked))
     items = []
     for step in lesson.steps:
         parts = [f"<b>{as_html(worded(lesson, step.title))}</b> {as_html(worded(lesson, step.text))}"]
@@ -105,7 +103,7 @@ def _lesson(lesson: Lesson) -> str:
             parts.append(as_html(worded(lesson, step.question.prompt)))
             parts.append(f"<i>{as_html(given)}</i> <b>{as_html(outcome_text(lesson, step))}</b>")
         items.append(f"<li><p>{'<br>'.join(parts)}</p></li>")
-    return (_paragraph(score) if asked else "") + f"<ol>{''.join(items)}</ol>"
+    return _paragraph(score_text(lesson)) + f"<ol>{''.join(items)}</ol>"
 
 
 def _data_rows(study: Study) -> list[list[str]]:

@@ -27,9 +27,10 @@ class Scaling:
 
     def convert(self, scaled_theta: Floats, other: "Scaling") -> Floats:
         """θ in another scaling of the same terms, without the cancellation of going through the file's."""
-        slopes = scaled_theta / self.spread
-        converted = slopes * other.spread
-        converted[..., 0] += slopes @ (other.centre - self.centre)
+        with np.errstate(over="ignore", invalid="ignore"):
+            slopes = scaled_theta / self.spread
+            converted = slopes * other.spread
+            converted[..., 0] += slopes @ (other.centre - self.centre)
         return converted
 
 

@@ -53,12 +53,12 @@ def measure(
         # A sample's own minimum lies a little off, so its surface is levelled where the true one is.
         floor = sketch.cost(objective.minimiser)
         tilt = tilt if objective.lasso else plane.basis @ sketch.gradient(objective.minimiser)
-    with np.errstate(over="ignore", invalid="ignore"):
-        for span in spans(len(points), _CHUNK_WORK // sketch.evaluation_work + 16):
+    for span in spans(len(points), _CHUNK_WORK // sketch.evaluation_work + 16):
+        with np.errstate(over="ignore", invalid="ignore"):
             excess[span] = (
                 sketch.costs(plane.thetas(points[span])) - floor - (points[span] - plane.centre) @ tilt
             )
-            yield
+        yield
     heights = np.sqrt(2 * np.clip(np.nan_to_num(excess, nan=1e300), 0, 1e300)).reshape(side, side)
     return Relief(window, heights, objective.minimum, 0 if sketch is objective else most_rows)
 

@@ -6,13 +6,16 @@ from dataclasses import replace
 from html import escape, unescape
 
 from core.project.lesson import Lesson, Step
+from core.settings import OPTIONS
 from core.support.language import tr, translated
 from core.support.notation import notated
-from core.support.wording import number
+from core.support.wording import count, number, subscript
 
 _MATHEMATICS = re.compile(r"\$(?=\S)([^$\n]*[^$\s])\$(?!\d)")  # so that $5 and $10 are prices
 _COMMAND = re.compile(r"\\([a-zA-Z]+|[,;])")
 _FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
+_DRESSED = re.compile(r"\\(hat|bar|vec|tilde|math[a-z]+|text[a-z]*|boldsymbol|operatorname) *\{([^{}]*)\}")
+_ACCENTS = {"hat": "\u0302", "bar": "\u0304", "vec": "\u20d7", "tilde": "\u0303"}
 _SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|(\w))")
 _SIGNS = {
     "sum": "Σ", "nabla": "∇", "partial": "∂", "cdot": "·", "times": "×", "le": "≤", "leq": "≤", "ge": "≥",
@@ -45,7 +48,15 @@ def as_own(lesson: Lesson) -> Lesson:
 
 def as_plain(text: str) -> str:
     """For a button, which cannot raise or lower its letters."""
-    return unescape(re.sub("<[^>]*>", "", as_html(text).replace("<sup>", "^")))
+    return unescape(
+        re.sub(
+            "<[^>]*>",
+            "",
+            re.sub(r"<sub>(\d)</sub>", lambda one: subscript(int(one[1])), as_html(text)).replace(
+                "<sup>", "^"
+            ),
+        )
+    )
 
 
 def as_html(text: str) -> str:
@@ -62,7 +73,23 @@ def answer_text(lesson: Lesson, step: Step) -> str:
         return ""
     if question.kind == "choice":
         return worded(lesson, question.choices[int(answer.given)])
-    return tr("{}, with {}", number(answer.given, 4), answer.how) if answer.how else number(answer.given, 6)
+    if not question.is_task:
+        return number(answer.given, 6)
+    achieved = (
+        count(int(answer.given), "step")
+        if question.kind == "converge"
+        else tr("Cost {}", number(answer.given, 4))
+    )
+    return (
+        tr("{}, with {} = {}.", achieved, tr(OPTIONS[question.setting].label), answer.how)
+        if answer.how and question.setting
+        else str(achieved)
+    )
+
+
+def score_text(lesson: Lesson) -> str:
+    asked = [step for step in lesson.steps if step.question]
+    return tr("{:,} of {:,} right.", sum(step.is_right for step in asked), len(asked)) if asked else ""
 
 
 def outcome_text(lesson: Lesson, step: Step) -> str:
@@ -86,8 +113,12 @@ def _typeset(formula: str) -> str:
         over, under = (f"({side})" if re.search("[-+]", side) else side for side in found.groups())
         return f"({over}/{under})"
 
-    text = _COMMAND.sub(_symbol, _FRACTION.sub(fraction, escape(formula, quote=False))).replace("-", "−")
-    return _SCRIPT.sub(script, text).replace("{", "").replace("}", "")
+    text = _COMMAND.sub(_symbol, escape(formula, quote=False)).replace("-", "−")
+    text = _DRESSED.sub(lambda found: found[2] + _ACCENTS.get(found[1], ""), text)
+    text = _FRACTION.sub(fraction, _SCRIPT.sub(script, text))
+    return (
+        text if "\\" in text else text.replace("{", "").replace("}", "")
+    )  # an unknown command stays as typed
 
 
 def _symbol(command: re.Match[str]) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import get_args
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
@@ -20,6 +22,7 @@ from core.settings import OPTIONS
 from core.support import limits
 from core.support.language import tr
 from core.support.messages import phrase
+from core.support.wording import quoted
 from gui.widgets.controls import combo_box, label
 from gui.widgets.fields import typed_number
 
@@ -85,6 +88,12 @@ class StepDialog(QDialog):
         self.finished.connect(self.deleteLater)
         self._title.setFocus()
         self.resize(620, 0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Esc does not throw away a draft. Cancel does."""
+        is_draft = self._title.isModified() or self._prompt.isModified() or self._text.document().isModified()
+        if not (is_draft and event.key() == Qt.Key.Key_Escape):
+            super().keyPressEvent(event)
 
     def _add_question(self, question: Question | None) -> None:
         given = question or Question("choice", "", 0)
@@ -157,10 +166,15 @@ class StepDialog(QDialog):
             return replace(
                 question, value=right[0], choices=tuple(line.removeprefix("*").strip() for line in lines)
             )
-        value = typed_number((self._limit if question.is_task else self._value).text())
+        value = typed_number((field := self._limit if question.is_task else self._value).text())
         tolerance = 0.0 if question.is_task else typed_number(self._tolerance.text() or "0")
         if value is None or tolerance is None:
-            raise ValueError(tr("A number is missing, or is not one."))
+            raise ValueError(
+                tr(
+                    "Give one number for {}.",
+                    quoted((field if value is None else self._tolerance).accessibleName()),
+                )
+            )
         setting = self._setting.currentData() if question.is_task else ""
         return replace(question, value=value, tolerance=abs(tolerance), setting=setting)
 

@@ -15,7 +15,8 @@ from core.support.notation import notated
 from core.support.wording import count, number, sentences
 from core.teaching.checking import diagnosing
 from core.teaching.checking.diagnosis import Diagnosis
-from core.teaching.checking.pasted import history_attempts, typed_attempts
+from core.teaching.checking.histories import history_attempts
+from core.teaching.checking.pasted import typed_attempts
 from gui.look import theme
 from gui.state.controller import Controller
 from gui.state.open_work import WorkState

@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMenu, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMenu, QPushButton, QToolTip, QVBoxLayout, QWidget
 
 from core.project.lesson import Lesson
 from core.support import limits
 from core.support.language import tr
 from core.support.wording import one_line
-from core.teaching.lesson_text import answer_text, as_html, as_plain, outcome_text, worded
+from core.teaching.lesson_text import answer_text, as_html, as_plain, outcome_text, score_text, worded
 from gui.look import theme
 from gui.state.lessons import Lessons
 from gui.widgets.banner import Banner
@@ -75,7 +75,12 @@ class LessonBanner(Banner):
     def _give_number(self) -> None:
         if (value := typed_number(self._number.text())) is not None:
             self._lessons.answer(value)
-        self._number.clear()
+            self._number.clear()
+        else:
+            self._number.selectAll()
+            QToolTip.showText(
+                self._number.mapToGlobal(self._number.rect().bottomLeft()), tr("Give one number.")
+            )
 
     def _show(self) -> None:
         lesson = self._lessons.lesson
@@ -85,7 +90,18 @@ class LessonBanner(Banner):
             return
         step, question = lesson.step, lesson.step.question
         title, text = (as_html(worded(lesson, part)) for part in (step.title, step.text))
-        self.say(f"<b>{title}</b>&nbsp; {text}", "info")
+        is_over = (
+            self._lessons.neighbour(1) is None
+            and lesson.is_begun
+            and not lesson.key
+            and (step.answer or not question)
+        )
+        end = (
+            f"<br>{score_text(lesson)} {tr('Save, or export the report, to hand in your answers.')}"
+            if is_over
+            else ""
+        )
+        self.say(f"<b>{title}</b>&nbsp; {text}{end}", "info")
         self._place.setText(tr("Step {} of {}", lesson.place + 1, len(lesson.steps)))
         self._place.setToolTip(tooltip(worded(lesson, lesson.title)))
         self._back.setEnabled(self._lessons.neighbour(-1) is not None)

@@ -77,6 +77,7 @@ class LandscapePlot(RunPlot):
         self.canvas.setCursor(Qt.CursorShape.CrossCursor)
         self.view.sigRangeChanged.connect(self._draw_bowl)
         self.view.sigResized.connect(self.keep_view)  # a locked aspect only ever widens the view
+        self.view.sigResized.connect(self._reshape_arrow)
         self._choice.changed.connect(self.start_over)
         self._work, self._dragging_a_point = controller.work, state[DRAGGING_A_POINT]
         self.pressed.connect(controller.work.end_gesture)
@@ -267,6 +268,11 @@ class LandscapePlot(RunPlot):
         self.set_legend(
             entries, str(clauses([self._relief.remark or sample, remark])), tr("click, or drag θ")
         )
+
+    def _reshape_arrow(self) -> None:
+        """It is measured in pixels."""
+        if (frame := self.frame) and frame.objective is self._objective:
+            self._draw_arrow(frame, self._points(frame.scaled_theta[None])[0])
 
     def _draw_arrow(self, frame: Frame, tail: Floats) -> None:
         """The way that a batch step would go from this point of the plane. It stops short of the minimum."""

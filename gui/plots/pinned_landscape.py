@@ -16,7 +16,7 @@ class PinnedLandscapePlot(LandscapePlot):
     def present(self, frame: Frame | None) -> None:
         pinned = frame.positions[:-1] if frame else ()
         super().present(replace(frame, positions=pinned[:1], forward=None) if frame and pinned else None)
-        if frame and not pinned:
+        if frame and not pinned and self.isVisible():
             self.set_legend([], tr("Pin a run to see it here."))
 
     @property

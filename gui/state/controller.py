@@ -1,6 +1,6 @@
 """The parts of the window's state, and the commands that need more than one of them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.errors import Fix
 from core.project import Project, as_pins
+from core.project.lesson import Hidden
 from core.settings import Settings
 from core.support.language import tr
 from core.support.notation import Notation
@@ -26,6 +27,11 @@ PAGES = "data", "model", "descent", "statistics", "predict", "check"
 PAGE = Key("page", "descent")
 CostScale = Literal["linear", "log", "excess"]
 COST_SCALE = Key[CostScale]("cost_scale", "linear")
+
+
+def is_open(page: str, hidden: Collection[Hidden]) -> bool:
+    """Whether a lesson's step allows the page. All but two show the exact answer."""
+    return page == "descent" or not ("pages" in hidden or ("exact" in hidden and page != "data"))
 
 
 class Controller(QObject):

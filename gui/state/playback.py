@@ -255,7 +255,7 @@ class Playback(QObject):
             return [
                 *self._pinned,
                 Track(self._learners, "", LEARNERS),
-                Track(self._run, self._name or tr("right")),
+                Track(self._run, self._name or tr("ours")),
             ]
         return [*self._pinned, Track(self._run, self._name)]
 

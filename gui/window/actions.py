@@ -12,7 +12,7 @@ from core.support.language import tr
 from gui.dialogs.import_options import ImportDialog
 from gui.look import theme
 from gui.plots.arrangement import COUNTS
-from gui.state.controller import PAGE
+from gui.state.controller import PAGE, is_open
 from gui.state.view_state import HIDDEN
 from gui.widgets.controls import without_mnemonic
 from gui.widgets.fields import commit_typing
@@ -251,7 +251,10 @@ class Actions(QObject):
             ((self.step_back, self.reset, self.to_start, self.to_end), controller.runs.started),
             ((self.save, self.save_as), study and not controller.work.loading),
             ((self.maximise, *self.plot_counts), study),
-            (tuple(self.pages.values()), study and "pages" not in controller.view[HIDDEN].value),
+            *(
+                ((action,), study and is_open(name, controller.view[HIDDEN].value))
+                for name, action in self.pages.items()
+            ),
             ((self.pin,), controller.can_run and controller.pins.has_room),
             ((self.ring,), controller.can_run and controller.work.settings.applies("start")),
             ((self.unpin_all,), frame and len(frame.positions) > 1),

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QTabBar, QToolBar
 from core.support.language import tr
 from gui.look import theme
 from gui.panels.progress import ProgressStrip
-from gui.state.controller import PAGE, Controller
+from gui.state.controller import PAGE, Controller, is_open
 from gui.state.view_state import HIDDEN
 from gui.window.actions import Actions
 
@@ -36,5 +36,7 @@ class Toolbar(QToolBar):
 
     def _show(self) -> None:
         self._tabs.setCurrentIndex(self._names.index(self._page.value))
+        for index, name in enumerate(self._names):
+            self._tabs.setTabEnabled(index, name == self._page.value or is_open(name, self._hidden.value))
         for action in self._for_open_work:
             action.setVisible(self._work.study is not None and "pages" not in self._hidden.value)

@@ -1,17 +1,18 @@
 """Explains a learner's own numbers: by a right run if one gives them, and else by the usual mistakes."""
 
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from core.errors import InputError
 from core.study import Study
-from core.support.messages import Message
+from core.support.messages import Message, Text
 from core.support.progress import to_the_end
-from core.support.wording import count
+from core.support.wording import count, listing, sentences
 from core.table import Kind
 from core.teaching.checking import diagnosis
-from core.teaching.checking.attempt import Attempt
+from core.teaching.checking.attempt import QUANTITIES, Attempt, Readings
 from core.teaching.checking.contrast import illustrated
 from core.teaching.checking.diagnosis import Diagnosis
 from core.teaching.checking.search import LONG_SINGLE, Match, Search
@@ -22,12 +23,30 @@ _DIGITS_OF_ONE_NUMBER = {1: 3.0, 2: 4.5}  # which fewer mistakes can touch
 _DIGITS_APART = 1.2  # from the right numbers
 
 
-def diagnose(study: Study, readings: Sequence[Attempt]) -> Diagnosis:
-    return to_the_end(diagnosing(study, readings))
+def diagnose(study: Study, statements: Sequence[Readings]) -> Diagnosis:
+    return to_the_end(diagnosing(study, statements))
 
 
-def diagnosing(study: Study, readings: Sequence[Attempt]) -> Generator[None, None, Diagnosis]:
-    """Of the first reading that something explains. It works in short steps, and raises InputError."""
+def diagnosing(study: Study, statements: Sequence[Readings]) -> Generator[None, None, Diagnosis]:
+    """Of the first statement that is not plainly right. It works in short steps, and raises InputError."""
+    found = []
+    for readings in statements:
+        found.append((yield from _of_one(study, readings)))
+    if len(found) == 1:
+        return found[0]
+    place = min(range(len(found)), key=lambda k: (found[k].is_right, "correct" in found[k].matches))
+    rights = [str(k + 1) for k, one in enumerate(found) if one.is_right and k != place]
+    lead: list[Text] = [Message("You gave {} results.", len(found))]
+    lead += [Message("These are right: {}.", listing(rights, len(rights)))] if rights else []
+    lead += [
+        Message("This is about number {}, {}.", place + 1, Message(QUANTITIES[statements[place][0].quantity]))
+    ]
+    run = next((one.learners_run for one in found if one.learners_run), None)
+    return replace(found[place], messages=(sentences(lead), *found[place].messages), learners_run=run)
+
+
+def _of_one(study: Study, readings: Readings) -> Generator[None, None, Diagnosis]:
+    """By the first reading that something explains."""
     results = []
     for attempt in readings:
         _check_prediction(study, attempt)

@@ -6,8 +6,15 @@ from typing import Literal
 import numpy as np
 
 from core.support.arrays import Floats, Ints, Mask
+from core.support.messages import phrase
 
 Quantity = Literal["theta", "cost", "gradient", "prediction"]
+QUANTITIES = {
+    "theta": phrase("your θ"),
+    "cost": phrase("the cost"),
+    "gradient": phrase("the gradient"),
+    "prediction": phrase("the prediction"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,3 +62,6 @@ class Attempt:
         overflowed, finite = ~np.isfinite(self.values).all(axis=1), np.isfinite(ours).all(axis=1)
         agrees: Mask = np.where(overflowed, ~finite, finite & near.all(axis=1))
         return agrees
+
+
+Readings = list[Attempt]  # what one statement may mean, the likeliest first

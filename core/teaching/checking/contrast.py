@@ -9,6 +9,7 @@ from core.descent.run import Run
 from core.settings import OPTIONS
 from core.support.messages import Message, Text, phrase
 from core.support.wording import number, quoted, theta_name, vector
+from core.teaching.checking.attempt import QUANTITIES
 from core.teaching.checking.diagnosis import Diagnosis, scaled_as_ours
 from core.teaching.checking.program import Preparation
 from core.teaching.checking.search import DOUBLE, Match, Search
@@ -77,8 +78,11 @@ def _right_one(search: Search, match: Match | None) -> Generator[None, None, Mat
         with np.errstate(all="ignore"):
             ours = one.values[min(row, len(one.values) - 1)]
             gap = np.abs(ours[-len(theirs) :] - theirs[-len(ours) :]).max()
-        is_given = one.program == search.given and not one.attempt.intercept_last
-        return -row, float(np.nan_to_num(gap, nan=np.inf)) * (1 if is_given else 3)
+        # Some other reading is always a little nearer by chance.
+        handicap = 1 if one.program == search.given else 3 if one.program.preparation.scale == "none" else 30
+        return -row, float(np.nan_to_num(gap, nan=np.inf)) * handicap * (
+            10 if one.attempt.intercept_last else 1
+        )
 
     return min(candidates, key=distance, default=match)
 
@@ -92,14 +96,11 @@ def _difference(beside: Match) -> Iterator[Text]:
     attempt, row = beside.attempt, _first_difference(beside)
     if row == len(beside.values):
         return
-    names = {
-        "cost": Message("the cost"),
-        "gradient": Message("the gradient"),
-        "prediction": Message("the prediction"),
-    }
-    name = names.get(attempt.quantity, theta_name(beside.is_scaled))
+    name = (
+        theta_name(beside.is_scaled) if attempt.quantity == "theta" else Message(QUANTITIES[attempt.quantity])
+    )
     ours, theirs = (
-        vector(values[row]) if attempt.is_vector else number(values[row, 0])
+        vector(np.roll(values[row], -attempt.intercept_last)) if attempt.is_vector else number(values[row, 0])
         for values in (beside.values, attempt.values)
     )
     scale = quoted(OPTIONS["scale"].shown(beside.program.preparation.scale))

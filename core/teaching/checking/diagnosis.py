@@ -108,9 +108,10 @@ def mistaken(search: Search, matches: Sequence[Match], longer: Match | None) -> 
 def weak(search: Search, right: Match | None, faulty: Sequence[Match]) -> Diagnosis:
     attempt = search.attempt
     if not attempt.is_finite:
-        said: list[Text] = [Message("An overflow has many causes, so it names none.")]
+        said: list[Text] = [Message("Many mistakes end in an overflow, so this does not show which.")]
     else:
         said = [Message("These numbers have too few digits to name a cause.")]
+    right = None if right and attempt.is_finite and right.program != search.given else right
     if right and attempt.is_finite:
         said.append(Message("They fit a right run, but that may be chance."))
     elif right and right.program == search.given:
@@ -146,6 +147,10 @@ def unexplained(search: Search) -> Generator[None, None, Diagnosis]:
     if not attempt.is_vector and attempt.counts is None and attempt.point is None:
         example = f"J({', '.join('0' * len(plan.start))}) = 32.07"
         said.append(Message("For a cost at some θ, give both, as in {}.", example))
+    if not (plan.solver.alpha or search.is_at_a_point) and plan.solver.method in ("batch", "sgd"):
+        said.append(
+            Message("α is {} here, chosen automatically. Set it to your program's.", number(plan.alpha))
+        )
     if plan.open_ended and attempt.counts is None and not search.is_at_a_point:
         said.append(
             Message("These settings run until converged. If your program stops sooner, give its length.")
@@ -189,7 +194,10 @@ def _near_the_minimum(search: Search) -> Generator[None, None, Diagnosis | None]
     theirs = scaled_as_ours(search, match)[0]
     for one in matches if search.has_length else ():
         end = search.bench.data(one.program.preparation).scaling.convert(one.thetas[0], objective.scaling)
-        if np.abs(objective.metric @ (theirs - end)).max() < objective.distance(theirs) / 3:
+        if (
+            np.isfinite(end).all()
+            and np.abs(objective.metric @ (theirs - end)).max() < objective.distance(theirs) / 3
+        ):
             return None
     said = [
         Message("This is a good fit: its cost is {}% above the minimum.", number(100 * excess, 2)),

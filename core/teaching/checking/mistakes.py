@@ -115,6 +115,18 @@ MISTAKES = {
         phrase("One mean and one deviation were taken over the whole matrix, and not for each column."),
         "X = (X - X.mean()) / X.std()", _SCALED, ({"pools": "features"}, {"pools": "features-and-ones"}),
     ),
+    "divided-by-variance": Mistake(
+        phrase("The features were divided by their variance, and not by its root."),
+        "X = (X - X.mean(axis=0)) / X.var(axis=0)", _SCALED, ({"by_variance": True},),
+    ),
+    "no-sigmoid": Mistake(
+        phrase("h is θᵀx itself, without the sigmoid."),
+        "h = X @ theta", "h = 1 / (1 + np.exp(-X @ theta))", ({"skips_sigmoid": True},),
+    ),
+    "log-base-10": Mistake(
+        phrase("The cost has logarithms to base 10, where it needs natural ones."),
+        "np.log10(h)", "np.log(h)", ({"cost": "log10"},),
+    ),
     "intercept-penalised": Mistake(
         phrase("The penalty was put on θ₀ too."),
         "grad += lam / m * theta", "grad[1:] += lam / m * theta[1:]", ({"penalises_intercept": True},),
@@ -177,6 +189,8 @@ def possible_forms(plan: Plan, quantity: str, runs: bool, has_an_end: bool) -> I
         "swapped-x-and-y": len(problem.design.terms) != 1 or objective.loss.classifies,
         "one-step-more": not has_an_end,
         "one-step-fewer": not has_an_end or plan.steps <= plan.steps_per_epoch,
+        "no-sigmoid": not objective.loss.classifies or not runs,
+        "log-base-10": not objective.loss.classifies,
         "y-scaled": objective.loss.classifies,
         "first-row-as-header": len(problem.rows) < 3,
         "intercept-penalised": not (objective.ridge and problem.design.intercept),

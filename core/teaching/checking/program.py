@@ -21,6 +21,7 @@ class Preparation:
     ones: Literal["kept", "missing", "missing-uncentred", "zeroed"] = "kept"
     pools: Literal["nothing", "features", "features-and-ones"] = "nothing"  # for one mean and deviation
     scales_y: bool = False
+    by_variance: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Loop:
         "together", "in-turn", "intercept-last", "b-then-w", "w-then-b", "whole", "replacing", "accumulating"
     ] = "together"
     extra_epochs: int = 0
+    skips_sigmoid: bool = False
     penalises_intercept: bool = False
     cost: str = ""  # how the cost that it prints is wrong
     prediction: Literal["", "unscaled", "slopes"] = ""
@@ -94,7 +96,7 @@ def prepare(plan: Plan, rows: tuple[Floats, Floats, int], how: Preparation) -> D
         mean[pool], low[pool], high[pool] = mean[pool].mean(), low[pool].min(), high[pool].max()
         sizes[pool], is_constant[pool] = size * len(mean[pool]), False
     centre, spread = centres_and_spreads(how.scale, mean, np.sqrt(np.abs(variance)), low, high, sizes)
-    spread = np.where(is_constant | (spread == 0), 1.0, spread)
+    spread = np.where(is_constant | (spread == 0), 1.0, spread ** (1 + how.by_variance))
     centre = centre * (problem.design.intercept and how.ones != "missing-uncentred")
     if how.pools != "features-and-ones":
         centre[0] = 0

@@ -69,7 +69,7 @@ class Search:
         has_an_end = self.has_length and self.attempt.counts is None and self.attempt.quantity == "theta"
         forms = list(possible_forms(self.plan, self.attempt.quantity, not self.is_at_a_point, has_an_end))
         for right in self.right_programs():
-            needs_scaling = {"y-scaled", "ones-scaled", "whole-matrix-scaling"}
+            needs_scaling = {"y-scaled", "ones-scaled", "divided-by-variance", "whole-matrix-scaling"}
             usable = [
                 one for one in forms if right.preparation.scale != "none" or one[0] not in needs_scaling
             ]

@@ -156,11 +156,13 @@ class Bench:
     def _stepped(
         self, program: Program, data: Data, iterations: Ints
     ) -> Generator[None, None, tuple[Floats, int]]:
-        from core.descent.row_order import RowOrder  # numba is slow to import
+        from core.descent.kernels import LOSS_CODES  # numba is slow to import
+        from core.descent.row_order import RowOrder
         from core.teaching.checking.loop import follow
 
         plan, loop, theta = self.plan, program.loop, self.start(program)
         settings = self._settings._replace(alpha=plan.alpha * self._gain(data, loop), ridge=self._ridge(loop))
+        settings = settings._replace(loss=LOSS_CODES["squares"]) if loop.skips_sigmoid else settings
         x, levers, y, weights = (frozen(np.ascontiguousarray(one).view()) for one in loop_arrays(data, loop))
         rows, state = len(data.y), np.zeros((4, len(theta)))
         size, scores = plan.batches.size if plan.batches else rows, np.empty(rows)
@@ -195,6 +197,7 @@ class Bench:
         faulty = {
             "half-sum": total,
             "sum": 2 * total,
+            "log10": total / m / np.log(10),
             "times-m": m * total,
             "unsquared": (mean_h - mean_y) / 2,
             "squared-sum": m * (mean_h - mean_y) ** 2 / 2,

@@ -5,6 +5,7 @@ import contextlib
 import csv
 import io
 import itertools
+import os
 import re
 import runpy
 import subprocess
@@ -183,7 +184,7 @@ def test_the_commands_script_runs_alone_with_many_rows_beside_it(method, tmp_pat
 def test_nothing_is_written_over_the_data_and_a_failed_write_is_reported(flag, tmp_path, capsys):
     data, link, project = tmp_path / "d.csv", tmp_path / "link.csv", tmp_path / "p.thetascope"
     data.write_text(PLAIN)
-    link.symlink_to(data)
+    (link.symlink_to if os.name == "posix" else link.hardlink_to)(data)
     assert main([str(data), "--save", str(project)]) == 0
     for opened, written in (
         (data, data),

@@ -7,7 +7,8 @@ from core.errors import InputError
 from core.reading import read_table
 from core.support.wording import vector
 from core.teaching.checking import diagnose
-from core.teaching.checking.pasted import history_attempts, typed_attempts
+from core.teaching.checking.histories import history_attempts
+from core.teaching.checking.pasted import typed_attempts
 from tests.support import as_csv, fitted, least_squares, random_problem, reference, source, textbook_design
 
 MISTAKES = [
@@ -191,7 +192,7 @@ def test_settings_that_never_converge_need_a_length():
 def test_what_cannot_be_checked_is_said():
     study, _ = fitted(as_csv(*random_problem(0)))
     assert "2 numbers, but θ has 4" in check(study, ("1 2")).sentences[1]
-    with pytest.raises(InputError, match="no numbers"):
+    with pytest.raises(InputError, match="no θ"):
         typed_attempts("import os", 4)
 
 

@@ -6,8 +6,8 @@ from sklearn.linear_model import SGDRegressor
 
 from core.reading import read_table
 from core.teaching.checking import diagnose
+from core.teaching.checking.histories import history_attempts
 from core.teaching.checking.mistakes import MISTAKES
-from core.teaching.checking.pasted import history_attempts
 from tests.core.teaching.learners import PROGRAMS
 from tests.core.teaching.test_checking import check, learners_loop, typed
 from tests.support import as_csv, fitted, random_problem, reference, source, textbook_design
@@ -33,6 +33,8 @@ def exercise():
         ("gradient at (0.2, 0.2) = [-4.007175, -47.4161]", "correct"),
         ("For population = 35,000, we predict a profit of $4519.77", "correct"),
         ("h(7) = 4.534245", "correct"),
+        ("θ = -3.63029, 1.16636\ncost = 4.4834\nh(3.5) = 0.452\nh(7) = 4.534", "correct"),
+        ("Cost at initial theta: 32.0727\nGradient: [-5.83913505 -65.32884975]", "correct"),
         ("y = 1.16636x - 3.63029", "correct"),
         ("After 1,500 iterations: alpha: 0.01, theta0 = -3.6303, theta1 = 1.1664", "correct"),
         ("h(7) = 8.164536", "prediction-without-intercept"),
@@ -59,7 +61,14 @@ def test_the_first_exercise_as_it_is_printed(exercise, text, name):
 
 
 @pytest.mark.parametrize(
-    "text", ["h(7) = 4534.245", "y = 1.16636 - 3.63029 * x", "theta0 = 1.1664, theta1 = -3.6303"]
+    "text",
+    [
+        "h(7) = 4534.245",
+        "y = 1.16636 - 3.63029 * x",
+        "theta0 = 1.1664, theta1 = -3.6303",
+        "θ = -3.63, 1.166\nJ(-1, 2) = 999",
+        "theta = [-3.63029144 1.16636235], cost = 99.12",
+    ],
 )
 def test_right_digits_in_the_wrong_place_are_not_right(exercise, text):
     assert not check(exercise, text).is_right

@@ -8,7 +8,8 @@ import pytest
 from core.cli import main
 from core.reading import read_table
 from core.teaching.checking import diagnose
-from core.teaching.checking.pasted import history_attempts, typed_attempts
+from core.teaching.checking.histories import history_attempts
+from core.teaching.checking.pasted import typed_attempts
 from tests.core.teaching.test_checking import MISTAKES, learners_loop, typed
 from tests.support import as_csv, fitted, least_squares, random_problem, reference, source, textbook_design
 

@@ -53,7 +53,7 @@ def test_closing_asks_only_about_unsaved_work(launch, tmp_path):
     assert not app.window.close()
     app.answer("Cancel")
     assert not app.window.close()
-    (tmp_path / "link.thetascope").symlink_to(tmp_path / "data.csv")
+    (tmp_path / "link.thetascope").hardlink_to(tmp_path / "data.csv")
     app.pick_in_dialog(tmp_path / "link.thetascope", lambda: app.answer("Save"))
     assert "one of the files that were read" in app.text("refusal") and app.window.isVisible()
     app.window.close()

@@ -90,5 +90,5 @@ def test_predict_gives_the_runs_own_value_beside_the_exact_one(launch):
         "Range",
         "extrapolated",
         "extrapolated",
-        "no usable input",
+        "no prediction",
     ]

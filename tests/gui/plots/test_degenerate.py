@@ -20,7 +20,7 @@ def test_every_view_stays_finite_and_can_be_exported(launch, name):
     app.drop(content)
     assert app.run().startswith(("Converged", "Stopped", "Diverged", "Hovering", "On a plateau"))
     views, items_seen = app.window.findChildren(View), 0
-    assert len(views) == 13
+    assert len(views) == 14
 
     def with_every_option():
         app.page("descent")

@@ -160,7 +160,7 @@ def test_a_right_theta_is_shown_as_right_whatever_its_units_and_settings(launch)
     app.page("check")
     # One step from zeros is α times the mean of y, and of x y.
     for text, answer, tone in (
-        ("0.5000, 0.2333", "for the scaled features", "good"),
+        ("0.5000, 0.2333", "is the scaled one", "good"),
         ("0.5000, 1.2333", "Scaling set to “None”", "good"),
         ("1.2333, 0.5000", "intercept comes last", "good"),
         ("1.5000, 3.7000", "not divided", "caution"),

@@ -33,7 +33,8 @@ Key, Modifier = Qt.Key, Qt.KeyboardModifier
 # Names, keys and notation that are the same in Chinese.
 UNTRANSLATED = re.compile(
     r"<[^>]*>|&\w+;|\(&\w\)|Thetascope|English|Excel|Windows|NumPy|LaTeX|AdaGrad|RMSProp|Adam|Big5|Shift|Ctrl|Home|End|Tab|Esc"
-    r"|Huber|Tukey|Lasso|auto|column \d|Enter|Delete|log(10|1p)?\(|sqrt\(|utf|gbk|\.csv|[A-Z]{2,}|Ty"
+    r"|PgDown|PgUp|Huber|Tukey|Lasso|auto|column \d"
+    r"|Enter|Delete|log(10|1p)?\(|sqrt\(|utf|gbk|\.csv|[A-Z]{2,}|Ty"
 )
 
 

@@ -91,7 +91,7 @@ def test_steps_are_moved_deleted_and_brought_back_by_undo(app):
     app.drop("x,y\n1,2\n2,3\n", "other.csv")
     app.answer("Cancel")
     add_step(app, "C", "number", question_prompt="?", question_value="many")
-    assert "number is missing" in app.text("step_problem")
+    assert "number for “Right answer”" in app.text("step_problem")
     app.answer("Cancel")
 
 

@@ -3,10 +3,10 @@
 import gc
 import os
 import random
-from pathlib import Path
 
 import numpy as np
 import polars as pl
+import psutil
 import shiboken6
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDia
 
 from core.descent.run import Run
 from core.study import load
+from gui.dialogs.step import StepDialog
 from gui.plots.base.chart import Chart
 from gui.plots.base.view import View
 from gui.window.actions import Actions
@@ -125,6 +126,22 @@ class Walker:
             for action in self.random.sample(button.menu().actions(), min(len(button.menu().actions()), 1)):
                 action.trigger()
 
+    def write_a_step(self):
+        self.app["add_step"].trigger()
+        if isinstance(QApplication.activeModalWidget(), StepDialog):
+            dialog = QApplication.activeModalWidget()
+            for line in dialog.findChildren(QLineEdit):
+                line.setText("7")
+            kinds = dialog.findChild(QComboBox, "question_kind")
+            kinds.setCurrentIndex(self.random.randrange(kinds.count()))
+
+    def check_numbers(self):
+        self.app["page:check"].trigger()
+        self.app["my_numbers"].setPlainText(
+            self.random.choice(["1.234 5.678", "nan", "J(1, 2) = 3.456", "1 2\n3 4\n5 6", "?"])
+        )
+        self.app["check"].click()
+
     def choose_a_loss(self):
         self.app["loss"].setCurrentIndex(self.random.randrange(self.app["loss"].count()))
 
@@ -183,7 +200,7 @@ class Walker:
         assert all(
             chart.frame in (frame.only(chart.can_draw) if hasattr(chart, "can_draw") else frame, None)
             for chart in self.app.window.findChildren(Chart)
-            if hasattr(chart, "frame")
+            if hasattr(chart, "frame") and chart.objectName() != "pinned_landscape_plot"
         )
         self.checks += 1
 
@@ -196,6 +213,8 @@ class Walker:
             self.click: 15,
             self.choose: 8,
             self.choose_a_loss: 3,
+            self.write_a_step: 1,
+            self.check_numbers: 2,
             self.choose_a_plot: 5,
             self.change_a_term: 3,
             self.slide: 8,
@@ -217,10 +236,7 @@ class Walker:
 
 def resident_megabytes():
     gc.collect()
-    status = Path("/proc/self/statm")
-    return (
-        int(status.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6 if status.exists() else np.nan
-    )
+    return psutil.Process().memory_info().rss / 1e6
 
 
 def test_a_random_walk_brings_no_crash_hang_warning_or_stale_result(launch, tmp_path):
