@@ -7,7 +7,7 @@ import sys
 
 from numpy.testing import assert_allclose
 
-from tests.benchmarks.data import table_file
+from tests.benchmarks.data import classes_file, table_file
 from tests.benchmarks.timing import compare, heading, row
 from tests.support import ROOT
 
@@ -18,6 +18,15 @@ from sklearn.linear_model import LinearRegression
 table = pandas.read_csv(sys.argv[1])
 model = LinearRegression().fit(table.iloc[:, :-1], table.iloc[:, -1])
 print([float(model.intercept_), *model.coef_.tolist()])
+"""
+OTHER_PEER = """
+import sys, pandas
+from sklearn.linear_model import {0}
+from sklearn.preprocessing import StandardScaler
+table = pandas.read_csv(sys.argv[1])
+scaler = StandardScaler()
+model = {0}({1}).fit(scaler.fit_transform(table.iloc[:, :-1]), table.iloc[:, -1])
+print((model.coef_.ravel() / scaler.scale_).tolist())
 """
 # Ends the process at the first turn of the event loop after the window has been painted.
 UNTIL_PAINTED = """
@@ -78,11 +87,25 @@ def command(folder, rows, method):
     )  # fmt: skip
 
 
+def other_cost(folder, path, options, *peer):
+    compare(
+        f"`thetascope-fit {options}`, 1,000,000 x 10",
+        lambda: json.loads(output(folder, COMMAND, path, "--json", *options.split())),
+        {f"pandas and `{peer[0]}` script": lambda: json.loads(output(folder, OTHER_PEER.format(*peer), path))},
+        lambda ours, theirs: assert_allclose(ours["theta"][1:], theirs, atol=2e-3), repeats=3,
+    )  # fmt: skip
+
+
 def report(folder):
     heading("Work", "Thetascope", "Peer", "Its time", "Its time over ours")
     for rows in (100, 1_000_000):
         for method in ("normal", "batch"):
             command(folder, rows, method)
+    table, classes = table_file(folder, 1_000_000, 10), classes_file(folder, 1_000_000, 10)
+    for method in ("", " --method newton"):
+        other_cost(folder, classes, f"--loss logistic{method}", "LogisticRegression", "C=float('inf')")
+        other_cost(folder, table, f"--loss huber{method}", "HuberRegressor", "alpha=0")
+    other_cost(folder, table, "--lasso auto", "LassoCV", "cv=5")
     compare(
         "Launch to a painted window",
         lambda: output(folder, f"{UNTIL_PAINTED}import gui.app; gui.app.main([])"),
