@@ -62,7 +62,7 @@ def pack(bundle: Path, extras: Path, icon: Path, version: str, out: Path) -> Non
             (root / "usr/bin" / program).symlink_to(f"/opt/thetascope/{program}")
         package = out / f"thetascope_{version}_{architecture}.deb"
         subprocess.run(
-            ["dpkg-deb", "--root-owner-group", "-Zxz", "-z3", "--build", root, package], check=True
+            ["dpkg-deb", "--root-owner-group", "-Zxz", "-z1", "--build", root, package], check=True
         )
 
 
@@ -71,5 +71,8 @@ def _needed_packages(bundle: Path) -> set[str]:
     own = {file.name: file for file in bundle.rglob("*.so*")}
     headers = subprocess.check_output(["objdump", "-p", *own.values()], text=True)
     patterns = [f"*/{name}" for name in set(re.findall(r"NEEDED +(\S+)", headers)) - own.keys()]
-    lines = subprocess.check_output(["dpkg", "--search", *patterns], text=True).splitlines()
+    # Those of Qt's optional plug-ins, such as Wayland's, need not be on this machine.
+    lines = subprocess.run(
+        ["dpkg", "--search", *patterns], text=True, capture_output=True
+    ).stdout.splitlines()
     return {line.partition(":")[0] for line in lines if re.match(r"[\w.+-]+:\w+: ", line)}

@@ -8,7 +8,7 @@ sys.frozen = False  # or numba would tie its cache to one of the two programs
 if sys.argv[1:] == ["--warm-up"]:  # the installer compiles the kernels for this processor
     from gui.tasks.warm_up import warm_up
 
-    list(warm_up())
+    list(warm_up(thoroughly=True))
 elif Path(sys.executable).stem == "thetascope-fit":
     from core.startup import fit_command
 

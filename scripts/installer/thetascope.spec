@@ -26,7 +26,7 @@ found = Analysis(
 if sys.platform == "linux":  # the package depends on the system's own libraries
     found.binaries = [file for file in found.binaries if not re.match(r"(/usr)?/lib(64)?/(?!.*python)", file[1])]
 
-needless = re.compile(r"opengl32sw|translations.(?!qtbase_zh_CN).*\.qm$|Qt6?(Network|Qml|Quick|Pdf|Eglfs|EglFS)|libqgtk3|qvnc|qtuio|egldevice|qeglfs|libqlinuxfb|qvkkhr|qpdf|tbbpool|omppool|readline|_sqlite3|_curses")
+needless = re.compile(r"opengl32sw|translations.(?!qtbase_zh_CN).*\.qm$|Qt6?(Network|Qml|Quick|Pdf|Egl[Ff])|libqgtk3|qvnc|qtuio|egldevice|qeglfs|libqlinuxfb|qvkkhr|qpdf|tbbpool|omppool|readline|_sqlite3|_curses")
 files = [file for file in found.binaries + found.datas if not needless.search(file[0])]
 pyz, icon = PYZ(found.pure), str(extras / ("thetascope.ico" if sys.platform == "win32" else "thetascope.png"))
 programs = [

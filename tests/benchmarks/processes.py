@@ -91,7 +91,7 @@ def other_cost(folder, path, options, *peer):
     compare(
         f"`thetascope-fit {options}`, 1,000,000 x 10",
         lambda: json.loads(output(folder, COMMAND, path, "--json", *options.split())),
-        {f"pandas and `{peer[0]}` script": lambda: json.loads(output(folder, OTHER_PEER.format(*peer), path))},
+        {f"`{peer[0]}` script": lambda: json.loads(output(folder, OTHER_PEER.format(*peer), path))},
         lambda ours, theirs: assert_allclose(ours["theta"][1:], theirs, atol=2e-3), repeats=3,
     )  # fmt: skip
 
