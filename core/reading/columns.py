@@ -1,6 +1,7 @@
 """Cells to typed columns. A column's type follows from its cells, unless the user or a project gives it."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -90,6 +91,11 @@ def typed_column(name: str, text: str, options: Reading) -> Column:
     """One typed value, read as a cell would be. No other cell is there to settle 1,234."""
     cells = pl.Series([text.strip()])
     column = Column(name, name, Kind.TEXT, cells, cells, 1, name)
+    is_bare = (
+        re.fullmatch(r"-?[0-9]{1,3}(\.([0-9]{1,2}|[0-9]{4,15}))?", cells[0]) and options.decimal != "comma"
+    )
+    if is_bare and not options.types:  # it has one reading, and a model may ask for thousands of them
+        return replace(column, kind=Kind.NUMBER, values=cells.cast(pl.Float64))
     return with_types([column], replace(options, missing=()), Progress(), "\t", {}, {})[0]
 
 

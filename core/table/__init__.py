@@ -142,11 +142,15 @@ class Table:
         return str(self.lines[row] or Message("new"))
 
     def named(self, name: str) -> Column | None:
-        return find_column(self.columns, name, by_position=False)
+        return self._by_key.get(name) or find_column(self.columns, name, by_position=False)
+
+    @cached_property
+    def _by_key(self) -> dict[str, Column]:
+        return {column.key: column for column in self.columns}
 
     def column(self, key: str) -> Column:
         """The column with that name or, failing that, at that 1-based position."""
-        if column := find_column(self.columns, key):
+        if column := self._by_key.get(key) or find_column(self.columns, key):
             return column
         names = listing([quoted(column.title) for column in self.columns], most=20)
         raise InputError(sentences([self.lacking(key), Message("Its columns are {}.", names)]))

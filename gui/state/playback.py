@@ -19,6 +19,7 @@ _SECONDS = 5.0
 _LONGEST_STEP_SECONDS = 0.4
 _QUICK_SHUFFLE = 20_000  # rows
 LEARNERS = -1  # the number of the run that the learner's own code gave
+_FRAME, _SLOW_FRAME, _MANY_THETAS = 16, 400, 900  # milliseconds; and in all the runs together
 _LINGER = 8  # iterations; time runs evenly in log(1 + iteration / _LINGER)
 
 
@@ -177,7 +178,7 @@ class Playback(QObject):
         self._steps_owed = 0
         self._forward: int | None = None
         self._clock = QElapsedTimer()
-        self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
+        self._timer = QTimer(self, interval=_FRAME, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
     @property
@@ -299,6 +300,10 @@ class Playback(QObject):
         self.frame = (
             Frame(positions, self.by_passes, self.playing, self._forward, self._basins) if positions else None
         )
+        # Frames of very many θ would take the processor from the runs that they wait for.
+        is_heavy = not complete and sum(len(one.run.plan.start) for one in positions) > _MANY_THETAS
+        if (interval := _SLOW_FRAME if is_heavy else _FRAME) != self._timer.interval():
+            self._timer.setInterval(interval)
         if self._position is None or (complete and not self.playing):
             self._timer.stop()
         self.changed.emit()
