@@ -2,19 +2,10 @@
 
 import errno
 import gc
-import io
 import os
 import sys
 
 _CLOSED_PIPE = 141  # as a shell reports it
-
-
-def prepare_streams() -> None:
-    """Output to a pipe or a file is UTF-8, where Windows would use a code page that has no θ."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
-            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
 
 
 def prepare_process() -> None:
@@ -31,7 +22,6 @@ def prepare_process() -> None:
 
 def fit_command() -> int:
     """Runs thetascope-fit as a process of its own, too short-lived ever to need collecting."""
-    prepare_streams()
     prepare_process()
     from core.cli import main
 

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
-from core.startup import prepare_process, prepare_streams
+from core.startup import prepare_process
+from core.support.streams import prepare_streams
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -30,6 +30,7 @@ from core.study import Study, fit
 from core.support.messages import Text
 from core.support.notation import Notation, use_notation
 from core.support.progress import Progress
+from core.support.streams import prepare_streams
 from core.support.wording import listing, quoted
 from core.teaching.checking import diagnose
 from core.teaching.checking.pasted import typed_attempts
@@ -48,6 +49,7 @@ _OUTPUTS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    prepare_streams()
     arguments, changes = parse(_parser(), argv)
     use_notation(arguments.notation)
     try:

@@ -11,6 +11,7 @@ from core.objective.convergence import travel_time
 from core.settings import Solver
 from core.support.arrays import Floats
 
+_SLOW_STEP = 2_000_000  # multiplications
 _NOISE_GOAL = 0.003  # of the minimum cost
 _FADES = 35  # e-foldings within the longest run, or 15 digits
 _ROOM = 10  # e-foldings of the slowest direction within the longest run
@@ -72,6 +73,8 @@ def choose_schedule(
         flattest = min(flattest, float(curvatures[-1]) / 50)
     # A tenth of the way each step makes a descent worth watching, but a narrow valley needs bolder steps.
     plain = min(max(0.01 / flattest, 0.1 / steepest), 0.5 / steepest)
+    if objective.row_cost and not batches and objective.evaluation_work > _SLOW_STEP:
+        plain = 1.4 / steepest  # each step reads many rows, so there is no time for a stroll
     if batches:
         limit = 2 / batches.sharpest(steepest)
         plain = one_digit(min(plain, limit / 2))

@@ -71,6 +71,8 @@ def _as_settings(pin: Settings, study: Study) -> Settings:
     assert study.problem
     current, start = study.settings, pin.solver.start
     settings = replace(current, cost=pin.cost, solver=pin.solver).changed(tests=())
+    if LOSSES[pin.cost.loss].tuning:  # which has no standard errors to choose among
+        settings = settings.changed(errors="classical")
     if current.model.holdout:  # the seed picks the rows
         settings = settings.changed(seed=current.solver.seed)
     if _has_own_model(pin, study):

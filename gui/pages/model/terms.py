@@ -117,6 +117,8 @@ class TermsCard(StudyCard):
 
         def fill() -> None:
             menu.clear()
+            if not self.study:  # the page has gone out of sight
+                return
             for (title, changes), _ in zip(entries(), range(_MOST_ENTRIES), strict=False):
                 action = menu.addAction(one_line(title).replace("&", "&&"))
                 action.triggered.connect(lambda _=False, changes=changes: self.work.change_terms(changes))

@@ -405,3 +405,9 @@ def test_a_last_column_of_yes_and_no_is_offered_as_the_target():
     refusal = load(Project(source(table))).refusal
     study, _ = fitted(table, **refusal.fixes[-1].changes)
     assert study.statistics.classification.accuracy == 1
+
+
+@pytest.mark.parametrize("loss", ["huber", "tukey", "logistic"])
+def test_on_many_rows_the_default_descent_is_short(loss):
+    _, run = fitted(as_csv(*problem(2, loss, rows=150_000)), loss=loss)
+    assert run.verdict.status == "converged" and run.history.last_iteration < 300
