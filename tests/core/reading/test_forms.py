@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import os
 
 import numpy as np
 import openpyxl
@@ -118,7 +119,7 @@ def test_a_stray_quote_swallows_no_rows():
 
 
 def test_a_file_that_begins_like_compressed_data(tmp_path):
-    path = tmp_path / "[a]*.csv"
+    path = tmp_path / ("[a]*.csv" if os.name == "posix" else "[a].csv")
     path.write_text("x^2,y\n" + BODY)
     assert values(path) == {"x^2": CLEAN["x"], "y": CLEAN["y"]}
 

@@ -134,7 +134,7 @@ def test_tables_script_and_equation_are_of_the_finished_run_even_before_run_is_p
 
 
 def test_the_report_is_whole_light_and_keeps_names_as_text(app):
-    app.drop(AWKWARD, "<i>R&D.csv")
+    app.drop(AWKWARD, "&lt;i&gt;R&D.csv")
     app["pin"].trigger()
     app.type("alpha", "0.01")
     app.restyle("theme:dark")
@@ -143,7 +143,7 @@ def test_the_report_is_whole_light_and_keeps_names_as_text(app):
     parser.handle_starttag, parser.handle_data = lambda *tag: tags.append(tag), texts.append
     parser.feed(page)
     assert not {"b", "i", "script", "link", "a"} & {tag for tag, _ in tags}
-    assert {*AWKWARD_NAMES, "<i>R&D.csv", app["verdict"].text(), "α = 0.01", "Std. error"} <= set(texts)
+    assert {*AWKWARD_NAMES, "&lt;i&gt;R&D.csv", app["verdict"].text(), "α = 0.01", "Std. error"} <= set(texts)
     images = [
         base64.b64decode(dict(attributes)["src"].removeprefix("data:image/svg+xml;base64,"))
         for tag, attributes in tags

@@ -51,10 +51,11 @@ def test_a_change_mid_run_keeps_the_cursor_the_zoom_and_every_page(app, qtbot, m
     app.pick_in_dialog(app.file("x1\n1\n99\n", "new.csv"), app["predict_file"].click)
     app.wait(lambda: app.cells("predictions") and app.text("prediction"))
     app.page("check")
-    app["my_numbers"].setPlainText("1.23, 4.56")
+    app["my_numbers"].setPlainText("1.23456, 45.6789")
     app.click("Check")
     app.wait(lambda: app.text("check_outcome").startswith("None of"))
     app.page("descent")
+    app.do("reset")  # a check shows the whole run
     app.plot("α sweep", 2)
     app.plot("Residuals")
     app.click("Errors")
