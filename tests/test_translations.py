@@ -41,6 +41,9 @@ def test_the_compiled_catalogue_is_up_to_date(language):
 @pytest.mark.parametrize("language", OTHERS)
 def test_each_translation_has_the_fields_and_the_mnemonic_of_its_message(language):
     for message, translation in catalogue(language).items():
+        if "$" in message:  # a lesson's text, whose braces are mathematics
+            assert sorted(translation.split("$")[1::2]) == sorted(message.split("$")[1::2])
+            continue
         assert fields(translation) == fields(message), message
         assert bool(re.search(r"&\S", translation)) == ("&" in message), message
         translation.format(*range(9))
