@@ -46,6 +46,8 @@ _MOST_STATEMENTS = 8
 
 def typed_attempts(text: str, parameters: int) -> list[Readings]:
     """For each statement, such as `w = 1.17, b = -3.63` or `J(-1, 2) = 54.24`. Raises InputError."""
+    if not text.strip():
+        raise InputError(Message("There are no numbers to check. Paste what your program printed."))
     plain = _NOISE.sub(" ", text.lower().replace("−", "-"))
     plain = re.sub(r"(?<=\d),(?=\d{3}(,\d{3})* (iter|epoch|step))", "", plain)
     plain = _INDEX.sub("", _THETA_0.sub("b", plain))

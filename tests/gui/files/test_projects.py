@@ -172,8 +172,10 @@ def test_an_endless_check_does_not_hold_up_saving(launch, tmp_path):
     app.page("check")
     app["my_numbers"].setPlainText("1, 2")
     app.click("Check")
-    app.pick_in_dialog(tmp_path / "p.thetascope", app["save"].trigger)
-    assert (tmp_path / "p.thetascope").exists()
+    app.pick_in_dialog(tmp_path / "p.thetascope", app["save"].trigger, settle=False)
+    app.wait((tmp_path / "p.thetascope").exists)
+    app.wait(lambda: app.controller.runs.started)
+    assert app.controller.computing  # the run that their θ is drawn beside
 
 
 def test_a_renamed_column_that_is_unticked_stays_behind(launch, tmp_path, monkeypatch):
