@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.errors import InputError
 from core.project import SUFFIX, Project
+from core.project.carrying import Carrying
 from core.project.columns import columns_in_use
 from core.project.data import DataNotFound
 from core.project.file import save_project
@@ -24,8 +25,9 @@ from gui.dialogs.columns import ColumnsDialog
 from gui.dialogs.file_choice import ask_to_open, ask_to_save
 from gui.dialogs.questions import ask
 from gui.files.recovery_store import Filing, is_copy
+from gui.files.unsaved import has_new_work, is_a_trial
 from gui.state.controller import Controller
-from gui.state.lessons import Lessons
+from gui.state.lesson_writer import LessonWriter
 from gui.state.loading import Opening
 
 _Then = Callable[[], None] | None
@@ -35,9 +37,9 @@ class Document(QObject):
     changed = Signal()
     filed = Signal(object)  # the Path of a table or a project that was opened or saved
 
-    def __init__(self, controller: Controller, lessons: Lessons, window: QWidget) -> None:
+    def __init__(self, controller: Controller, writer: LessonWriter, window: QWidget) -> None:
         super().__init__(window)
-        self._controller, self._lessons, self._window = controller, lessons, window
+        self._controller, self._writer, self._window = controller, writer, window
         self.filing = Filing()
         self.other_sources: list[Source] = []  # tables that were opened to predict from, or to check
         self._saved: Project | None = None
@@ -69,12 +71,7 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        project, saved = self._controller.project, self._saved
-        if project and saved and project.lesson and saved.lesson:
-            return _has_new_work(project, saved, is_filed=bool(self.path))
-        if project and saved and not self.path:  # a table that has only been read again holds no new work
-            return replace(project, source=saved.source) != saved
-        return project != saved
+        return has_new_work(self._controller.project, self._saved, is_filed=bool(self.path))
 
     @property
     def sources(self) -> list[Source]:
@@ -141,12 +138,7 @@ class Document(QObject):
 
     def _before_replacing(self, then: Callable[[], None]) -> None:
         """Trying one table after another is not interrupted, unless that would drop pins or points."""
-        project, saved = self._controller.project, self._saved
-        is_a_trial = (
-            project and saved and (project.pins, project.edits) in ((saved.pins, saved.edits), ((), ()))
-        )
-        is_writing = project and project.lesson and not project.lesson.key
-        if self.modified and (self.path or is_writing or not is_a_trial):
+        if self.modified and (self.path or not is_a_trial(self._controller.project, self._saved)):
             self.offer_to_save(then)
         else:
             then()
@@ -168,46 +160,31 @@ class Document(QObject):
         return list(study.table.columns)
 
     def _choose_columns(self, then: Callable[[], None], first: bool) -> None:
-        """Asks at the first save to a file. Later it asks before a column is lost, or newly travels."""
-        project, study, filing = self._controller.project, self._controller.work.study, self.filing
-        assert project and study
-        table = study.table
-        in_use = self._in_use()
-        unused = frozenset(column.file_name for column in table.columns if column not in in_use)
-        at_risk = frozenset() if table.source.path else unused - filing.extra_columns - filing.left_behind
-
-        carried_before = filing.carried or {column.file_name for column in in_use}
-        news = at_risk | {column.file_name for column in in_use} - carried_before
+        assert self._controller.work.study
+        table, in_use, carrying = self._controller.work.study.table, self._in_use(), self.filing.carrying
 
         def chosen(ticked: frozenset[str]) -> None:
-            extras = filing.extra_columns - unused | ticked
-            self.filing = replace(filing, extra_columns=extras, left_behind=unused - ticked)
+            self.filing = replace(self.filing, carrying=carrying.choosing(table, in_use, ticked))
             then()
 
-        if table.source.checksum or not (unused if first else news):  # no cell of a large file travels
+        if (proposal := carrying.proposal(table, in_use, first)) is None:
             then()
         else:
-            ticked = filing.extra_columns if first else filing.extra_columns | at_risk
-            ColumnsDialog(table, in_use, ticked, chosen, self._window).open()
+            ColumnsDialog(table, in_use, proposal, chosen, self._window).open()
 
     def _write(self, path: Path, then: _Then) -> None:
-        if self._lessons.has_authors_answers:
-            self._lessons.start_again()
+        self._writer.forget_authors_answers()
         project, study, opening = self._controller.project, self._controller.work.study, self._openings
         assert project and study
-        extras = self.filing.extra_columns
-        carried = extras | {column.file_name for column in self._in_use()}
+        carrying = self.filing.carrying.once_saved(self._in_use())
 
         def write(progress: Progress) -> Stamp | None:
-            save_project(project, path, progress, extra_columns=extras, table=study.table)
+            save_project(project, path, progress, extra_columns=carrying.extra, table=study.table)
             return stamp(path)
 
         def saved(written: Stamp | None) -> None:
             if opening == self._openings:  # or something else has been opened meanwhile
-                self.filing, self._saved = (
-                    replace(self.filing, path=path, stamp=written, carried=carried),
-                    project,
-                )
+                self.filing, self._saved = Filing(path, written, carrying), project
             self.filed.emit(path)
             self.changed.emit()
             if then:
@@ -219,28 +196,9 @@ class Document(QObject):
         project = self._controller.project
         assert project
         self._openings += 1
-        file, schema = None if opening.file and is_copy(opening.file) else opening.file, project.source.schema
-        self.filing = Filing(
-            file,
-            opening.stamp,
-            frozenset(schema.extra_columns if schema else ()),
-            carried=frozenset(schema.types if schema else ()),
-        )
+        file = None if opening.file and is_copy(opening.file) else opening.file
+        self.filing = Filing(file, opening.stamp, Carrying.of(project.source.schema))
         self._saved = None if opening.departs_from_file else project
         if path := file or project.source.path:
             self.filed.emit(path)
         self.changed.emit()
-
-
-def _has_new_work(project: Project, saved: Project, is_filed: bool) -> bool:
-    """In a lesson, trying a setting out is not work to keep. The course remembers its own answers."""
-    assert project.lesson and saved.lesson
-    if project.lesson.key and not is_filed:
-        return False
-    step = project.lesson.step
-    has_own_runs = project.edits not in (saved.edits, step.edits) or project.pins not in (
-        saved.pins,
-        step.pins,
-        (),
-    )
-    return project.lesson != saved.lesson or has_own_runs

@@ -5,12 +5,13 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QStandardPaths
 
 from core.project import SUFFIX
+from core.project.carrying import Carrying
 from core.support.checksum import Stamp
 
 
@@ -20,9 +21,7 @@ class Filing:
 
     path: Path | None = None
     stamp: Stamp | None = None  # of that file, when this window last read or wrote it
-    extra_columns: frozenset[str] = frozenset()  # that the user chose to carry
-    left_behind: frozenset[str] = frozenset()  # and those that the user chose not to
-    carried: frozenset[str] = frozenset()  # all that the file holds
+    carrying: Carrying = field(default_factory=Carrying)
 
 
 @dataclass(frozen=True)
@@ -57,15 +56,7 @@ class Slot:
 
     def write_origin(self, origin: Origin) -> None:
         filing = origin.filing
-        values = (
-            origin.name,
-            origin.data,
-            filing.path,
-            filing.stamp,
-            [*filing.extra_columns],
-            [*filing.left_behind],
-            [*filing.carried],
-        )
+        values = origin.name, origin.data, filing.path, filing.stamp, *map(list, astuple(filing.carrying))
         self._origin.touch(0o600)
         self._origin.write_text(json.dumps(values, default=str))
 
@@ -73,7 +64,7 @@ class Slot:
         """The copy's origin or, if its note is lost, a stand-in, as it is still worth restoring."""
         with suppress(OSError, ValueError, TypeError):
             name, data, path, stamp, *columns = json.loads(self._origin.read_text())
-            filing = Filing(path and Path(path), stamp and tuple(stamp), *map(frozenset, columns))
+            filing = Filing(path and Path(path), stamp and tuple(stamp), Carrying(*map(frozenset, columns)))
             return Origin(name, data and Path(data), filing)
         return Origin(self.copy.name, None, Filing())
 

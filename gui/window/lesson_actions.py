@@ -11,7 +11,6 @@ from core.project.lesson import Step
 from core.settings import Settings
 from core.support import limits
 from core.support.language import tr
-from core.teaching.lesson_text import as_own
 from gui.dialogs.step import StepDialog
 from gui.widgets.fields import commit_typing
 from gui.window.scene import with_scene
@@ -25,6 +24,7 @@ class LessonActions(QObject):
     ) -> None:
         super().__init__(parent)
         lessons = self._lessons = services.lessons
+        writer = self._writer = services.lesson_writer
         self._controller, self._window = services.controller, window
         self.course = [
             make(f"lesson:{key}", tr(title), partial(lessons.open, key)) for key, title in course().items()
@@ -35,9 +35,9 @@ class LessonActions(QObject):
         self.leave = make("leave_lesson", tr("&Leave the lesson"), lessons.leave)
         self.add = make("add_step", tr("&Add this as a step…"), partial(self._write, True), "Ctrl+T")
         self.edit = make("edit_step", tr("&Edit the step…"), partial(self._write, False))
-        self.earlier = make("step_earlier", tr("Move the step ea&rlier"), partial(lessons.swap, -1))
-        self.later = make("step_later", tr("Move the step la&ter"), partial(lessons.swap, 1))
-        self.delete = make("delete_step", tr("&Delete the step"), lessons.delete_step)
+        self.earlier = make("step_earlier", tr("Move the step ea&rlier"), partial(writer.swap, -1))
+        self.later = make("step_later", tr("Move the step la&ter"), partial(writer.swap, 1))
+        self.delete = make("delete_step", tr("&Delete the step"), writer.delete_step)
         self.writing = [self.add, self.edit, self.earlier, self.later, self.delete]
         for signal in (lessons.changed, self._controller.activity_changed):
             signal.connect(self._enable)
@@ -62,13 +62,13 @@ class LessonActions(QObject):
             action.setEnabled(bool(enabled))
 
     def _write(self, is_new: bool) -> None:
-        lessons = self._lessons
+        writer = self._writer
 
         def written(title: str, step: Step, takes_the_view: bool) -> None:
-            step = with_scene(lessons.as_things_are(step), self._controller) if takes_the_view else step
-            lessons.write(title, step, is_new)
+            step = with_scene(writer.as_things_are(step), self._controller) if takes_the_view else step
+            writer.write(title, step, is_new)
 
         if commit_typing(self._window):
-            lesson = lessons.lesson and as_own(lessons.lesson)
+            lesson = writer.lesson
             step = lesson.step if lesson and not is_new else Step("", "", Settings())
             StepDialog(lesson.title if lesson else "", step, is_new, written, self._window).open()

@@ -9,6 +9,7 @@ from gui.files.opener import Opener
 from gui.files.recovery import Recovery
 from gui.look.appearance import Appearance
 from gui.state.controller import NOTATION, Controller
+from gui.state.lesson_writer import LessonWriter
 from gui.state.lessons import Lessons
 from gui.state.undo import Undo
 
@@ -22,7 +23,8 @@ class Services:
         notation.changed.connect(lambda: self.appearance.choose("notation", notation.value))
         self.undo = Undo(self.controller, window)
         self.lessons = Lessons(self.controller, window)
-        self.document = Document(self.controller, self.lessons, window)
+        self.lesson_writer = LessonWriter(self.controller, self.lessons)
+        self.document = Document(self.controller, self.lesson_writer, window)
         self.recovery = Recovery(self.controller, self.document, window)
         self.files = Opener(self.controller, self.document, window)
         self.controller.work.begun.connect(self.lessons.begin)  # after the document has noted what was opened

@@ -199,6 +199,19 @@ def test_next_and_back_cross_lessons_and_the_answers_are_remembered(app):
     assert app["lesson_number"].isVisible()
 
 
+def test_a_saved_copy_of_a_lesson_leaves_the_remembered_answers_alone(app, tmp_path):
+    app.do("lesson:hypothesis")
+    app.type("lesson_number", "30")
+    app.pick_in_dialog(tmp_path / "theirs.thetascope", app["save"].trigger)
+    app.do("lesson:hypothesis")
+    app.do("start_again")
+    app.type("lesson_number", "35")
+    app.drop(tmp_path / "theirs.thetascope")
+    assert app.controller.work.lesson.steps[0].answer.given == 30
+    app.do("lesson:hypothesis")
+    assert app.controller.work.lesson.steps[0].answer.given == 35
+
+
 @pytest.mark.parametrize("leaves", [False, True])
 def test_a_lessons_settings_and_view_do_not_reach_the_next_file(app, leaves):
     app.do("lesson:hover")
