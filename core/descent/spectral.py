@@ -14,12 +14,18 @@ from core.objective.convergence import remaining
 from core.support.arrays import Floats, Ints, spans
 
 _MANY_PARAMETERS = 100  # below which the steps themselves are quicker
+_NARROWEST = 1e4  # steepest curvature over flattest
 _CHUNK_WORK = 200_000_000  # multiplications
 
 
-def is_spectral(plan: Plan) -> bool:
+def is_spectral(plan: Plan, every_step: bool) -> bool:
+    """Where only the end of a safe run is wanted, this also spares loading the compiled kernels."""
+    objective = plan.objective
     is_plain = plan.solver.method == "batch" and plan.solver.rule == "plain" and plan.schedule.constant
-    return is_plain and plan.objective.quadratic is not None and len(plan.start) >= _MANY_PARAMETERS
+    is_round = objective.curvatures[0] < _NARROWEST * objective.curvatures[-1]
+    is_safe = plan.open_ended and is_round and not (plan.solver.alpha or plan.solver.tolerance)
+    is_wanted = len(plan.start) >= _MANY_PARAMETERS or (is_safe and not every_step)
+    return bool(is_plain and objective.quadratic and is_wanted)
 
 
 def record(plan: Plan, history: History) -> Generator[bool, None, None]:

@@ -30,6 +30,7 @@ class Descent:
         """Recording a row's step takes longer than the step, so a caller may do without most of them."""
         self.plan, objective = plan, plan.objective
         self.in_outline = bool(plan.batches and not every_step)
+        self._is_spectral = is_spectral(plan, every_step)
         capacity = _OUTLINE_STEPS if self.in_outline else affordable(len(plan.start))
         if plan.batches and objective.row_cost:  # each record then reads every row
             capacity = min(
@@ -56,7 +57,7 @@ class Descent:
         """Takes the steps, a chunk for each item."""
         plan = self.plan
         if plan.steps and not (plan.open_ended and plan.arrived(plan.start)):
-            by_gradient = self._spectral if is_spectral(plan) else self._by_gradient
+            by_gradient = self._spectral if self._is_spectral else self._by_gradient
             yield from self._newton() if plan.solver.method == "newton" else by_gradient()
 
     def finish_steps(self) -> None:

@@ -15,7 +15,7 @@ from core.settings import Inference
 from core.support.arrays import MACHINE_EPSILON, Floats, Mask
 from core.support.messages import Message, Text
 from core.support.progress import Progress
-from core.support.wording import count
+from core.support.wording import count, listing, quoted, sentences
 
 _ESTIMABLE = 1e-6
 _SAVED_PRECISION = 1e-14  # spreadsheets keep 15 digits
@@ -185,22 +185,25 @@ def _notes(objective: Objective, freedom: int, centred: bool) -> tuple[Text, ...
     if not objective.has_minimum:
         message = Message(
             "The terms separate the classes, wholly or in part, so a steeper sigmoid always fits better and "
-            "the "
-            "cost has no minimum."
+            "the cost has no minimum."
         )
         return (Remark(message, (Fix(Message("Add ridge (λ = 1)"), {"ridge": 1.0}),)),)
     if objective.loss.tuning:
         return (Message("R², standard errors and intervals hold for squared errors, and are left out."),)
     if objective.lasso:
-        zeros = int(np.count_nonzero(objective.exact.theta[objective.problem.slopes] == 0))
-        message = Message(
-            "Lasso sets {:,} of {} to 0. It biases the exact θ on purpose, so standard errors and intervals "
-            "are "
-            "left out.",
-            zeros,
-            count(len(objective.problem.design.terms), "slope"),
-        )
-        notes.append(message)
+        problem = objective.problem
+        zeros = [
+            quoted(problem.design.terms[j].name)
+            for j in np.flatnonzero(objective.exact.theta[problem.slopes] == 0)
+        ]
+        slopes = count(len(problem.design.terms), "slope")
+        said = [
+            Message("Lasso sets {:,} of {} to 0: {}.", len(zeros), slopes, listing(zeros, 10))
+            if zeros
+            else Message("Lasso sets no slope to 0."),
+            Message("It biases the exact θ on purpose, so standard errors and intervals are left out."),
+        ]
+        notes.append(sentences(said))
     elif objective.ridge:
         notes.append(
             Message(

@@ -8,7 +8,7 @@ import numpy as np
 from core.errors import Fix, InputError
 from core.formula.parsing import as_name
 from core.model.problem import Problem
-from core.model.triangular import triangle
+from core.model.triangular import singular, triangle
 from core.support.arrays import MACHINE_EPSILON, Floats, Mask, frozen
 from core.support.messages import Message
 from core.support.wording import quoted, sentences
@@ -49,9 +49,10 @@ def find_dependence(problem: Problem, r: Floats, penalised: bool) -> Dependence:
         sizes, directions, flat = _directions(standardised[:, varies], rounding[varies])
     if flat.any() and not penalised:
         _check_powers(problem, standardised, rounding)
-    embed, lengths = identity[:, varies], np.linalg.norm(standardised[:, varies], axis=0)
-    null_space = np.column_stack([embed @ directions[flat].T, identity[:, ~varies]])
-    settled = embed @ (directions[~flat] / units[varies] / lengths).T
+    embedded = np.zeros((len(units), len(directions)))
+    embedded[varies] = directions.T
+    null_space, settled = np.column_stack([embedded[:, flat], identity[:, ~varies]]), embedded[:, ~flat]
+    settled[varies] /= (units[varies] * np.linalg.norm(standardised[:, varies], axis=0))[:, None]
     return Dependence(frozen(units), frozen(null_space), frozen(settled), float(sizes[0] / sizes[~flat][-1]))
 
 
@@ -59,7 +60,7 @@ def _directions(columns: Floats, rounding: Floats) -> tuple[Floats, Floats, Mask
     """Singular values and vectors. A vector is flat when it is no larger than its columns' rounding."""
     # A heavy ridge penalty lengthens some columns far beyond others, which says nothing about rank.
     lengths = np.linalg.norm(columns, axis=0)
-    _, sizes, directions = np.linalg.svd(columns / lengths, full_matrices=False)
+    sizes, directions = singular(columns / lengths)
     noise = np.linalg.norm(directions * rounding / lengths, axis=1) + 4 * MACHINE_EPSILON * sizes[0]
     return sizes, directions, sizes <= noise
 

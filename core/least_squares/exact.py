@@ -50,7 +50,8 @@ def solve(problem: Problem, penalty: Floats, progress: Progress, is_final: bool 
         basis = basis[:, : problem.parameter_count - valley.shape[1]]
         basis[problem.slopes, problem.slopes] = dependence.settled
         r = triangle(np.column_stack([r[:, :-1] @ basis, r[:, -1]]))
-    whitener = basis @ np.linalg.inv(r[:-1, :-1])
+    whitener = np.linalg.inv(r[:-1, :-1]).astype(np.float64, copy=False)
+    whitener = basis @ whitener if valley.size else whitener
     start = basis @ np.linalg.solve(r[:-1, :-1], r[:-1, -1])
 
     shifted_theta, least = DoubleDouble.of(start), float(r[-1, -1] ** 2)

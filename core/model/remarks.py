@@ -36,9 +36,8 @@ def unused_columns(table: Table, selection: Selection, model: Model) -> Iterator
     if identifiers := [column for column in defaults.identifiers if column.values.count() * 2 >= table.rows]:
         message = Message("Not used, as an ID or a row counter: {}.", _names(identifiers))
         yield remark(message, identifiers, Message("Use anyway"))
-    texts = [
-        column for column in table.columns if column not in selection.all_columns and is_category(column)
-    ]
+    in_use = set(selection.all_columns)
+    texts = [column for column in table.columns if column not in in_use and is_category(column)]
     if texts and not selection.from_formula and (selection.defaults or _is_nearly_default(table, selection)):
         message = Message("Text is not used unless you choose it: {}.", _names(texts))
         yield remark(message, texts, Message("Use the text columns"))
@@ -77,17 +76,17 @@ def disguised_targets(selection: Selection) -> Iterator[Remark]:
 def _is_disguise(x: Floats, y: Floats, has_others: bool) -> bool:
     """A lone feature on a straight line is just a good calibration."""
     with np.errstate(all="ignore"):
-        if _are_alike(x, y, 1 - 1e-9):
-            return has_others
-        if not (_are_alike(x, y, 0.3) and not _are_alike(x, y, 0.995)):
-            return False
+        likeness = _likeness(x, y)
+        if not 0.3 < likeness <= 0.995:
+            return has_others and likeness > 1 - 1e-9
         forms = np.log, np.log1p, np.sqrt, np.reciprocal
-        return any(_are_alike(form(x), y, _ALIKE) or _are_alike(x, form(y), _ALIKE) for form in forms)
+        return any(_likeness(form(x), y) > _ALIKE or _likeness(x, form(y)) > _ALIKE for form in forms)
 
 
-def _are_alike(x: Floats, y: Floats, least: float) -> bool:
+def _likeness(x: Floats, y: Floats) -> float:
+    """The size of their correlation, or NaN."""
     x, y = x - x.mean(), y - y.mean()
-    return bool(abs(x @ y) > least * np.linalg.norm(x) * np.linalg.norm(y))
+    return float(abs(x @ y) / np.sqrt(x @ x) / np.sqrt(y @ y))
 
 
 def _names(columns: Sequence[Column]) -> Text:

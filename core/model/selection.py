@@ -54,7 +54,7 @@ class Selection:
         """Those that weigh or group the rows."""
         return (*(self.columns_of(self.weight) if self.weight else ()), *filter(None, [self.cluster]))
 
-    @property
+    @cached_property
     def all_columns(self) -> tuple[Column, ...]:
         filtering = self.columns_of(self.condition) if self.condition else ()
         return tuple(dict.fromkeys((*self.columns, *self.weighing_columns, *filtering)))

@@ -20,6 +20,7 @@ _TOO_LARGE = phrase("The values of {} are too large to square.")
 _TOO_SMALL = phrase("The values of {} are too small to square.")
 _SAFE_GRAM_CONDITION = 1e4
 _SAFE_UNEXPLAINED_SHARE = 1e-6
+_MANY_COLUMNS = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +117,20 @@ def merged(factors: Sequence[TriangularFactor]) -> TriangularFactor:
 def triangle(matrix: Floats) -> Floats:
     """R of the QR decomposition, for a matrix at least as tall as it is wide."""
     return cast(Floats, np.linalg.qr(matrix, mode="r"))
+
+
+def singular(matrix: Floats) -> tuple[Floats, Floats]:
+    """The singular values, largest first, and the right singular vectors as rows.
+
+    Those of a wide and well-conditioned matrix come three times as fast from its Gram matrix.
+    """
+    if matrix.shape[1] >= _MANY_COLUMNS and (size := np.abs(matrix).max()):
+        unit = matrix / size
+        squares, vectors = np.linalg.eigh(unit.T @ unit)
+        if squares[-1] < _SAFE_GRAM_CONDITION * squares[0]:
+            return size * np.sqrt(squares[::-1]), np.ascontiguousarray(vectors.T[::-1])
+    _, sizes, directions = np.linalg.svd(matrix, full_matrices=False)
+    return sizes, directions
 
 
 def with_penalty(r: Floats, penalty: Floats) -> Floats:

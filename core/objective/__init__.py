@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -85,6 +86,11 @@ class Objective:
     @property
     def fastest_alpha(self) -> float:
         return 2 / float(self.bound.curvatures[0] + self.curvatures[-1])
+
+    @cached_property
+    def metric_of_directions(self) -> Floats:
+        """Each of the bound's eigenvectors in standardised units, one to a row."""
+        return self.bound.directions @ self.metric.T
 
     @property
     def is_scaled(self) -> bool:

@@ -10,7 +10,8 @@ from core.support.arrays import Floats, Ints
 BATCH_TOLERANCE = 1e-8
 STOCHASTIC_TOLERANCE = 1e-3
 COST_TOLERANCE = 1e-3  # of the minimum cost
-_COUNTLESS = 10**18
+_FIRST_TRIED = np.append(0, 4 ** np.arange(30))  # steps; more are past counting
+_PARTS = 32
 
 
 def drift(objective: Objective, scaled_theta: Floats, alpha: float, steps: int) -> Floats:
@@ -26,9 +27,8 @@ def remaining(rates: Floats, steps: Ints) -> Floats:
     with np.errstate(all="ignore"):
         # For a small rate, 1 − αλ would round it away.
         logs = np.where(rates < 0.5, np.log1p(-rates), np.log(np.abs(1 - rates) + 1e-300))
-        factors: Floats = np.exp(
-            np.maximum(steps[:, None] * logs, -300)
-        )  # smaller ones would be slow subnormals
+        # Smaller factors would be subnormal, and slow.
+        factors: Floats = np.exp(np.maximum(steps[:, None] * logs, -300))
     factors[np.ix_(steps % 2 == 1, rates > 1)] *= -1
     return factors
 
@@ -56,24 +56,25 @@ def steps_needed(
 ) -> int | None:
     """The batch steps from θ to the finish line, or None if they never end or are past counting."""
 
-    def arrived(steps: int) -> bool:
-        error = drift(objective, scaled_theta, alpha, steps)
-        near = bool(np.abs(objective.metric @ error).max() <= tolerance)
-        return near and objective.minimum + excess_cost(objective, error) <= cost_goal
-
     if objective.distance(scaled_theta) <= tolerance and objective.cost(scaled_theta) <= cost_goal:
         return 0
     if alpha >= objective.alpha_limit or not objective.quadratic:
         return None
-    low, high = 0, 1
-    while not arrived(high):
-        low, high = high, 4 * high
-        if high > _COUNTLESS:
+    along = objective.bound.directions @ (scaled_theta - objective.minimiser)
+    tried = _FIRST_TRIED
+    while True:  # many counts are tried in one matrix product, and then many in the gap that holds the answer
+        errors = along * remaining(alpha * objective.curvatures, tried[1:])
+        with np.errstate(over="ignore", invalid="ignore"):
+            costs = objective.minimum + errors**2 @ objective.curvatures / 2
+            is_near = np.abs(errors @ objective.metric_of_directions).max(axis=1) <= tolerance
+        arrived = is_near & (costs <= cost_goal)
+        if tried is _FIRST_TRIED and not arrived.any():
             return None
-    while high - low > 1 + high // 10_000:
-        middle = (low + high) // 2
-        low, high = (low, middle) if arrived(middle) else (middle, high)
-    return high
+        first = int(np.append(arrived[:-1], True).argmax())
+        low, high = tried[first : first + 2].tolist()
+        if high - low <= 1 + high // 10_000:
+            return int(high)
+        tried = np.array(sorted({low + (high - low) * k // _PARTS for k in range(_PARTS + 1)}))
 
 
 def distance_in_deltas(objective: Objective, scaled_theta: Floats) -> float:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.model.triangular import singular
 from core.support.arrays import MACHINE_EPSILON, Floats, frozen
 
 
@@ -17,7 +18,7 @@ class QuadraticForm:
 
     @classmethod
     def of(cls, system: Floats, rank: int) -> "QuadraticForm":
-        _, sizes, directions = np.linalg.svd(system[:-1, :-1])
+        sizes, directions = singular(system[:-1, :-1])
         kept = max(rank, 1)
         curvatures = np.maximum(sizes[:kept], MACHINE_EPSILON * sizes[0]) ** 2 if sizes[0] else np.ones(1)
         return cls(frozen(np.ascontiguousarray(system)), frozen(curvatures), frozen(directions[:kept]))

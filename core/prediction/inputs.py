@@ -47,8 +47,9 @@ def asked_features(design: Design) -> list[Feature]:
 def example_inputs(objective: Objective) -> list[str]:
     """The first fitted row, as it could be typed."""
     problem, texts = objective.problem, []
+    inputs = dict(zip(problem.design.features, problem.rows.inputs, strict=True))
     for feature in asked_features(problem.design):
-        value = float(problem.rows.inputs[problem.design.features.index(feature)][0])
+        value = float(inputs[feature][0])
         if feature.levels:
             texts.append(feature.levels[int(value)])
         elif feature.kind is Kind.DATE:

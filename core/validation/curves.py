@@ -28,7 +28,7 @@ Against = Literal["degree", "ridge", "lasso", "rows"]
 _USUAL_DEGREES = 9
 _MOST_TERMS = 300
 _MOST_ROWS, _SAMPLE_CELLS = 50_000, 1_000_000
-_MOST_REFITTED_ROWS = 5_000
+_MOST_REFITTED_ROWS, _MOST_ROWS_BY_DEGREE = 5_000, 15_000
 _SIZES = 12
 
 
@@ -59,6 +59,8 @@ def error_curve(
     sample = problem.rows.sample(min(_MOST_ROWS, max(_SAMPLE_CELLS // problem.parameter_count, 5_000)))
     if not objective.loss.is_quadratic:
         sample = sample.sample(_MOST_REFITTED_ROWS)
+    elif against == "degree":  # whose models have many times the terms
+        sample = sample.sample(_MOST_ROWS_BY_DEGREE)
     elif against in ("ridge", "lasso"):  # which the factors give for next to nothing
         sample = problem.rows
     thinned = problem if sample is problem.rows else problem.on(problem.design, sample, progress)

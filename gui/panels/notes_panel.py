@@ -6,6 +6,7 @@ from core.support.language import tr
 from core.support.wording import count, sentences
 from gui.state.controller import Controller
 from gui.state.examination import EXAMINATION, ask_for_examination
+from gui.state.view_state import HIDDEN
 from gui.widgets.containers import Section
 from gui.widgets.controls import tool_button, tooltip
 from gui.widgets.notes import Notes
@@ -22,10 +23,14 @@ class NotesPanel(Section):
         self._warnings.clicked.connect(show_statistics.trigger)
         self.header.addWidget(self._warnings)
         self.body.addWidget(self._notes)
+        self.link = tool_button("", "link")  # for the top of a side column that is too long for the screen
+        self.link.setObjectName("notes_link")
+        self.link.setParent(self)
         self._examination.changed.connect(self._show)
         controller.work.ready.connect(self._examine)
         controller.work.study_changed.connect(self._show)
         controller.activity_changed.connect(self._show)
+        controller.view[HIDDEN].changed.connect(self._show)
 
     def _examine(self) -> None:
         ask_for_examination(self._examination, self._controller.work.study)
@@ -39,4 +44,7 @@ class NotesPanel(Section):
         self._warnings.setText(tr("{} about this fit", count(len(findings), "warning")))
         self._warnings.setToolTip(tooltip(str(sentences(findings))))
         self._warnings.setVisible(bool(findings))
+        self.link.setText(str(count(len(notes), "note")))
+        self.link.setToolTip(tooltip(str(sentences(notes))))
+        self.link.setVisible(bool(notes) and "notes" not in self._controller.view[HIDDEN].value)
         self.setVisible(bool(notes or findings))

@@ -37,6 +37,7 @@ _RECENT_STEPS = 150
 _SHADING_PIXELS = 64
 _DOTTED_STEPS = 60
 _ARROW_PIXELS = 34
+_CLEAR_PIXELS = np.array([26, 15])  # of labels, around the minimum's mark
 _PENALTY = theme.LEVELS[1]
 _LABEL_BEARING = np.array([0.8, -0.6])  # away from most paths, which come up from θ = 0
 
@@ -237,6 +238,7 @@ class LandscapePlot(RunPlot):
         self._shading.show_opacity(heights / (heights.max() or 1), self._shade, shaded.T)
         named = [contour for contour in contours if contour.cost]
         spots = label_points(named, low, high, _LABEL_BEARING)
+        spots[(abs(spots - plane.centre) < _CLEAR_PIXELS * self.pixel).all(axis=1)] = np.nan
         self.costs.show_texts(spots, [contour.cost for contour in named], theme.now().muted)
         self._draw_lines(self._contours, [arc for contour in contours for arc in contour.arcs])
         self._show_legend(objective, penalty_outlines(self._sketch, plane, window))

@@ -23,7 +23,7 @@ class QuantilePlot(Chart):
         x, y = influence.quantiles if influence else np.zeros((2, 0))
         span = padded(x, -1.0, 1.0)
         self._points.setData(x, y)
-        self._diagonal.setVisible(len(x) > 0)
+        self.canvas.contents.setVisible(len(x) > 0)
         if not len(x):
             self.set_legend([], tr("Does not apply to this fit.") if influence else "")
         else:

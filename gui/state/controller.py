@@ -88,9 +88,10 @@ class Controller(QObject):
     def race(self) -> None:
         if (study := self.work.study) and study.problem:
             first, *others = racers(self.work.settings, len(study.problem.rows))
-            self.playback.count_passes(True)
-            self.view[COST_SCALE].set("excess")  # or all four would lie on the floor
-            self.compare_with(others, first)
+            with self.playback.in_one_frame():
+                self.playback.count_passes(True)
+                self.view[COST_SCALE].set("excess")  # or all four would lie on the floor
+                self.compare_with(others, first)
 
     def clear_pins(self) -> None:
         """Removes the pinned runs and, if they were a race, its finish line."""
@@ -105,10 +106,11 @@ class Controller(QObject):
     def compare_with(self, runs: Sequence[Settings], current: Settings | None = None) -> None:
         """Pins these in place of the pinned runs, and plays everything from the start."""
         self.work.begin_undo()
-        if current:
-            self.work.revise(current)
-        self.pins.restore(as_pins(runs, self.work.study.selection if self.work.study else None))
-        self._play_from_the_start()
+        with self.playback.in_one_frame():
+            if current:
+                self.work.revise(current)
+            self.pins.restore(as_pins(runs, self.work.study.selection if self.work.study else None))
+            self._play_from_the_start()
 
     def apply_fix(self, fix: Fix) -> None:
         self.work.change(**fix.changes)

@@ -1,11 +1,12 @@
 """The one cursor that moves over the runs' histories while they grow."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QObject, QSignalBlocker, Qt, QTimer, Signal
 
 from core.descent.run import Run
 from core.model.problem import Problem
@@ -190,6 +191,13 @@ class Playback(QObject):
             if length
             else float(self.ended)
         )
+
+    @contextmanager
+    def in_one_frame(self) -> Iterator[None]:
+        """Has the changes that are made within it drawn once."""
+        with QSignalBlocker(self):
+            yield
+        self.changed.emit()
 
     def load(self, run: Run | None, at_end: bool = False) -> None:
         self._run, self._position, self._steps_owed = run, math.inf if at_end else None, 0

@@ -16,8 +16,7 @@ from core.support.progress import Cancelled, Progress
 
 _Result = TypeVar("_Result")
 _TIDY_SECONDS = 2
-_SHOWING_SECONDS = 0.1
-
+_SLOW_SECONDS, _SHOWING_SECONDS = 0.02, 0.1
 _STACK_BYTES = 16 << 20  # macOS gives a thread 512 KiB, which LAPACK overruns
 
 
@@ -41,6 +40,7 @@ class Worker(QThread):
     """
 
     _ended = Signal(object, object)
+    _asked = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -48,7 +48,9 @@ class Worker(QThread):
         self._chores: Iterator[None] | None = None
         self._changed = threading.Condition()
         self._stopping, self._tidied = False, time.monotonic()
-        self._shown = threading.Event()
+        self._shown, self._answered, self._asked_at = threading.Event(), threading.Event(), 0.0
+        self._answered.set()
+        self._asked.connect(self._answer)
         self._ended.connect(self._deliver)
         self.setStackSize(_STACK_BYTES)
         self.start()
@@ -84,6 +86,7 @@ class Worker(QThread):
                 task.cancel()
             self._changed.notify()
         self._shown.set()
+        self._answered.set()
         self.wait()
         self._tasks.clear()
 
@@ -100,6 +103,7 @@ class Worker(QThread):
         if task is None:
             self._do_a_chore()
             return True
+        self._give_way()
         going = not task.progress.cancelled and self._advance(task)
         with self._changed:
             self._tasks.popleft()
@@ -109,6 +113,18 @@ class Worker(QThread):
             self._tidied = time.monotonic()
             release_freed()
         return True
+
+    def _give_way(self) -> None:
+        """Waits for a window that is slow to answer, as each of its calls into Python must win the GIL."""
+        if time.monotonic() < self._asked_at + _SLOW_SECONDS:
+            return
+        self._answered.wait(_SHOWING_SECONDS)
+        self._answered.clear()
+        self._asked_at = time.monotonic()
+        self._asked.emit()
+
+    def _answer(self) -> None:
+        self._answered.set()
 
     def _advance(self, task: Task) -> bool:
         try:

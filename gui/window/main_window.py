@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QListWidget,
     QMainWindow,
     QTableView,
-    QWidget,
 )
 
 from core.settings import Settings
@@ -19,12 +18,13 @@ from gui.look import preferences, theme
 from gui.look.style import style_sheet
 from gui.plots.arrangement import ARRANGEMENT, Arrangement
 from gui.state.controller import PAGE
+from gui.state.open_work import WorkState
 from gui.widgets.fields import commit_typing
 from gui.window.actions import Actions
 from gui.window.menus import Menus
+from gui.window.screens import Screens
 from gui.window.services import Services
 from gui.window.toolbar import Toolbar
-from gui.window.workspace import Workspace
 
 _FRAME_ALLOWANCE = QSize(16, 48)  # the title bar and borders, whose size is not known before showing
 _LARGEST_FIRST_SIZE = QSize(1500, 900)
@@ -111,12 +111,6 @@ class MainWindow(QMainWindow):
         self.services.recovery.discard()
         event.accept()
 
-    @property
-    def _workspace(self) -> Workspace:
-        workspace = self.centralWidget()
-        assert isinstance(workspace, Workspace)
-        return workspace
-
     def _fill(self) -> None:
         services, controller = self.services, self.controller
         self.setStyleSheet("")  # until the widgets are in place, or each move would style them all again
@@ -127,22 +121,19 @@ class MainWindow(QMainWindow):
         menus, toolbar = Menus(services, actions), Toolbar(actions, controller)
         self.setMenuBar(menus)
         self.addToolBar(toolbar)
-        self.setCentralWidget(Workspace(services, actions))
+        self.screens = Screens(services, actions)
+        self.setCentralWidget(self.screens)
+        if controller.work.state is not WorkState.EMPTY:
+            self.screens.finish()
         self.setStyleSheet(style_sheet(theme.now()))
-        self._parts, self._words = (
-            [toolbar, menus, actions],
-            (services.appearance.language, services.appearance.notation),
-        )
+        self._parts = [self.screens, toolbar, menus, actions]
+        self._words = services.appearance.language, services.appearance.notation
         for bar in (menus, toolbar):
             bar.setVisible(not services.appearance.presenting)
-        if not services.appearance.presenting:
-            self._workspace.columns.restoreState(preferences.data("layout/side"))
         if self.isVisible():  # or it would be hidden until the next turn of the event loop
-            self._workspace.show()
-        for child in self.findChildren(QWidget):  # Qt's text fields would take a dropped file as a move
-            child.setAcceptDrops(False)
+            self.screens.show()
         controller.announce()
-        self._workspace.take_focus()
+        self.screens.take_focus()
 
     def _restyle(self) -> None:
         """Colours, sizes and words are built into the widgets, so they are made again."""
@@ -156,7 +147,7 @@ class MainWindow(QMainWindow):
         commit_typing(self)
         was_presenting = theme.now().scale > 1
         self._remember_layout()
-        for part in (self._workspace, *self._parts):
+        for part in self._parts:
             shiboken6.delete(part)
         self._fill()
         if appearance.presenting != was_presenting:
@@ -166,21 +157,20 @@ class MainWindow(QMainWindow):
             )
 
     def _remember_layout(self) -> None:
-        workspace = self._workspace
         arrangement = self.controller.view[ARRANGEMENT].value
         if not self.controller.work.lesson:
             preferences.remember("layout/plots", list(arrangement.places[: arrangement.count]))
         if theme.now().scale == 1:  # a presentation has a layout of its own
             preferences.remember("layout/window", self.saveGeometry())
-            if workspace.shows_all_columns:
-                preferences.remember("layout/side", workspace.columns.saveState())
+            if self.screens.workspace:
+                self.screens.workspace.remember_layout()
 
     def _reset_layout(self) -> None:
         preferences.forget("layout", "folder")
         self.services.appearance.present(False)
         self.showNormal()
         self._take_first_size()
-        self._workspace.reset_layout()
+        self.screens.finish().reset_layout()
 
     def _take_first_size(self) -> None:
         self.resize((self.screen().availableSize() - _FRAME_ALLOWANCE).boundedTo(_LARGEST_FIRST_SIZE))

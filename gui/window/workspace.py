@@ -4,102 +4,73 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QWidget
 
 from core.plot_data.framing import ring_of_starts
 from core.support.language import tr
-from gui.pages.check import CheckPage
-from gui.pages.data import DataPage
-from gui.pages.model import ModelPage
-from gui.pages.predict import PredictPage
-from gui.pages.statistics import StatisticsPage
-from gui.pages.welcome import Welcome
-from gui.panels.answer_panel import AnswerPanel
-from gui.panels.data_panel import DataPanel
+from gui.look import preferences
 from gui.panels.lesson_banner import LessonBanner
-from gui.panels.messages import RecoveryBanner, RefusalBanner, VerdictBanner
-from gui.panels.notes_panel import NotesPanel
-from gui.panels.runs_panel import RunsPanel
-from gui.panels.solver_panel import SolverPanel
+from gui.panels.messages import VerdictBanner
 from gui.panels.transport import Transport
 from gui.plots.arrangement import ARRANGEMENT, COUNTS
 from gui.plots.base.plane_choice import PLANE
 from gui.plots.base.view import View
-from gui.plots.grid import PlotGrid
 from gui.plots.run_key import RunKey
 from gui.state.controller import PAGE
 from gui.state.view_state import HIDDEN
 from gui.widgets.containers import Squeezable, Tiles, scrolling, stack
 from gui.widgets.controls import icon_button
 from gui.window.actions import Actions
+from gui.window.parts import Parts
 from gui.window.scene import show_scene
 from gui.window.services import Services
 
 _SIDE_EMS = 35
 
 
-class Workspace(QWidget):
-    def __init__(self, services: Services, actions: Actions) -> None:
-        super().__init__()
+class Workspace(QSplitter):
+    def __init__(self, services: Services, actions: Actions, parts: Parts) -> None:
+        super().__init__(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=1)
         self._services, self._actions, controller = services, actions, services.controller
         self._page, self._arrangement = controller.view[PAGE], controller.view[ARRANGEMENT]
         self._put_away: list[QWidget] = []  # for a maximised view of another page than Descent
-        self._plots, self._key = PlotGrid(controller, actions.plot_counts), RunKey(controller.playback)
+        self._plots, self._key = parts.plots, RunKey(controller.playback)
         lessons = actions.lessons
         commands = [lessons.again, lessons.leave, *lessons.writing]
         self._lesson = LessonBanner(services.lessons, lessons.back, lessons.next, commands)
         self._hidden, self._verdict = controller.view[HIDDEN], VerdictBanner(controller)
-        self._welcome = Welcome(actions.open, services.files.open_sample, lessons.course)
-        self._side = self._make_side()
-        self.columns = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=1)
-        self.columns.addWidget(self._side)
-        self.columns.addWidget(self._make_main_column())
-        self.columns.setStretchFactor(1, 1)
+        self._side = self._make_side(parts)
+        self.addWidget(self._side)
+        self.addWidget(self._make_main_column(parts))
+        self.setStretchFactor(1, 1)
         self._reset_columns()
-        self._screens = QStackedWidget()
-        self._screens.addWidget(scrolling(stack(self._welcome)))
-        self._screens.addWidget(self.columns)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(RecoveryBanner(services.recovery))
-        layout.addWidget(self._screens, 1)
-        # At the foot, so that the control which brought it on does not move from under the pointer.
-        layout.addWidget(
-            RefusalBanner(controller, actions.import_options, actions.add_columns, services.document)
-        )
+        if not services.appearance.presenting:
+            self.restoreState(preferences.data("layout/side"))
 
         self._connect_views(actions)
         services.lessons.arrived.connect(self._show_step)
         services.lessons.left.connect(self._show_step)
         self._hidden.changed.connect(self._show_arrangement)
-        controller.work.begun.connect(self.take_focus)
-        controller.work.study_changed.connect(self._show_study)
         self._page.changed.connect(self._turn_page)
         self._arrangement.changed.connect(self._show_arrangement)
         self._show_page()
         self._show_arrangement()
 
-    @property
-    def shows_all_columns(self) -> bool:
-        return bool(self._services.controller.work.study) and not self._side.isHidden()
-
-    def take_focus(self) -> None:
-        """Puts the focus where no key can change a setting."""
-        (self._pages if self._services.controller.work.study else self._welcome.first_control).setFocus()
+    def remember_layout(self) -> None:
+        if self._services.controller.work.study and not self._side.isHidden():
+            preferences.remember("layout/side", self.saveState())
 
     def reset_layout(self) -> None:
         show_scene(None, self._services.controller)
         self._reset_columns()
 
-    def _make_side(self) -> QWidget:
-        controller = self._services.controller
+    def _make_side(self, parts: Parts) -> QWidget:
         panels = {
-            "data": DataPanel(controller),
-            "solver": SolverPanel(controller, self._actions.pages["model"]),
-            "runs": RunsPanel(controller, self._actions.unpin_all),
-            "answer": AnswerPanel(controller),
-            "notes": NotesPanel(controller, self._actions.pages["statistics"]),
+            "data": parts.data_panel,
+            "solver": parts.solver_panel,
+            "runs": parts.runs_panel,
+            "answer": parts.answer_panel,
+            "notes": parts.notes_panel,
         }
         # Each in a holder that a lesson can hide, as the panels show and hide themselves.
         self._sections = {name: stack(panel) for name, panel in panels.items()}
@@ -107,35 +78,34 @@ class Workspace(QWidget):
         side = scrolling(stack(*sections, QWidget(), spacing=0, stretch=len(sections)))
         side.setObjectName("side")
         side.setMinimumWidth(round(0.9 * _SIDE_EMS * self.fontMetrics().horizontalAdvance("M")))
+        parts.data_panel.header.addWidget(parts.notes_panel.link)
+        parts.notes_panel.link.clicked.connect(
+            lambda: side.verticalScrollBar().setValue(self._sections["notes"].y())
+        )
         return side
 
-    def _make_main_column(self) -> QWidget:
+    def _make_main_column(self, parts: Parts) -> QWidget:
         services, a, controller = self._services, self._actions, self._services.controller
-        self._data, statistics = (
-            DataPage(controller, [a.add_columns, a.import_options]),
-            StatisticsPage(controller),
-        )
-        statistics.row_chosen.connect(self._reveal_row)
-        self._check = CheckPage(controller, services.files.ask)
+        self._data, self._check = parts.data, parts.check
+        parts.statistics.row_chosen.connect(self._reveal_row)
         beside_the_plots = Tiles(
             self._check, stack(self._plots, self._key, spacing=0, stretch=0), across=True
         )
         beside_the_plots.share(2, 3)
         self._page_widgets: dict[str, QWidget] = {
             "data": self._data,
-            "model": ModelPage(controller),
+            "model": parts.model,
             "descent": beside_the_plots,
-            "statistics": statistics,
-            "predict": PredictPage(controller, services.files.ask, services.exports.predictions),
+            "statistics": parts.statistics,
+            "predict": parts.predict,
             "check": beside_the_plots,
         }
-        self._pages = QStackedWidget()
-        self._pages.setObjectName("page_stack")
+        self.pages = QStackedWidget()
+        self.pages.setObjectName("page_stack")
         for page in dict.fromkeys(self._page_widgets.values()):
-            self._pages.addWidget(page)
-        pages = scrolling(
-            Squeezable(self._pages)
-        )  # on a very small screen, rather than cutting buttons short
+            self.pages.addWidget(page)
+        # On a very small screen, this is better than cutting buttons short.
+        pages = scrolling(Squeezable(self.pages))
         pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self._transport = Transport(controller, a.run, a.pause, [a.step, a.reset], [a.pin, a.race, a.ring])
         if services.appearance.presenting:
@@ -146,7 +116,7 @@ class Workspace(QWidget):
 
     def _reset_columns(self) -> None:
         side = _SIDE_EMS * self.fontMetrics().horizontalAdvance("M")
-        self.columns.setSizes([side, max(self.width() - side, 2 * side)])
+        self.setSizes([side, max(self.width() - side, 2 * side)])
 
     def _connect_views(self, actions: Actions) -> None:
         exports = self._services.exports
@@ -174,7 +144,7 @@ class Workspace(QWidget):
 
     def _show_page(self) -> None:
         self._check.setVisible(self._page.value == "check")
-        self._pages.setCurrentWidget(self._page_widgets[self._page.value])
+        self.pages.setCurrentWidget(self._page_widgets[self._page.value])
 
     def _reveal_row(self, row: int) -> None:
         self._page.set("data")
@@ -238,9 +208,6 @@ class Workspace(QWidget):
     def _show_step(self) -> None:
         lesson = self._services.lessons.lesson
         show_scene(lesson.step if lesson else None, self._services.controller)
-
-    def _show_study(self) -> None:
-        self._screens.setCurrentIndex(int(self._services.controller.work.study is not None))
 
 
 def _beside(widget: QWidget) -> list[QWidget]:

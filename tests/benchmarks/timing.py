@@ -75,7 +75,7 @@ def shown_window(folder, warm=True):
     window = MainWindow()
     window.resize(1366, 740)
     window.show()
-    pauses_until(lambda: window.windowHandle().isExposed())
+    pauses_until(lambda: window.windowHandle().isExposed() and window.screens.workspace)
     try:
         yield window
     finally:

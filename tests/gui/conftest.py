@@ -38,6 +38,7 @@ def launch(qtbot, tmp_path, monkeypatch):
         with qtbot.waitActive(window):
             window.show()
             window.activateWindow()
+        window.screens.finish()
         return Driver(window, qtbot, tmp_path)
 
     yield start

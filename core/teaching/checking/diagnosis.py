@@ -203,8 +203,7 @@ def _near_the_minimum(search: Search) -> Generator[None, None, Diagnosis | None]
         Message("This is a good fit: its cost is {}% above the minimum.", number(100 * excess, 2)),
         Message(
             "A solver such as scikit-learn's SGDRegressor stops about this near. It is not the end of the "
-            "run "
-            "that is set here, though."
+            "run that is set here, though."
         ),
     ]
     return replace(_diagnosis(search, match, ["near-minimum"], said, is_right=True), next_step=_next(search))

@@ -34,8 +34,7 @@ MISTAKES = {
     "doubled-gradient": Mistake(
         phrase(
             "The gradient is twice ours. That is a convention and not a bug, if your cost has no 1/2, as "
-            "with "
-            "PyTorch's MSELoss. Your α then does what twice that α does here."
+            "with PyTorch's MSELoss. Your α then does what twice that α does here."
         ),
         "grad = 2 * X.T @ (X @ theta - y) / m", _GRADIENT, ({"factor": 2.0},), is_convention=True,
     ),

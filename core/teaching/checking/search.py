@@ -51,6 +51,7 @@ class Search:
             self.orders.append(attempt.with_intercept_last())
         self.has_length = not self.plan.open_ended and self.plan.solver.method != "normal"
         self.numberings = self._numberings()
+        self._of_right_programs: dict[Program, list[Match]] = {}
 
     def right_programs(self) -> list[Program]:
         """The given settings, then the other scalings and starts, with the fewest changes first."""
@@ -83,6 +84,13 @@ class Search:
 
     def comparisons(self, program: Program) -> Generator[None, None, list[Match]]:
         """The program beside the learner's numbers, in each order, numbering and system of units."""
+        if program.mistakes:
+            return (yield from self._comparisons(program))
+        if program not in self._of_right_programs:  # each is asked for several times
+            self._of_right_programs[program] = yield from self._comparisons(program)
+        return self._of_right_programs[program]
+
+    def _comparisons(self, program: Program) -> Generator[None, None, list[Match]]:
         found = []
         if self.is_at_a_point:
             for attempt in self.orders:

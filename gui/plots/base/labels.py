@@ -15,8 +15,12 @@ from gui.plots.base.items import Item
 class Labels(Item):
     """Each text is centred on its point, moved by `offset` times its own size. None covers an earlier one."""
 
-    def __init__(self, view: pg.ViewBox, offset: tuple[float, float] = (0, 0), backed: bool = False) -> None:
+    def __init__(
+        self, view: pg.ViewBox, offset: tuple[float, float] = (0, 0), backed: bool = False, slides: int = 0
+    ) -> None:
+        """A text may slide left past so many others before it is left out."""
         super().__init__(view)
+        self._slides = slides
         self._offset, self._font = offset, QFont()
         self._font.setPointSizeF(0.85 * self._font.pointSizeF())
         self._metrics = QFontMetricsF(self._font)
@@ -43,7 +47,10 @@ class Labels(Item):
             width = self._metrics.horizontalAdvance(text) + 4
             x, y = x + (self._offset[0] - 0.5) * width, y + (self._offset[1] - 0.5) * height
             box = QRectF(min(max(x, left), right - width), min(max(y, top), bottom - height), width, height)
-            if not any(map(box.intersects, taken)):
+            for _ in range(self._slides):
+                if in_the_way := next(filter(box.intersects, taken), None):
+                    box.moveRight(in_the_way.left() - 2)
+            if (not self._slides or box.left() >= left) and not any(map(box.intersects, taken)):
                 taken.append(box)
                 if self._backing:
                     painter.fillRect(box, self._backing)

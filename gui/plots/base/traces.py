@@ -45,7 +45,7 @@ class TracePlot(RunPlot):
         self._exact_lines = Pool(partial(self.add_curve, width=1.3, dashed=True))
         self._dotted_curves = Pool(partial(self.add_curve, dotted=True))
         self._names, self._marks = (
-            Labels(self.view, (-0.5, -0.65), backed=True),
+            Labels(self.view, (-0.5, -0.65), backed=True, slides=3),
             Labels(self.view, (-0.9, -0.7), backed=True),
         )
         self.curves, self._thin_curves = Pool(self.add_curve), Pool(partial(self.add_curve, width=1))

@@ -151,7 +151,9 @@ def test_moved_data_that_is_too_large_to_carry_is_saved_by_its_checksum(tmp_path
 def test_a_damaged_cache_of_compiled_code_is_made_again(data, tmp_path):
     def fit_it():
         environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-        return subprocess.check_output([*COMMAND, data, "--json"], cwd=ROOT, env=environment)
+        return subprocess.check_output(
+            [*COMMAND, data, "--json", "--iterations=9"], cwd=ROOT, env=environment
+        )
 
     expected = fit_it()
     shutil.copytree(tmp_path / "cache", tmp_path / "sound")

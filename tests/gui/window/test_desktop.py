@@ -262,18 +262,18 @@ def test_presentation_has_larger_type_until_escape(app, qtbot):
 def test_the_layout_and_the_folder_are_remembered_until_reset(launch, tmp_path):
     app = launch()
     app.drop(THREE)
-    usual = app.window.centralWidget().columns.sizes()
-    app.window.centralWidget().columns.moveSplitter(400, 1)
+    usual = app.window.screens.workspace.sizes()
+    app.window.screens.workspace.moveSplitter(400, 1)
     app.plot("3D", 1)
     app.window.close()
 
     app = launch()
     app.pick_in_dialog("data.csv", app["open"].trigger)
     assert app.text("file") == "data.csv"
-    assert app["bowl_plot"].isVisible() and app.window.centralWidget().columns.sizes()[0] == 400
+    assert app["bowl_plot"].isVisible() and app.window.screens.workspace.sizes()[0] == 400
     app["reset_layout"].trigger()
     app.window.resize(1366, 740)
-    app.wait(lambda: app.window.centralWidget().columns.sizes()[0] <= usual[0])
+    app.wait(lambda: app.window.screens.workspace.sizes()[0] <= usual[0])
     assert app["landscape_plot"].isVisible()
 
 

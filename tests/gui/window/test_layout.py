@@ -1,6 +1,7 @@
 """The plots lead: their share of the window, their places, and the keys of a projector."""
 
 import pytest
+import shiboken6
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -14,7 +15,10 @@ from PySide6.QtWidgets import (
 )
 
 from gui.plots.base.chart import Chart
+from gui.plots.grid import PlotGrid
+from gui.window.main_window import MainWindow
 from resources import course
+from tests.gui.driver import Driver
 from tests.support import as_csv, random_problem
 
 DATA = as_csv(*random_problem(0))
@@ -121,3 +125,32 @@ def test_controls_show_only_where_they_apply(app):
     assert app["batch_size"].isVisible() and 1 < app.frame.run.plan.batches.size < 40
     app.choose("method", "normal")
     assert not any(app[name].isVisible() for name in ("alpha", "alpha_slider", "scrub", "batch_size"))
+
+
+@pytest.mark.parametrize("then", ["wait", "open", "close"])
+def test_the_workspace_is_made_behind_the_welcome_or_as_soon_as_it_is_needed(launch, qtbot, tmp_path, then):
+    window = MainWindow()
+    app = Driver(window, qtbot, tmp_path)
+    window.show()
+    app.wait(lambda: any(isinstance(one, PlotGrid) for one in QApplication.topLevelWidgets()))
+    assert not window.screens.workspace
+    if then == "wait":
+        app.wait(lambda: window.screens.workspace)
+    if then != "close":
+        app.drop("x,y\n1,2\n2,4\n4,5\n")
+        assert app.run().startswith("Converged") and app["fit_plot"].isVisible()
+    window.close()
+    shiboken6.delete(window)
+    assert not any(isinstance(one, PlotGrid) for one in QApplication.allWidgets())
+
+
+def test_notes_below_the_fold_are_counted_at_the_top_and_reached_by_a_click(app):
+    rows = "".join(
+        f"{k},{k * k % 7},{k % 3},{k % 5},{k**3 % 11},{k % 4},{k * k % 13}\n" for k in range(2, 30)
+    )
+    app.drop(f"a,b,c,d,e,f,y\n{rows}1,,1,1,1,1,1\n")
+    app.window.resize(1366, 600)
+    app.wait(lambda: app["notes"].visibleRegion().isEmpty())
+    assert "Left out" in app["notes_link"].toolTip()
+    app.click(app["notes_link"].text())
+    assert not app["notes"].visibleRegion().isEmpty()
