@@ -51,7 +51,8 @@ def launch(qtbot, tmp_path, monkeypatch):
     QApplication.clipboard().clear()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
-    assert QApplication.topLevelWidgets() == []
+    # On Windows, Qt's own tooltip has no parent.
+    assert [one for one in QApplication.topLevelWidgets() if one.objectName() != "qtooltip_label"] == []
     assert {thread for thread in threading.enumerate() if not thread.daemon} <= threads
 
 
