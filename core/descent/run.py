@@ -15,8 +15,8 @@ from core.support.arrays import Floats, Ints
 
 
 class Run(Descent):
-    def __init__(self, plan: Plan, every_step: bool = True) -> None:
-        super().__init__(plan, every_step or judges_by_history(plan))
+    def __init__(self, plan: Plan, every_step: bool = True, is_pinned: bool = False) -> None:
+        super().__init__(plan, every_step or judges_by_history(plan), is_pinned)
         self.verdict: Verdict | None = None  # set last, once the history is whole
 
     @classmethod

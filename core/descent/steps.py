@@ -26,12 +26,14 @@ _KERNEL_ROWS = 1_000  # in a block; a product of that many factors under 2 canno
 
 
 class Descent:
-    def __init__(self, plan: Plan, every_step: bool = True) -> None:
+    def __init__(self, plan: Plan, every_step: bool = True, is_pinned: bool = False) -> None:
         """Recording a row's step takes longer than the step, so a caller may do without most of them."""
         self.plan, objective = plan, plan.objective
         self.in_outline = bool(plan.batches and not every_step)
         self._is_spectral = is_spectral(plan, every_step)
         capacity = _OUTLINE_STEPS if self.in_outline else affordable(len(plan.start))
+        if is_pinned and self._is_spectral:  # whose time is all in the recording
+            capacity = min(capacity, _OUTLINE_STEPS)
         if plan.batches and objective.row_cost:  # each record then reads every row
             capacity = min(
                 capacity, max(_RECORDING_WORK // (10 * objective.evaluation_work), _FEWEST_RECORDED)

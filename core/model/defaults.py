@@ -48,7 +48,8 @@ def default_features(table: Table, target: Column, keeps_sparse: bool = False) -
     # A table such as `date, value` has no other numeric column, but one obvious feature.
     dates = [one for one in table.columns if one.kind in (Kind.DATE, Kind.TIME) and one is not target]
     features = tuple(kept or (dates + others)[:1])
-    passed_over = (column for column in others if column not in features and column not in sparse)
+    accounted_for = {*features, *sparse}
+    passed_over = (column for column in others if column not in accounted_for)
     return Defaults(features, tuple(passed_over), tuple(sparse))
 
 

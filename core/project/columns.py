@@ -20,9 +20,10 @@ def columns_in_use(project: Project, table: Table) -> list[Column]:
     edits = [*project.edits, *(edit for step in steps for edit in step.edits)]
     edited = {key for edit in edits for key in edit.values or ()}
     modelled = set(select(table, project.settings.model).all_columns)
-    for pin in [*project.pins, *(one for step in steps for one in (step.settings, *step.pins))]:
+    runs = [*project.pins, *(one for step in steps for one in (step.settings, *step.pins))]
+    for model in {run.model for run in runs} - {Model()}:
         with suppress(InputError):  # it is refused in the same words when it is run
-            modelled.update(select(table, pin.model).all_columns if pin.model != Model() else ())
+            modelled.update(select(table, model).all_columns)
     return [column for column in table.columns if column in modelled or column.key in edited]
 
 

@@ -178,7 +178,7 @@ def _as_numbers(
 
 def _from_digits(column: Column, options: Reading) -> Column | None:
     """The column as dates, if its numbers are such as 20240131."""
-    first = column.values.head(100).drop_nulls().head(3)
+    first = [cell for cell in column.values.head(100).to_list() if cell is not None][:3]
     if not any(may_be_in_digits(as_text(cell)) for cell in first):
         return None
     text = as_strings(column.values) if column.cells.dtype != pl.String else column.cells

@@ -11,7 +11,7 @@ from gui.plots.base.chart import Chart, Commands, padded
 from gui.plots.base.row_commands import row_commands
 from gui.state.controller import Controller
 
-_MOST_POINTS = 2_000
+_MOST_POINTS, _MOST_CELLS = 2_000, 500_000
 
 
 class ExactResidualPlot(Chart):
@@ -32,7 +32,9 @@ class ExactResidualPlot(Chart):
         if not objective:
             return
         problem = objective.problem
-        wanted = np.union1d(problem.rows.sample(_MOST_POINTS).index, influential)
+        wanted = np.union1d(
+            problem.rows.sample(min(_MOST_POINTS, _MOST_CELLS // problem.parameter_count)).index, influential
+        )
         rows = problem.rows[np.searchsorted(problem.rows.index, wanted)]
         fitted = problem.predict(objective.exact.shifted_theta, problem.shifted_columns(rows))
         residuals = rows.weigh(rows.y - fitted)

@@ -272,7 +272,7 @@ class OpenWork(QObject):
             work = partial(
                 revised, self.study, self.project, self.state is WorkState.DRAGGING and self._with_run
             )
-        self._task = self._worker.submit(work, self._accept, self._reject)
+        self._task = self._worker.submit(work, self._accept, self._reject, self.state is WorkState.DRAGGING)
 
     def _accept(self, prepared: Prepared) -> None:
         study, opening = prepared.study, self._opening

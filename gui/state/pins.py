@@ -149,7 +149,8 @@ class Pins(QObject):
         self._preparing = None
         for pin, study in zip(pins, studies, strict=True):
             if pin in self._pins:
-                pin.study, pin.run = study, (run := study.new_run())
+                assert study.plan
+                pin.study, pin.run = study, (run := Run(study.plan, is_pinned=True))
                 if self._stopping:
                     run.stop()
                 pin.solving = self._worker.add(Task(run.chunks(), partial(self._solved, pin), self._fail))

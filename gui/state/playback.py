@@ -205,7 +205,10 @@ class Playback(QObject):
         self._watch()
 
     def compare(self, pinned: list[Track], name: str, redraw: bool = True) -> None:
-        """Sets the pinned runs to play beside the current one, whose name is `name`."""
+        """Sets the pinned runs to play beside the current one, whose name is `name`.
+
+        Without `redraw`, they are first shown in the next frame.
+        """
         self._pinned, self._name, self._basins = pinned, name, None
         if pinned and (basins := basins_of([track.run for track in pinned])):
             self._pinned = [
@@ -216,6 +219,8 @@ class Playback(QObject):
             self._forward = None
         if redraw:
             self._watch()
+        elif not self._timer.isActive():
+            self._timer.start()
 
     def show_learners(self, run: Run | None) -> None:
         if run is not self._learners:

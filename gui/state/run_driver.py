@@ -91,7 +91,7 @@ class RunDriver(QObject):
         self._pins.stop()
 
     def show_runs(self) -> None:
-        self._playback.compare(*self._pins.tracks())
+        self._playback.compare(*self._pins.tracks(), redraw=not self._pins.busy)  # or ten would end in a row
         self.changed.emit()
 
     def _follow_request(self, left: WorkState) -> None:

@@ -16,7 +16,7 @@ from core.support.progress import Cancelled, Progress
 
 _Result = TypeVar("_Result")
 _TIDY_SECONDS = 2
-_SLOW_SECONDS, _SHOWING_SECONDS = 0.02, 0.1
+_SLOW_SECONDS, _PATIENCE_SECONDS = 0.02, 0.1
 _STACK_BYTES = 16 << 20  # macOS gives a thread 512 KiB, which LAPACK overruns
 
 
@@ -28,6 +28,7 @@ class Task:
     on_done: Callable[[Any], None]
     on_refused: Callable[[InputError], None]
     progress: Progress = field(default_factory=Progress)
+    waits_for_paint: bool = True  # of whatever asked for it
 
     def cancel(self) -> None:
         self.progress.cancel()
@@ -48,8 +49,8 @@ class Worker(QThread):
         self._chores: Iterator[None] | None = None
         self._changed = threading.Condition()
         self._stopping, self._tidied = False, time.monotonic()
-        self._shown, self._answered, self._asked_at = threading.Event(), threading.Event(), 0.0
-        self._answered.set()
+        self._caught_up, self._asked_at = threading.Event(), 0.0
+        self._caught_up.set()
         self._asked.connect(self._answer)
         self._ended.connect(self._deliver)
         self.setStackSize(_STACK_BYTES)
@@ -64,9 +65,10 @@ class Worker(QThread):
         work: Callable[[Progress], _Result],
         on_done: Callable[[_Result], None],
         on_refused: Callable[[InputError], None],
+        at_once: bool = False,
     ) -> Task:
         progress = Progress()
-        return self.add(Task(in_one_step(work, progress), on_done, on_refused, progress))
+        return self.add(Task(in_one_step(work, progress), on_done, on_refused, progress, not at_once))
 
     def add(self, task: Task) -> Task:
         with self._changed:
@@ -85,8 +87,7 @@ class Worker(QThread):
             for task in self._tasks:
                 task.cancel()
             self._changed.notify()
-        self._shown.set()
-        self._answered.set()
+        self._caught_up.set()
         self.wait()
         self._tasks.clear()
 
@@ -103,7 +104,7 @@ class Worker(QThread):
         if task is None:
             self._do_a_chore()
             return True
-        self._give_way()
+        self._give_way(task)
         going = not task.progress.cancelled and self._advance(task)
         with self._changed:
             self._tasks.popleft()
@@ -114,27 +115,38 @@ class Worker(QThread):
             release_freed()
         return True
 
-    def _give_way(self) -> None:
-        """Waits for a window that is slow to answer, as each of its calls into Python must win the GIL."""
-        if time.monotonic() < self._asked_at + _SLOW_SECONDS:
-            return
-        self._answered.wait(_SHOWING_SECONDS)
-        self._answered.clear()
-        self._asked_at = time.monotonic()
-        self._asked.emit()
+    def _give_way(self, task: Task) -> None:
+        """The window draws at half speed or worse while this thread competes for the GIL."""
+        if task.waits_for_paint:
+            task.waits_for_paint = False
+            self._ask()
+            self._caught_up.wait(_PATIENCE_SECONDS)
+        elif time.monotonic() > self._asked_at + _SLOW_SECONDS:
+            self._caught_up.wait(_PATIENCE_SECONDS)  # for the last answer, which is late
+            self._ask()
+
+    def _ask(self) -> None:
+        """Has the window say when it has drawn all that has changed so far."""
+        if not self._stopping:
+            self._caught_up.clear()
+            self._asked_at = time.monotonic()
+            self._asked.emit()
 
     def _answer(self) -> None:
-        self._answered.set()
+        def paint() -> None:
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
+            self._caught_up.set()
+
+        QTimer.singleShot(0, self, paint)
 
     def _advance(self, task: Task) -> bool:
         try:
             next(task.steps)
             return True
         except StopIteration as end:
-            # Showing a result takes twice as long while this thread competes for the GIL.
-            self._shown.clear()
             self._ended.emit(task, end.value)
-            self._shown.wait(_SHOWING_SECONDS)
+            self._ask()
+            self._caught_up.wait(_PATIENCE_SECONDS)
         except Cancelled:
             pass
         except BaseException as error:  # a panic in a compiled library is not an Exception
@@ -149,7 +161,6 @@ class Worker(QThread):
             self._chores = None
 
     def _deliver(self, task: Task, outcome: object) -> None:
-        QTimer.singleShot(0, self, self._go_on)
         if task.progress.cancelled or self._stopping:
             return
         if isinstance(outcome, InputError):
@@ -161,10 +172,6 @@ class Worker(QThread):
             raise outcome
         else:
             task.on_done(outcome)
-
-    def _go_on(self) -> None:
-        QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)  # the paint
-        self._shown.set()
 
 
 def in_one_step(work: Callable[[Progress], _Result], progress: Progress) -> Generator[None, None, _Result]:

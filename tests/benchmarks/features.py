@@ -19,7 +19,7 @@ from tests.benchmarks.timing import heading, ms, pauses_until, row, shown_window
 SHAPES = (300, 4), (700_000, 14), (5_000, 1_000)
 
 
-def features(window, folder):
+def features(window, folder, path):
     controller = window.controller
 
     def named(name):
@@ -41,6 +41,7 @@ def features(window, folder):
         named("my_numbers").setPlainText(str((controller.work.study.objective.exact.theta / 2).tolist()))
         named("check").click()
 
+    yield "Open the table", lambda: window.services.files.open_path(path)
     yield "Run", controller.runs.finish
     yield "Import options", trigger("import_options")
     yield "Data", trigger("page:data")
@@ -83,9 +84,7 @@ def through_the_window(folder, shape):
                 or any(one.busy for one in densities)
             )
 
-        controller.work.open(Source.file(table_file(folder, *shape)))
-        pauses_until(lambda: controller.work.study)
-        for name, action in features(window, folder):
+        for name, action in features(window, folder, table_file(folder, *shape)):
             begun.clear()
             QTimer.singleShot(
                 0, lambda action=action: (action(), QTimer.singleShot(0, lambda: begun.append(True)))

@@ -27,7 +27,7 @@ _TOKEN = re.compile(
     "|".join([f"(?P<number>{_NUMBER})", *(rf"(?<!\w)(?P<{k}>{v})(?!\w)" for k, v in _LABELS.items())])
 )
 _NOISE = re.compile(
-    r"gradient descent|^\W*expected.*|.*accuracy.*|\ba\b(?!\s*[=:])|grad_fn=<\w+>"
+    r"^.*accuracy.*|^[^\w\n]*expected.*|gradient descent|\ba\b(?!\s*[=:])|grad_fn=<\w+>"
     r"|shape[ =:]*\([\d, ]*\)|(?:alpha|α|lr|learning.rate) *[=:] *[-+.e\d]+",
     re.MULTILINE,
 )
@@ -38,6 +38,7 @@ _COUNT = re.compile(
     r"\b(?:iter\w*|epoch|step)\W{1,8}(\d+)(?: */ *\d+)?\b|\b(\d+) (?:iteration|epoch|step)s?\b"
 )
 _AT = re.compile(r"\b(?:at|with|for)\b|(?<!\w)(?:[jhf]|f_wb|cost|grad\w*|predict\w*)\(")
+_EQUATION = re.compile(r"^(?>.*?\b(?:y|h\(x\)) *=).*\d *\*? *x\d*\b", re.MULTILINE)  # y = 1.17x - 3.63
 _THOUSANDS = re.compile(r"(?<![\d.,(\[])\d{1,3}(?:,\d{3})+(?!\d)")
 
 _EVALUATED: dict[str, Quantity] = {"cost": "cost", "gradient": "gradient", "prediction": "prediction"}
@@ -67,28 +68,28 @@ def typed_attempts(text: str, parameters: int) -> list[Readings]:
 
 def _statements(text: str) -> list[str]:
     """A line with another quantity begins one, unless what came before only says at which θ."""
-    statements: list[tuple[str, str]] = []
+    statements: list[list[str]] = []
+    last_kind, cells = "", list[str]()  # of the last statement
     for line in re.split(r"\n|(?<=[\d\])])[,;]? +(?=cost|loss|grad|j\b|dj_dw)", text):
-        labels = [str(token.lastgroup) for token in _TOKEN.finditer(line) if token.lastgroup != "number"]
-        kind = (
-            next((one for one in _LABELS if one in labels), "").removeprefix("bias_").replace("bias", "theta")
-        )
-        last_kind, last = statements[-1] if statements else ("", "")
-        cells = re.findall(_NUMBER, last)
+        labels = {token.lastgroup for token in _TOKEN.finditer(line)}
+        label = next((one for one in _LABELS if one in labels), "")
+        kind, says_where = label.removeprefix("bias_").replace("bias", "theta"), _AT.search(line)
         is_a_point = (
             last_kind == "theta"
             and kind in ("cost", "gradient")
-            and not _AT.search(line)
-            and (_AT.search(last) or _are_round(cells))
+            and not says_where
+            and (any(map(_AT.search, statements[-1])) or _are_round(cells))
         )
-        goes_on = (
-            not kind or not cells or (kind == last_kind and not _AT.search(line) and kind != "prediction")
-        )
-        if statements and (goes_on or is_a_point):
-            statements[-1] = kind or last_kind, f"{'at ' * bool(is_a_point)}{last}\n{line}"
-        else:
-            statements.append((kind, line))
-    return [statement for _, statement in statements]
+        goes_on = not kind or not cells or (kind == last_kind and not says_where and kind != "prediction")
+        if not (statements and (goes_on or is_a_point)):
+            statements.append([])
+            last_kind, cells = "", []
+        if is_a_point:
+            statements[-1][0] = f"at {statements[-1][0]}"
+        statements[-1].append(line)
+        last_kind = kind or last_kind
+        cells += re.findall(_NUMBER, line)
+    return list(map("\n".join, statements))
 
 
 def _are_round(cells: Sequence[str]) -> bool:
@@ -96,7 +97,7 @@ def _are_round(cells: Sequence[str]) -> bool:
 
 
 def _readings(plain: str, parameters: int) -> Readings:
-    if re.search(r"\b(y|h\(x\)) *=.*\d *\*? *x\d*\b", plain):  # an equation, such as y = 1.17x - 3.63
+    if _EQUATION.search(plain):
         terms = re.findall(rf"({_DIGITS}) *(\*? *x)?", re.sub(r"([-+]) +", r" \1", plain.partition("=")[2]))
         theta = [cell for cell, _ in sorted(terms, key=lambda term: bool(term[1]))]
         return [Attempt("theta", *_numbers([theta]), labelled=True)] if theta else []
@@ -126,12 +127,11 @@ def _fields(line: str) -> tuple[dict[str, list[str]], bool]:
     for labels, cells in groups:
         role = next((label for label in _LABELS if label in labels), "theta")
         quantity = {"bias": "theta", "bias_gradient": "gradient"}.get(role, role)
-        if quantity == role:
-            fields[quantity] = [*fields.get(quantity, []), *cells]
-        else:  # `w, b: 1.17 -3.63` names them in their order
+        own = fields.setdefault(quantity, [])
+        if quantity != role:  # `w, b: 1.17 -3.63` names them in their order
             place = len(cells) - 1 if quantity in labels[: labels.index(role)] else 0
-            others = [*fields.get(quantity, []), *cells[:place], *cells[place + 1 :]]
-            fields[quantity] = [*cells[place : place + 1], *others]
+            own[:0], cells = cells[place : place + 1], [*cells[:place], *cells[place + 1 :]]
+        own += cells
     has_bias = any(label.startswith("bias") for labels, _ in groups for label in labels)
     return fields, has_bias and not re.search(r"(?<!\w)a\s*[=:]", line)  # in y = a + bx, b is the slope
 

@@ -13,7 +13,7 @@ from gui.widgets.containers import Tiles
 
 class DataPage(Tiles):
     def __init__(self, controller: Controller, commands: Sequence[QAction]) -> None:
-        lines = LinesCard(controller.work, commands)
+        lines = LinesCard(controller, commands)
         below = Tiles(ColumnsCard(controller), ColumnCard(controller), across=True)
         super().__init__(lines, below, across=False)
         self.reveal = lines.reveal

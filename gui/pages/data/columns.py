@@ -141,7 +141,7 @@ class ColumnsCard(StudyCard):
     def _unused_text(self) -> list[Column]:
         if not (self.study and (selection := self.study.selection)):
             return []
-        return [one for one in self.study.table.columns if one not in selection.columns and is_category(one)]
+        return [one for one in self.study.table.columns if is_category(one) and one not in selection.columns]
 
     def _choose(self) -> None:
         if (row := self._list.chosen_row) is not None and row < len(self._listed):

@@ -7,24 +7,28 @@ import numpy as np
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QTableView
 
-from core.lines import Fate, tally_text
+from core.lines import Fate
 from core.project.changes import leaving_out, taking_as_header, taking_back
 from core.settings import Settings
 from core.support.arrays import Ints
 from core.support.language import tr
 from core.table import Table
 from gui.pages.data.shown_lines import ShownLines
-from gui.state.open_work import OpenWork
+from gui.state.controller import Controller
+from gui.tasks.jobs import LatestTask
 from gui.widgets.containers import StudyCard
 from gui.widgets.controls import label, tool_button
 from gui.widgets.text_table import Contents, TextTable
 
 _ROWS = Fate.USED, Fate.HELD_OUT, Fate.LACKING_A_VALUE
+_MANY_ROWS = 100_000  # from which the worker lists them
 
 
 class LinesCard(StudyCard):
-    def __init__(self, work: OpenWork, commands: Sequence[QAction]) -> None:
-        super().__init__(tr("Lines"), work)
+    def __init__(self, controller: Controller, commands: Sequence[QAction]) -> None:
+        super().__init__(tr("Lines"), controller.work)
+        self._listing = LatestTask(controller.worker, self)
+        self._to_reveal: int | None = None  # a row that was asked for before the lines were listed
         self._shown: ShownLines | None = None
         self._tally, self._how_read = label(role="muted", wrap=True), label(role="muted", wrap=True)
         self._tally.setObjectName("fates")
@@ -54,15 +58,27 @@ class LinesCard(StudyCard):
         self._table.selectionModel().selectionChanged.connect(self._enable)
 
     def reveal(self, row: int) -> None:
+        self._to_reveal = None if self._shown else row
         if self._shown:
             self._table.choose_row(int((self._shown.rows == row).argmax()))
 
     def show_study(self) -> None:
-        self._shown = ShownLines.of(self.study) if self.study else None
-        self._table.fill(self._shown.contents() if self._shown else Contents())
-        if self.study:
-            self._tally.setText(str(tally_text(self.study.fates)))
-            self._how_read.setText(str(self.study.table.how_read))
+        study, self._to_reveal = self.study, None
+        self._listing.cancel()
+        if study and study.table.rows > _MANY_ROWS:
+            self._shown = None  # so that nothing is done to the lines that are still on show
+            self._listing.start(lambda _: ShownLines.of(study), self._show_lines, self.work.refuse)
+        else:
+            self._show_lines(ShownLines.of(study) if study else None)
+
+    def _show_lines(self, shown: ShownLines | None) -> None:
+        self._shown = shown
+        self._table.fill(shown.contents() if shown else Contents())
+        if shown:
+            self._tally.setText(str(shown.tally))
+            self._how_read.setText(str(shown.study.table.how_read))
+        if self._to_reveal is not None:
+            self.reveal(self._to_reveal)
         self._enable()
 
     def _command(self, text: str, changes: Callable[[Settings, Table, Ints], dict[str, object]]) -> QAction:

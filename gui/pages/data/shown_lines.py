@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.lines import CONTINUED, Fate, Fates
+from core.lines import CONTINUED, Fate, Fates, tally_text
 from core.study import Study
 from core.support.arrays import Ints
 from core.support.language import tr
+from core.support.messages import Text
 from core.table import Kind
 from gui.widgets.text_table import Contents
 
@@ -31,6 +32,7 @@ class ShownLines:
     lines: Ints  # 0 for an added point
     rows: Ints  # in the table, or −1
     fates: Fates
+    tally: Text
 
     @classmethod
     def of(cls, study: Study) -> "ShownLines":
@@ -39,7 +41,9 @@ class ShownLines:
         rows = np.full(len(study.fates) + 1, -1)
         rows[table.lines] = np.arange(table.rows)
         fates = np.append(study.fates[lines - 1], study.row_fates[added])
-        return cls(study, np.append(lines, 0 * added), np.append(rows[lines], added), fates)
+        return cls(
+            study, np.append(lines, 0 * added), np.append(rows[lines], added), fates, tally_text(study.fates)
+        )
 
     def contents(self) -> Contents:
         columns = self.study.table.columns

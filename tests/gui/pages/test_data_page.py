@@ -101,3 +101,13 @@ def test_an_influential_row_is_left_out_from_its_list(app):
     assert app.frame.objective.exact.theta == pytest.approx(
         least_squares(np.delete(x, 30, 0), np.delete(y, 30))
     )
+
+
+def test_a_row_of_a_long_table_is_revealed_once_the_worker_has_listed_the_lines(app):
+    app.drop("x,y\n" + "".join(f"{k % 97},{k % 89}\n" for k in range(120_000)) + "900,5000\n1,1\n")
+    app.page("statistics")
+    app.wait(lambda: app.cells("influential_rows"))
+    app["influential_rows"].choose_row(0)
+    app["influential_rows"].activated.emit(app["influential_rows"].currentIndex())
+    app.wait(lambda: app["preview"].chosen_row == 120_001)
+    assert "120,002 used" in app.text("fates")
