@@ -64,9 +64,7 @@ class Study:
     def rows_text(self) -> Text:
         """Lines that the reader set aside count among the rows, if they could be taken for such."""
         aside = tally(self.table.ledger.fates)
-        rows = self.table.rows + sum(
-            aside[fate] for fate in (Fate.SUMMARY, Fate.ANOTHER_TABLE, Fate.EXCLUDED)
-        )
+        rows = self.table.rows + aside[Fate.SUMMARY] + aside[Fate.ANOTHER_TABLE] + aside[Fate.EXCLUDED]
         if not self.problem:
             return count(rows, "row")
         used, held = len(self.problem.rows), len(self.problem.held_rows)

@@ -200,9 +200,8 @@ def _answers(arguments: argparse.Namespace, project: Project, study: Study) -> A
         run.finish()
     prediction = inverse = None
     if arguments.predict:
-        prediction = predict_file(objective, Source.file(arguments.predict), reading, Progress(), covariance)[
-            1
-        ]
+        source = Source.file(arguments.predict)
+        _, prediction = predict_file(objective, source, reading, Progress(), covariance)
     elif arguments.at:
         prediction = predict(
             objective, typed_inputs(objective, arguments.at, reading, Progress()), None, covariance

@@ -74,9 +74,8 @@ def write_csv(
     names = pl.select(_as_text(pl.lit(pl.Series(sheet.headings)))).to_series()
     # A spreadsheet that splits at the other separator must not find a formula inside a name.
     awkward = names.str.contains("[,;\t]").any()
-    csv.writer(header, delimiter=separator, quoting=csv.QUOTE_ALL if awkward else csv.QUOTE_MINIMAL).writerow(
-        names
-    )
+    writer = csv.writer(header, delimiter=separator, quoting=csv.QUOTE_ALL if awkward else csv.QUOTE_MINIMAL)
+    writer.writerow(names)
     with replacing(path, sheet.form, sources) as file:
         file.write(codecs.BOM_UTF8 + header.getvalue().encode())  # without the mark, Excel does not see UTF-8
         for columns in sheet.blocks:

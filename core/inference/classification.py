@@ -38,9 +38,8 @@ def classify(objective: Objective, std_err: Floats, multiplier: float) -> Classi
     taken, found = np.sum(in_parts(counts, rows, len(theta)), axis=0)
     positive = float(weighted(problem.rows.y, problem.rows.weights).sum())
     confusion = np.array([[rows - positive - taken + found, taken - found], [positive - found, found]])
-    confusion = np.maximum(confusion, 0) * (
-        problem.mean_weight if objective.has_minimum or not objective.minimum else np.nan
-    )
+    is_settled = objective.has_minimum or not objective.minimum
+    confusion = np.maximum(confusion, 0) * (problem.mean_weight if is_settled else np.nan)
     share = positive / rows if problem.design.intercept else 0.5
     null = -rows * (share * math.log(share) + (1 - share) * math.log1p(-share))
     own = objective.minimum / objective.weight - float(objective.penalty.values(objective.minimiser))

@@ -13,6 +13,7 @@ from core.settings import OPTIONS, Errors
 from core.support.arrays import Floats, Ints, frozen
 from core.support.memory import require
 from core.support.messages import Message, Text
+from core.support.parallel import in_parts
 from core.support.progress import Progress
 from core.support.wording import count, quoted
 
@@ -101,14 +102,16 @@ def residual_sd(objective: Objective) -> float:
     return math.sqrt(objective.exact.squares / freedom) if freedom > 0 and objective.is_ordinary else math.nan
 
 
-def whitened_blocks(objective: Objective, progress: Progress) -> Iterator[tuple[slice, Floats, Floats]]:
+def whitened_blocks(
+    objective: Objective, part: slice, progress: Progress
+) -> Iterator[tuple[slice, Floats, Floats]]:
     """For a few rows at a time: the terms made orthonormal, and the exact fit's residuals, both times √w."""
     problem, exact = objective.problem, objective.exact
     size = problem.parameter_count
     turn = np.zeros((exact.rank + 1, size + 1))
     turn[:-1, :-1], turn[-1] = exact.whitener.T, np.append(-exact.shifted_theta, 1)
     space = np.empty((len(turn), 0))
-    for span, columns in problem.weighted_blocks():
+    for span, columns in problem.weighted_blocks(part):
         progress.report(Message("Measuring the residuals"), span.start / len(problem.rows))
         if space.shape[1] != columns.shape[1]:
             space = np.empty((len(turn), columns.shape[1]))
@@ -129,24 +132,28 @@ def column_squares(matrix: Floats) -> Floats:
 
 def _robust(objective: Objective, errors: Errors, sd: float, progress: Progress) -> Floats:
     """Σ r² u uᵀ. HC3 takes the residual that each row would have if it were left out."""
-    total = np.zeros((objective.exact.rank,) * 2)
-    for _, whitened, residuals in whitened_blocks(objective, progress):
-        if errors == "hc3":
-            left = 1 - column_squares(whitened)
-            if left.min() <= 1 - ALL_LEVERAGE:  # such a row shows none of its noise, so it gets the usual
-                hidden = left <= 1 - ALL_LEVERAGE
-                residuals[hidden], left[hidden] = sd, 1
-            residuals /= left
-        whitened *= residuals
-        total += whitened @ whitened.T
-    return total
+
+    def total_of(part: slice) -> Floats:
+        total = np.zeros((objective.exact.rank,) * 2)
+        for _, whitened, residuals in whitened_blocks(objective, part, progress):
+            if errors == "hc3":
+                left = 1 - column_squares(whitened)
+                if left.min() <= 1 - ALL_LEVERAGE:  # such a row shows no noise, so it gets the usual
+                    hidden = left <= 1 - ALL_LEVERAGE
+                    residuals[hidden], left[hidden] = sd, 1
+                residuals /= left
+            whitened *= residuals
+            total += whitened @ whitened.T
+        return total
+
+    return np.asarray(np.sum(in_parts(total_of, len(objective.problem.rows), objective.exact.rank), axis=0))
 
 
 def _clustered(objective: Objective, clusters: Ints, groups: int, progress: Progress) -> Floats:
     """Σ s sᵀ, where s is the sum of r u over a cluster."""
     require(8 * groups * objective.exact.rank)
     sums = np.zeros((objective.exact.rank, groups))
-    for span, whitened, residuals in whitened_blocks(objective, progress):
+    for span, whitened, residuals in whitened_blocks(objective, slice(0, None), progress):
         for total, values in zip(sums, whitened * residuals, strict=True):
             np.add.at(total, clusters[span], values)
     return sums @ sums.T

@@ -9,6 +9,7 @@ import numpy as np
 from core.inference.covariance import ALL_LEVERAGE, column_squares, residual_sd, whitened_blocks
 from core.objective import Objective
 from core.support.arrays import Floats, Ints
+from core.support.parallel import in_parts
 from core.support.progress import Progress
 
 _MOST_INFLUENTIAL = 10
@@ -35,9 +36,8 @@ class Influence:
         from scipy import special  # slow to import
 
         ranks = _ranks(len(self.all_studentised))
-        return special.ndtri((ranks + 1) / (len(self.all_studentised) + 1)), np.sort(self.all_studentised)[
-            ranks
-        ]
+        normal = special.ndtri((ranks + 1) / (len(self.all_studentised) + 1))
+        return normal, np.sort(self.all_studentised)[ranks]
 
 
 def measure_influence(objective: Objective, progress: Progress) -> Influence:
@@ -45,10 +45,18 @@ def measure_influence(objective: Objective, progress: Progress) -> Influence:
     rows = problem.rows if sd > 0 else problem.rows[:0]
     residual, leverage = np.empty(len(rows)), np.empty(len(rows))
     spread = _SpreadRegression(objective)
-    for span, whitened, residuals in whitened_blocks(objective, progress) if sd > 0 else ():
-        residual[span], leverage[span] = residuals, column_squares(whitened)
-        if not problem.classes:
-            spread.add(whitened, (residuals / sd) ** 2, span)
+
+    def measure(part: slice) -> _SpreadRegression:
+        own = _SpreadRegression(objective)
+        for span, whitened, residuals in whitened_blocks(objective, part, progress):
+            residual[span], leverage[span] = residuals, column_squares(whitened)
+            if not problem.classes:
+                own.add(whitened, (residuals / sd) ** 2, span)
+        return own
+
+    if sd > 0:
+        for own in in_parts(measure, len(rows), problem.parameter_count):
+            spread.include(own)
 
     is_pivot = leverage >= ALL_LEVERAGE
     index = rows.index
@@ -86,6 +94,11 @@ class _SpreadRegression:
         self._products += np.append(whitened @ squares, squares.sum() * len(self._rows) ** -0.5)
         self._squares += float(squares @ squares)
 
+    def include(self, other: "_SpreadRegression") -> None:
+        self._gram += other._gram
+        self._products += other._products
+        self._squares += other._squares
+
     def result(self) -> tuple[float, float]:
         """The p-value, and the unevenness."""
         from scipy import special
@@ -98,9 +111,8 @@ class _SpreadRegression:
         explained, total = max(explained - of_mean, 0), self._squares - of_mean
         if rank < 2 or not total > 1e-12 * self._squares:
             return math.nan, math.nan
-        return float(special.chdtrc(rank - 1, len(self._rows) * explained / total)), math.sqrt(
-            explained / of_mean
-        )
+        p = float(special.chdtrc(rank - 1, len(self._rows) * explained / total))
+        return p, math.sqrt(explained / of_mean)
 
 
 def _ranks(rows: int) -> Ints:

@@ -131,10 +131,11 @@ class Problem:
         """What φ multiplies: one row for each parameter."""
         return self.design.in_model(self.design.columns(rows) - self.factor.shift[:, None])
 
-    def weighted_blocks(self) -> Iterator[tuple[slice, Floats]]:
+    def weighted_blocks(self, part: slice = slice(0, None)) -> Iterator[tuple[slice, Floats]]:
         """The shifted [1, terms, y] times √w, for a few rows at a time. Each is overwritten by the next."""
-        for span, columns in self.design.column_blocks(self.rows, self.factor.shift):
-            yield span, self.rows.weigh(columns, span)
+        rows = self.rows[part]
+        for span, columns in self.design.column_blocks(rows, self.factor.shift):
+            yield slice(part.start + span.start, part.start + span.stop), rows.weigh(columns, span)
 
     def on(self, design: Design, rows: Rows, progress: Progress) -> "Problem":
         """The problem of fitting some of these rows, perhaps with other terms of the same features."""
@@ -271,9 +272,8 @@ def _split(rows: Rows, table: Table, share: float, seed: int) -> tuple[Rows, Row
         return rows, rows[:0]
     # Each row of the file draws its own lot, so that editing a point does not deal the others again.
     origins = rows.index if table.origins is None else table.origins[rows.index]
-    lots = np.append(np.random.default_rng([seed, _HOLDOUT_STREAM]).random(origins.max() + 1), np.inf)[
-        origins
-    ]
+    drawn = np.random.default_rng([seed, _HOLDOUT_STREAM]).random(origins.max() + 1)
+    lots = np.append(drawn, np.inf)[origins]
     held_count = max(round(share * np.count_nonzero(origins >= 0)), 1)
     if held_count >= len(rows):
         raise InputError(

@@ -110,9 +110,8 @@ class Objective:
 
     def costs(self, scaled_thetas: Floats) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
-            return self.weight * (
-                self._losses(self.problem.rows, scaled_thetas) + self.penalty.values(scaled_thetas)
-            )
+            losses = self._losses(self.problem.rows, scaled_thetas)
+            return self.weight * (losses + self.penalty.values(scaled_thetas))
 
     def holdout_costs(self, scaled_thetas: Floats, most_rows: int | None = None) -> Floats:
         """The cost on the held-out rows, or estimated from so many of them. It has no penalty."""

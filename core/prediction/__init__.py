@@ -78,9 +78,8 @@ def predict(
             return Prediction(
                 rows, sigmoid(value), nothing, nothing, low, high, extrapolated & ~np.isnan(value), notes
             )
-        ends = _interval(problem, value, margin, as_fitted) + _interval(
-            problem, value, mean_margin, as_fitted
-        )
+        of_a_row, of_the_mean = (_interval(problem, value, one, as_fitted) for one in (margin, mean_margin))
+        ends = of_a_row + of_the_mean
     value = value if as_fitted else _in_own_units(problem, value)
     return Prediction(rows, value, *ends, extrapolated & ~np.isnan(value), _notes(objective))
 

@@ -62,9 +62,8 @@ class Step:
         question, answer = self.question, self.answer
         if not (question and answer):
             return False
-        return question.is_task or abs(answer.given - question.value) <= question.tolerance + 1e-9 * abs(
-            question.value
-        )
+        allowed = question.tolerance + 1e-9 * abs(question.value)
+        return question.is_task or abs(answer.given - question.value) <= allowed
 
 
 @dataclass(frozen=True)

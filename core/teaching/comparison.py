@@ -76,9 +76,8 @@ def _as_settings(pin: Settings, study: Study) -> Settings:
     if current.model.holdout:  # the seed picks the rows
         settings = settings.changed(seed=current.solver.seed)
     if _has_own_model(pin, study):
-        return replace(settings, model=pin.model).changed(
-            **{one: current.get(one) for one in SHARED_WITH_PINS}
-        )
+        shared = {one: current.get(one) for one in SHARED_WITH_PINS}
+        return replace(settings, model=pin.model).changed(**shared)
     fits = not isinstance(start, tuple) or len(start) == study.problem.parameter_count
     return settings if fits else settings.changed(start=None)
 

@@ -95,9 +95,8 @@ def score(
     for training, testing in splits:
         progress.report(Message("Cross-validating"))
         # Lasso's pull is set against a sum over the rows, of which a fold has fewer.
-        share = (training.rows if isinstance(training, TriangularFactor) else len(training)) / len(
-            problem.rows
-        )
+        rows = training.rows if isinstance(training, TriangularFactor) else len(training)
+        share = rows / len(problem.rows)
         fitted, fixed = problem, cost.with_strength("lasso", share * float(cost.lasso))
         own = strengths * (share if varied == "lasso" else 1)
         if isinstance(training, TriangularFactor):

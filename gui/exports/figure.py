@@ -82,9 +82,8 @@ class Figure:
         )
 
     def _top_of(self, index: int) -> int:
-        return _MARGIN + index // _COLUMNS * (
-            self._title_height + self._cell.height() + self._legend_height + _MARGIN
-        )
+        row_height = self._title_height + self._cell.height() + self._legend_height + _MARGIN
+        return _MARGIN + index // _COLUMNS * row_height
 
     def _caption(self) -> str:
         """Where the cursor is, and which run has which colour."""

@@ -80,9 +80,8 @@ def _right_one(search: Search, match: Match | None) -> Generator[None, None, Mat
             gap = np.abs(ours[-len(theirs) :] - theirs[-len(ours) :]).max()
         # Some other reading is always a little nearer by chance.
         handicap = 1 if one.program == search.given else 3 if one.program.preparation.scale == "none" else 30
-        return -row, float(np.nan_to_num(gap, nan=np.inf)) * handicap * (
-            10 if one.attempt.intercept_last else 1
-        )
+        handicap *= 10 if one.attempt.intercept_last else 1
+        return -row, float(np.nan_to_num(gap, nan=np.inf)) * handicap
 
     return min(candidates, key=distance, default=match)
 

@@ -132,9 +132,8 @@ def loop_arrays(data: Data, loop: Loop) -> tuple[Floats, Floats, Floats, Floats]
         levers = np.outer(data.ones, np.ones(x.shape[1]))
     elif loop.mixing:
         mixed, levers = slice(int(loop.mixing == "sum-of-slopes"), None), levers.copy()
-        levers[:, mixed] = levers[:, mixed].sum(axis=1, keepdims=True) / (
-            x.shape[1] if loop.mixing == "mean" else 1
-        )
+        divisor = x.shape[1] if loop.mixing == "mean" else 1
+        levers[:, mixed] = levers[:, mixed].sum(axis=1, keepdims=True) / divisor
     return x, levers, y, weights
 
 

@@ -134,9 +134,9 @@ class Search:
             return None
         if program.preparation.scale == "none":
             return objective.exact.theta[None]
-        return objective.scaling.convert(objective.minimiser, self.bench.data(program.preparation).scaling)[
-            None
-        ]
+        return objective.scaling.convert(
+            objective.minimiser[None], self.bench.data(program.preparation).scaling
+        )
 
     def minimum(self) -> Generator[None, None, Match | None]:
         """The exact minimum, if every row of the learner's is that."""

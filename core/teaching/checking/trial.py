@@ -96,9 +96,9 @@ class Bench:
         """What the program may have printed at those θ, and whether that is a θ in scaled units."""
         data, how = self.data(program.preparation), program.preparation
         if attempt.quantity == "theta":
-            forms = [(self.in_file_units(program, thetas), False), (thetas, True)][
-                : 1 + (how.scale != "none")
-            ]
+            forms = [(self.in_file_units(program, thetas), False)]
+            if how.scale != "none":
+                forms.append((thetas, True))
             for values, is_scaled in forms:
                 yield values, is_scaled
                 if how.ones.startswith("missing"):

@@ -170,9 +170,8 @@ class Chart(View):
     @property
     def pixel(self) -> Floats:
         """The width and height of a pixel, in the data's units."""
-        size: Floats = np.ptp(self.view.viewRange(), axis=1) / np.maximum(
-            [self.view.width(), self.view.height()], 1
-        )
+        pixels = np.maximum([self.view.width(), self.view.height()], 1)
+        size: Floats = np.ptp(self.view.viewRange(), axis=1) / pixels
         return size
 
     def nearest(self, points: Floats, point: Floats) -> int | None:

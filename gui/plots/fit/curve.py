@@ -138,8 +138,7 @@ class CurveLayout(Layout):
         for level, points in enumerate(self._level_points.take(colours)):
             own = shown.rows.inputs[1 - design.across] == level
             points.setData(shown.across[own], shown.rows.y[own])
-        ends = np.column_stack([curve.across, self.chart.near_view(curve.exact)])[
-            np.maximum(grid.ends - _NAME_INSET, 0)
-        ]
+        points = np.column_stack([curve.across, self.chart.near_view(curve.exact)])
+        ends = points[np.maximum(grid.ends - _NAME_INSET, 0)]
         self._names.show_texts(ends, [one_line(name, 16) for name in levels][: len(ends)], theme.now().text)
         return [(DOT, colour, one_line(name, 12)) for colour, name in zip(colours, levels, strict=True)]

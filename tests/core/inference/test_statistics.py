@@ -264,3 +264,15 @@ def test_editing_a_point_leaves_the_same_rows_held_out():
     )
     edited = revise(Study(study.settings, table), study.settings)
     assert_array_equal(edited.problem.held_rows.index, study.problem.held_rows.index)
+
+
+def test_rows_shared_among_threads_give_the_same_errors_and_influence(monkeypatch):
+    monkeypatch.setattr("core.support.parallel._LEAST_WORK", 100)
+    monkeypatch.setattr("os.cpu_count", lambda: 3)
+    x, y = random_problem(3, rows=401, features=3)
+    study, _ = fitted(as_csv(x, y), method="normal", errors="hc3")
+    design = textbook_design(x, "none")
+    theirs, influence = sm.OLS(y, design).fit(), study.examine().influence
+    assert_allclose(study.statistics.std_err, theirs.HC3_se)
+    assert_allclose(influence.all_studentised, theirs.get_influence().resid_studentized_internal)
+    assert influence.breusch_pagan_p == pytest.approx(sm.stats.het_breuschpagan(theirs.resid, design)[1])

@@ -7,8 +7,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from core.errors import InputError
+from core.project import Project
+from core.study import fit
 from core.support.double_double import DoubleDouble
-from tests.support import as_csv, fitted, least_squares, random_problem
+from tests.support import as_csv, fitted, least_squares, random_problem, source, textbook_design
 
 METHODS = ["batch", "sgd", "normal"]
 
@@ -173,3 +175,28 @@ def test_the_powers_of_a_rare_indicator_are_dependent_however_many_the_rows(degr
     study, _ = fitted(as_csv(x, y), formula=formula, method="normal", no_intercept=not intercept)
     effect = y[:ones].mean() - (y[ones:].mean() if intercept else 0)
     assert_allclose(study.objective.exact.theta[-degree:], effect / degree, rtol=1e-9)
+
+
+@pytest.mark.parametrize("likeness", [0, 30, 1e5])
+def test_the_curvatures_of_a_wide_table_are_those_of_its_singular_values(likeness):
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(400, 120)), rng.normal(size=400)
+    x[:, 0] += likeness * x[:, 1]
+    objective = fitted(as_csv(x, y), method="normal")[0].objective
+    assert_allclose(
+        objective.curvatures, np.linalg.svd(textbook_design(x), compute_uv=False) ** 2 / 400, 1e-8
+    )
+    assert_allclose(objective.exact.theta, least_squares(x, y), atol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_run_that_is_written_down_is_the_one_that_is_stepped(seed):
+    project = Project(source(as_csv(*random_problem(seed, features=1 + seed))))
+    written, stepped = (fit(project, every_step)[1] for every_step in (False, True))
+    assert written.verdict.status == stepped.verdict.status == "converged"
+    assert written.history.last_iteration == stepped.history.last_iteration
+    assert written.history.last_iteration == written.plan.batch_steps_from(
+        written.plan.start, written.plan.alpha
+    )
+    assert_allclose(written.history.thetas, stepped.history.thetas, atol=1e-12)
+    assert_allclose(written.history.costs, stepped.history.costs, 1e-12)
