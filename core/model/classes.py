@@ -92,7 +92,8 @@ def as_classes(selection: Selection, used: Mask, exact_labels: bool) -> tuple[Cl
         if low < high and np.count_nonzero(own == low) + np.count_nonzero(own == high) == len(own):
             return Classes(as_text(low), as_text(high)), y if (low, high) == (0, 1) else 1.0 * (y == high)
         found = len(np.unique(own))
-    other, fixes = likely_class_column(binder.table), [Fix(Message("Use squared error"), {"loss": "squares"})]
+    other, is_text = likely_class_column(binder.table), selection.target.kind is Kind.TEXT
+    fixes = [] if is_text else [Fix(Message("Use squared error"), {"loss": "squares"})]
     if other and other is not selection.target:
         kept = (term for term in selection.terms if other not in selection.columns_of(*term))
         fixes.append(
@@ -103,4 +104,4 @@ def as_classes(selection: Selection, used: Mask, exact_labels: bool) -> tuple[Cl
         quoted(selection.title_of(response)),
         found,
     )
-    raise InputError(message, *fixes[selection.target.kind is Kind.TEXT :])
+    raise InputError(message, *fixes)

@@ -32,7 +32,8 @@ def illustrated(search: Search, found: Diagnosis, match: Match | None) -> Genera
                 beside.iterations if len(beside.iterations) == len(thetas) else np.arange(len(thetas))
             )
             is_final = attempt.counts is None and not search.has_length
-            run = Run.recorded(search.plan, iterations[rows] * (not is_final), costs[rows], thetas[rows])
+            iterations = np.zeros_like(iterations) if is_final else iterations
+            run = Run.recorded(search.plan, iterations[rows], costs[rows], thetas[rows])
         if np.isfinite(costs[-1]) and "exact-answer" not in found.matches:
             said.append(
                 Message(

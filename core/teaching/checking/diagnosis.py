@@ -45,7 +45,10 @@ def right(search: Search, match: Match, is_minimum: bool) -> Diagnosis:
     plan, names = search.plan, ["correct"]
     if match.iterations is CONVERGED and not _converges(search):
         return exact(search, match)
-    names += ["scaled-units"] * match.is_scaled + ["exact-answer"] * is_minimum
+    if match.is_scaled:
+        names.append("scaled-units")
+    if is_minimum:
+        names.append("exact-answer")
     said: list[Text] = [
         Message("They are right, for other settings than those given.")
         if _changes(search, match)
