@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from core.descent.plan import Plan, make_plan, needs_rows
 from core.descent.run import Run
 from core.descent.stochastic import PackedRows, pack_rows
@@ -19,10 +21,10 @@ from core.objective import Objective
 from core.objective.building import build_objective
 from core.project import Project
 from core.settings import OPTIONS, Settings
-from core.support.messages import Message, Text, phrase
+from core.support.messages import Joined, Message, Text, phrase
 from core.support.progress import Progress
 from core.support.wording import clauses, count, number
-from core.table import Table
+from core.table import Column, Kind, Table
 from core.table.editing import with_edits
 from core.validation import Validation, cross_validated, held_out, with_chosen_strengths
 from core.validation.folds import Folds, deal
@@ -54,6 +56,22 @@ class Study:
             if self.problem
             else row_fates(self.table, self.selection, self.settings.model)[0]
         )
+
+    @cached_property
+    def numeric_target(self) -> Column | None:
+        """The target's column, with any two classes of text as 0 and 1."""
+        target, problem = self.selection.target if self.selection else None, self.problem
+        if not target or target.kind is not Kind.TEXT:
+            return target
+        if not (problem and problem.classes):
+            return None
+        import polars as pl  # slow to import
+
+        y = np.full(self.table.rows, np.nan)
+        for rows in (problem.rows, problem.held_rows):
+            y[rows.index] = rows.y
+        title = Joined([target.title, f" = {problem.classes.positive}"])
+        return replace(target, title=title, kind=Kind.NUMBER, values=pl.Series(y, nan_to_null=True))
 
     @cached_property
     def fates(self) -> Fates:

@@ -82,6 +82,7 @@ def summarise(objective: Objective, options: Inference, progress: Progress) -> S
 
     total = rows * float(units[-1]) ** 2
     r_squared = 1 - exact.squares / total if total and objective.loss.is_quadratic else math.nan
+    r_squared = 0.0 if abs(r_squared) < 8 * MACHINE_EPSILON else r_squared  # as when every slope is 0
     f, chi_squared = math.nan, math.nan
     if not problem.classes and (covariance.is_classical or math.isinf(covariance.freedom)):
         if covariance.noise > 0 and model_freedom > 0:  # false for NaN too

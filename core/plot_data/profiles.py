@@ -24,13 +24,14 @@ class Profiles:
 
 
 def profile(columns: Sequence[Column], target: Column | None, kept: Mask) -> Generator[None, None, Profiles]:
+    """The target is numeric."""
     histograms = {}
     for column in columns:
         histograms[column] = _histogram(column, kept)
         yield
     numeric = [column for column in columns if column.kind is not Kind.TEXT]
     with_target = {}
-    if target in numeric and target:
+    if target:
         figures = yield from correlations(numeric, [target], kept)
         with_target = dict(zip(numeric, figures[:, 0].tolist(), strict=True))
     first = sorted(numeric, key=lambda column: column is not target)

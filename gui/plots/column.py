@@ -30,10 +30,11 @@ class ColumnPlot(Chart):
         self._rows, self._places = np.zeros(0, np.int64), np.zeros((0, 2))
 
     def show_column(self, study: Study | None, column: Column | None) -> None:
-        target = study.selection.target if study and study.selection else None
-        self._study = study if column and target and target.kind is not Kind.TEXT else None
+        target = study.numeric_target if study else None
+        self._study = study if column and target else None
         self.canvas.contents.setVisible(self._study is not None)
         if not (self._study and study and column and target):
+            self.set_legend([])
             return
         rows = _some_rows(study.table.rows, column, target)
         x, self.x_axis.categories = _across(column, rows)
@@ -48,7 +49,9 @@ class ColumnPlot(Chart):
         self.show_subject(column)
         if known.any():
             self.set_home(padded(self._places[:, 0]), padded(self._places[:, 1]))
-        entries = [(DOT, theme.DATA, tr("data")), ("✕", theme.RUN, tr("excluded"))][: 1 + int(excluded.any())]
+        entries = [(DOT, theme.DATA, tr("data"))]
+        if excluded.any():
+            entries.append(("✕", theme.RUN, tr("excluded")))
         sample = (
             tr("{:,} random rows of {:,}", len(rows), study.table.rows)
             if len(rows) < study.table.rows

@@ -45,7 +45,7 @@ class ExactResidualPlot(Chart):
         self.points.setData(pos=self._places)
         self._zero.setData(np.array(span), np.zeros(2))
         self.name_axes(
-            tr("fitted {}", problem.target),
+            tr("fitted {}", problem.predicted if problem.classes else problem.target),
             tr("actual − fitted") if rows.weights is None else tr("weighted residual"),
         )
         is_sample = len(rows) < len(problem.rows)

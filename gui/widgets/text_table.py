@@ -38,6 +38,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _MEASURED_ROWS, _MEASURED_COLUMNS = 12, 100
+_SPARE_MARGIN = 6  # pixels that each column gives up before the table scrolls
 _MOST_COPIED_CELLS = 5_000_000
 
 
@@ -149,6 +150,7 @@ class TextTable(QTableView):
         self.setAccessibleName(accessible_name)
         self._model, self._elastic = _Model(self), elastic
         self.ticked, self.row_at = self._model.ticked, self._model.row_at
+        self._row_limits: tuple[float, float] | None = None
         self._widths: list[int] = []
         self.setModel(self._model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -224,9 +226,17 @@ class TextTable(QTableView):
 
     def fit_rows(self, least: float, most: float) -> None:
         """Makes it as tall as its rows, but lets it shrink to `least` of them and grow to only `most`."""
-        rows = self._model.contents.rows
-        self.setMinimumHeight(round((min(rows, least) + 1) * self.row_height) + 2)
-        self.setMaximumHeight(round((min(rows, most) + 1) * self.row_height) + 2)
+        self._row_limits = least, most
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        if not self._row_limits:
+            return
+        is_too_wide = self.horizontalHeader().length() > self.viewport().width()
+        frame = 2 + (self.horizontalScrollBar().sizeHint().height() if is_too_wide else 0)
+        least, most = (min(self._model.contents.rows, rows) + 1 for rows in self._row_limits)
+        self.setMinimumHeight(round(least * self.row_height) + frame)
+        self.setMaximumHeight(round(most * self.row_height) + frame)
 
     def sizeHint(self) -> QSize:
         return QSize(
@@ -262,11 +272,12 @@ class TextTable(QTableView):
         widths, room = list(self._widths), self.viewport().width()
         if self._elastic is not None and widths:
             widths[self._elastic] = max(widths[self._elastic] + room - sum(widths), 40)
-        elif widths and sum(widths) < room:
+        elif widths and sum(widths) - _SPARE_MARGIN * len(widths) < room:
             widths = [width + (room - sum(widths)) // len(widths) for width in widths]
             widths[0] += room - sum(widths)
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
+        self._fit_height()
 
     def _sort_again(self) -> None:
         self.clearSelection()

@@ -160,7 +160,8 @@ class Workspace(QSplitter):
     def _views_on_display(self) -> list[View]:
         if self._page.value in ("descent", "check"):
             return self._plots.on_display()
-        return self._page_widgets[self._page.value].findChildren(View) or self._views_of_the_run()
+        page = self._page_widgets[self._page.value]
+        return [view for view in page.findChildren(View) if not view.isHidden()] or self._views_of_the_run()
 
     def _views_of_the_run(self) -> list[View]:
         self._page.set("descent")

@@ -70,10 +70,7 @@ class ColumnsCard(StudyCard):
         if not (self.study and self._profiles and self.study.table.columns[0] in self._profiles.histograms):
             self._profiles = None
         if study := self.study:
-            target, kept = (
-                study.selection.target if study.selection else None,
-                study.row_fates != Fate.EXCLUDED,
-            )
+            target, kept = study.numeric_target, study.row_fates != Fate.EXCLUDED
             self._task.start_steps(profile(study.table.columns, target, kept), self._take, lambda _: None)
         self._use_text.setVisible(bool(self._unused_text()))
         self._fill()
@@ -153,4 +150,4 @@ def _may_be_feature(column: Column) -> bool:
 
 
 def _r_text(r: float) -> str:
-    return MISSING if np.isnan(r) else f"{r:.2f}".replace("-", "−")
+    return MISSING if np.isnan(r) else f"{r:z.2f}".replace("-", "−")

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QHBoxLayout, QTableView
 from core.exports.tabulation import (
     coefficient_headings,
     coefficient_row,
-    confusion_rows,
     fit_line,
     joint_test_rows,
     summary_rows,
@@ -46,9 +45,7 @@ class ExactFitCard(LiveCard):
         self._tests = TextTable("joint_tests", tr("Tests of several terms"))
         tables = QHBoxLayout()
         tables.addWidget(self._coefficients, 7)
-        self._confusion = TextTable("confusion", tr("Actual and predicted classes"))
-        self._beside = stack(self._confusion, self._tests, spacing=4)
-        tables.addWidget(self._beside, 3, Qt.AlignmentFlag.AlignTop)
+        tables.addWidget(self._tests, 3, Qt.AlignmentFlag.AlignTop)
 
         self._forms = Form("errors"), Form("cluster")
         self._test = tool_button(tr("Test the chosen terms together"), "link", tr("Are they all 0?"))
@@ -97,11 +94,6 @@ class ExactFitCard(LiveCard):
         self._tests.fill(Contents.of(tests))
         self._tests.fit_rows(1.5, 5.5)
         self._tests.setVisible(bool(tests))
-        confusion = confusion_rows(study) if study else []
-        self._confusion.fill(Contents.of(confusion))
-        self._confusion.fit_rows(2, 2)
-        self._confusion.setVisible(bool(confusion))
-        self._beside.setVisible(bool(tests or confusion))
         ask_for_examination(self._examination, study)
         self._show_findings()
         self._enable()

@@ -58,7 +58,8 @@ class InfluenceCard(LiveCard):
                 [study.table.line_text(row), *(number(figure[k], 3) for figure in figures)]
                 for k, row in enumerate(influence.rows)
             ]
-            headings = [tr("Line"), tr("Cook's D"), tr("Leverage"), tr("Residual")]
+            residual = tr("Pearson residual") if study.problem and study.problem.classes else tr("Residual")
+            headings = [tr("Line"), tr("Cook's D"), tr("Leverage"), residual]
             self._rows.fill(Contents.of([headings, *rows], text_columns=0))
             self._remark.setText(
                 tr("Double-click a row to see it in the data.")

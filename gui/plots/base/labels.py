@@ -11,6 +11,8 @@ from core.support.arrays import Floats
 from gui.look import theme
 from gui.plots.base.items import Item
 
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip  # or an underscore would be cut off
+
 
 class Labels(Item):
     """Each text is centred on its point, moved by `offset` times its own size. None covers an earlier one."""
@@ -55,4 +57,4 @@ class Labels(Item):
                 if self._backing:
                     painter.fillRect(box, self._backing)
                 painter.setPen(QColor(colour))
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+                painter.drawText(box, _CENTRED, text)

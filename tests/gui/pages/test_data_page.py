@@ -111,3 +111,12 @@ def test_a_row_of_a_long_table_is_revealed_once_the_worker_has_listed_the_lines(
     app["influential_rows"].activated.emit(app["influential_rows"].currentIndex())
     app.wait(lambda: app["preview"].chosen_row == 120_001)
     assert "120,002 used" in app.text("fates")
+
+
+def test_a_target_of_two_words_is_plotted_and_correlated_as_0_and_1(launch):
+    app = launch(loss="logistic", target="passed")
+    app.drop("x,passed\n1,no\n2,yes\n3,no\n5,yes\n4,\n8,yes\n")
+    app.page("data")
+    r = np.corrcoef([1, 2, 3, 5, 8], [0, 1, 0, 1, 1])[0, 1]
+    app.wait(lambda: f"{r:.2f}" in app.cells("columns")[0][-1])
+    assert app["column_plot"].y_axis.name == "passed = yes"

@@ -154,3 +154,16 @@ def test_notes_below_the_fold_are_counted_at_the_top_and_reached_by_a_click(app)
     assert "Left out" in app["notes_link"].toolTip()
     app.click(app["notes_link"].text())
     assert not app["notes"].visibleRegion().isEmpty()
+
+
+@pytest.mark.parametrize("name", ["smoker", "whether they have ever smoked"])
+def test_a_scroll_bar_never_covers_the_only_row_of_a_table(launch, name):
+    app = launch(features=("x", name))
+    app.drop(
+        f"x,{name},y\n" + "".join(f"{k % 7},{'ab'[k % 2]},{k % 5 + 900 * (k % 2)}\n" for k in range(400))
+    )
+    app.page("statistics")
+    app.window.grab()
+    table = app["joint_tests"]
+    app.wait(lambda: table.viewport().height() >= table.row_height - 1)
+    assert table.horizontalScrollBar().isVisible() == (name != "smoker")
