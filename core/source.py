@@ -59,6 +59,13 @@ class Source:
     def with_beside(self, *others: Source) -> Source:
         return replace(self, beside=(*self.beside, *others))
 
+    @property
+    def is_still_on_disk(self) -> bool:
+        """Whether its files are where they were read, and have not been written since."""
+        now = stamp(self.path) if self.path else None
+        is_untouched = now and (not self.status or now == stamp_of(self.status))
+        return bool(is_untouched) and all(other.is_still_on_disk for other in self.beside)
+
     def is_intact(self, progress: Progress) -> bool:
         """Whether a large file is still where it was read, with the same contents."""
         if not (self.checksum and self.path):

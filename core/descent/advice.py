@@ -8,7 +8,7 @@ from core.descent import fixes
 from core.descent.plan import Plan
 from core.errors import Fix
 from core.objective import Objective
-from core.objective.convergence import distance_in_deltas
+from core.objective.travel import distance_in_deltas
 from core.support.arrays import Floats
 from core.support.messages import Message, Text
 from core.support.wording import number, quoted, roughly

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.descent.plan import Plan, estimated_steps, make_plan
 from core.descent.steps import Descent
-from core.objective.convergence import drift, excess_cost
+from core.objective.convergence import error_after, excess_costs
 from core.support.arrays import MACHINE_EPSILON, Floats
 
 _NEAR_ENOUGH = 0.005  # of the minimum cost: half of the 1% that a fix promises
@@ -123,7 +123,7 @@ def mean_error(plan: Plan, steps: int) -> Floats:
     if plan.batches and not plan.batches.averaged:  # a short last batch adds up fewer rows
         alpha /= plan.batches.gain * plan.batches.per_epoch
     if plan.solver.rule == "plain":
-        return drift(objective, plan.start, alpha, steps)
+        return error_after(objective, plan.start, alpha, steps)
     # Along each eigenvector the error follows the roots of z² − (1 + β − αλ) z + β. The larger is no more
     # than 1 − αλ/(1 − β) while they are positive, and they have size √β while they are complex.
     beta, rates = plan.rule.beta, alpha * objective.curvatures
@@ -148,7 +148,8 @@ def _succeeds_within(plan: Plan, steps: int) -> bool:
     reach = max(plan.tolerance, _STOCHASTIC_REACH) if plan.batches else plan.tolerance
     if np.abs(objective.metric @ error).max() > reach:
         return False
-    excess = excess_cost(objective, error) + _rounding(plan) + _noise(plan, steps) * objective.minimum
+    excess = float(excess_costs(objective, objective.bound.directions @ error))
+    excess += _rounding(plan) + _noise(plan, steps) * objective.minimum
     return excess <= _NEAR_ENOUGH * objective.minimum + plan.negligible_cost
 
 

@@ -9,14 +9,8 @@ from core.descent.schedule import LearningRateSchedule, choose_schedule, one_dig
 from core.descent.stochastic import Batches, PackedRows
 from core.errors import Fix, InputError
 from core.objective import Objective
-from core.objective.convergence import (
-    BATCH_TOLERANCE,
-    COST_TOLERANCE,
-    STOCHASTIC_TOLERANCE,
-    distance_in_deltas,
-    steps_needed,
-    travel_time,
-)
+from core.objective.convergence import BATCH_TOLERANCE, COST_TOLERANCE, STOCHASTIC_TOLERANCE, steps_needed
+from core.objective.travel import distance_in_deltas, travel_time
 from core.rules import DEFAULT_EPSILON, Rule
 from core.settings import Solver
 from core.support.arrays import Floats, frozen

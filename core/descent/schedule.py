@@ -7,7 +7,7 @@ import numpy as np
 
 from core.descent.stochastic import Batches
 from core.objective import Objective
-from core.objective.convergence import travel_time
+from core.objective.travel import travel_time
 from core.settings import Solver
 from core.support.arrays import Floats
 

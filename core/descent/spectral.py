@@ -10,7 +10,7 @@ import numpy as np
 
 from core.descent.history import History
 from core.descent.plan import Plan
-from core.objective.convergence import remaining
+from core.objective.convergence import excess_costs, remaining
 from core.support.arrays import Floats, Ints, spans
 
 _MANY_PARAMETERS = 100  # below which the steps themselves are quicker
@@ -37,8 +37,7 @@ def record(plan: Plan, history: History) -> Generator[bool, None, None]:
         return error * remaining(plan.alpha * objective.curvatures, steps)
 
     def costs(errors: Floats) -> Floats:
-        with np.errstate(over="ignore", invalid="ignore"):
-            return np.asarray(objective.minimum + errors**2 @ objective.curvatures / 2)
+        return objective.minimum + excess_costs(objective, errors)
 
     def first(limit: float) -> int:
         """The first step whose cost is past the limit. The cost is convex in the step."""

@@ -1,18 +1,20 @@
 """What is wrong with a fit, in plain words and with the cure. Sound data gets nothing."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.errors import Fix, Remark
+from core.errors import Fix, InputError, Remark
 from core.formula import Call, Name, as_power, columns_in, power
 from core.inference.curvature import find_curve
 from core.inference.influence import Influence, measure_influence
 from core.inference.statistics import Statistics
 from core.model.problem import Problem
 from core.objective import Objective
+from core.objective.building import build_objective
 from core.objective.rough_fit import rough_fit
 from core.settings import Settings
 from core.support.messages import Message
@@ -24,6 +26,7 @@ _OUTLYING_P = 0.01
 _OUTLYING_SCALE, _MOST_ROUGHLY_FITTED = 4, 12  # times the robust deviation; parameters
 _INFLATED = 10
 _UNLIKELY_CHI_SQUARED = 0.01
+_TRIAL_ROWS = 10_000
 _MOST_CROSSED = 8  # features whose products are offered
 
 
@@ -43,7 +46,7 @@ def examine(
     shape = [*_deciding_row(objective, statistics, influence), *_curved_pattern(objective, settings)]
     findings = (
         *(shape or _outliers(objective, statistics)),
-        *_uneven_spread(objective.problem, statistics, influence),
+        *_uneven_spread(objective, statistics, influence),
         *_small_error_bars(statistics),
         *_collinear_terms(objective.problem),
     )
@@ -116,7 +119,10 @@ def _curved_pattern(objective: Objective, settings: Settings) -> Iterator[Remark
             Message("Add squares and products"), {"degree": max(settings.model.degree, 2), "products": True}
         )
         can_cross = len(selection.features) <= _MOST_CROSSED and not settings.model.products
-        yield Remark(message, (*([crossing] if can_cross else []), *_log_of_target(objective.problem)))
+        logging = _log_of_target(
+            objective, lambda logged: not (left := find_curve(logged)) or left.share < curve.share / 2
+        )
+        yield Remark(message, (*([crossing] if can_cross else []), *logging))
         return
     powers = [power(curve.factor, exponent) for exponent in curve.exponents]
     label = Message("Add {}", listing([selection.title_of(one) for one in powers]))
@@ -128,7 +134,13 @@ def _curved_pattern(objective: Objective, settings: Settings) -> Iterator[Remark
     yield Remark(message, (Fix(label, changes),))
 
 
-def _uneven_spread(problem: Problem, statistics: Statistics, influence: Influence) -> Iterator[Remark]:
+def _uneven_spread(objective: Objective, statistics: Statistics, influence: Influence) -> Iterator[Remark]:
+    def is_far_more_even(logged: Objective) -> bool:
+        left = measure_influence(logged, Progress())
+        return left.breusch_pagan_p >= _UNEVEN_P or left.unevenness < max(
+            influence.unevenness / 2, _UNEVENNESS
+        )
+
     p = influence.breusch_pagan_p
     if statistics.covariance.is_classical and p < _UNEVEN_P and influence.unevenness > _UNEVENNESS:
         message = Message(
@@ -137,7 +149,11 @@ def _uneven_spread(problem: Problem, statistics: Statistics, influence: Influenc
             "< 0.0001" if p < 1e-4 else f"= {number(p, 2)}",
         )
         yield Remark(
-            message, (Fix(Message("Use robust errors"), {"errors": "hc3"}), *_log_of_target(problem))
+            message,
+            (
+                Fix(Message("Use robust errors"), {"errors": "hc3"}),
+                *_log_of_target(objective, is_far_more_even),
+            ),
         )
 
 
@@ -190,9 +206,16 @@ def _collinear_terms(problem: Problem) -> Iterator[Remark]:
     yield Remark(message, (*([leave_out] if kept else []), Fix(Message("Use ridge"), {"ridge": "auto"})))
 
 
-def _log_of_target(problem: Problem) -> list[Fix]:
+def _log_of_target(objective: Objective, cures: Callable[[Objective], bool]) -> list[Fix]:
+    """The fix, if the fit that it leads to passes that test on a sample of the rows."""
+    problem = objective.problem
     selection, low, high = problem.selection, problem.factor.low[-1], problem.factor.high[-1]
     if not (isinstance(selection.response, Name) and 0 < 2 * low < high) or selection.sigma:
         return []
-    logged = Call("log", selection.response)
-    return [Fix(Message("Fit {}", selection.title_of(logged)), selection.with_terms(selection.terms, logged))]
+    rows, logged = problem.rows.sample(_TRIAL_ROWS), Call("log", selection.response)
+    with suppress(InputError):
+        trial = problem.on(problem.design, replace(rows, y=np.log(rows.y)), Progress())
+        if cures(build_objective(trial, objective.options, Progress())):
+            label = Message("Fit {}", selection.title_of(logged))
+            return [Fix(label, selection.with_terms(selection.terms, logged))]
+    return []

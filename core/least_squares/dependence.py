@@ -1,16 +1,20 @@
 """Which combinations of the terms the data does not settle."""
 
+import math
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import takewhile
 
 import numpy as np
 
 from core.errors import Fix, InputError
+from core.formula import Name, Node, as_power
 from core.formula.parsing import as_name
 from core.model.problem import Problem
-from core.model.triangular import singular, triangle
+from core.settings.options import as_text
+from core.support.algebra import singular, triangle
 from core.support.arrays import MACHINE_EPSILON, Floats, Mask, frozen
-from core.support.messages import Message
+from core.support.messages import Message, Text
 from core.support.wording import quoted, sentences
 
 _SAVED_PRECISION = 1e-14  # spreadsheets keep 15 digits
@@ -84,28 +88,34 @@ def _measured_again(problem: Problem, columns: Floats, varies: Mask, directions:
 
 def _check_powers(problem: Problem, standardised: Floats, rounding: Floats) -> None:
     """Refuses powers that only rounding makes dependent. A better fit exists, but no float64 θ holds it."""
-    design = problem.design
-    for index, (feature, values) in enumerate(zip(design.features, problem.rows.inputs, strict=True)):
-        exponents = {term.power_of(index): j for j, term in enumerate(design.terms)}
-        own = [exponents[power] for power in takewhile(exponents.__contains__, range(1, len(exponents) + 1))]
+    design, exponents = problem.design, defaultdict[Node, dict[int, int]](dict)
+    for j, term in enumerate(design.terms):
+        if len(term.written) == 1 and not term.has_category:
+            base, exponent = as_power(term.written[0])
+            exponents[base][exponent] = j
+    for base, places in exponents.items():
+        own = [places[power] for power in takewhile(places.__contains__, range(1, len(places) + 1))]
         if len(own) < 2 or not problem.standard_deviations[own].all():
             continue
-        distinct = np.unique(values)
+        distinct = np.unique(design.terms[own[0]].values(problem.rows.inputs))
         supported = len(distinct) - 1 if design.intercept else np.count_nonzero(distinct)
         for degree in range(2, min(len(own), supported) + 1):
             if _directions(standardised[:, own[:degree]], rounding[own[:degree]])[2].any():
-                middle = (distinct[0] + distinct[-1]) / 2
-                off_centre = abs(middle) > (distinct[-1] - distinct[0]) / 4
                 cause = Message(
                     "Past degree {}, the powers of {} differ by less than their rounding, so no θ in "
                     "the file's units could be trusted.",
                     degree - 1,
-                    quoted(feature.title),
+                    quoted(design.terms[own[0]].name),
                 )
-                centred = f"I({as_name(feature.key)} {'-' if middle > 0 else '+'} {abs(middle):.4g})"
-                cure = Message("The powers of {} would do better.", centred)
                 lower = Fix(Message("Use degree {}", degree - 1), {"degree": degree - 1})
                 is_by_degree = design.terms[own[degree - 1]].written not in problem.selection.terms
-                raise InputError(
-                    sentences([cause, cure]) if off_centre else cause, *([lower] if is_by_degree else [])
-                )
+                advice = _centring(base, float(distinct[0]), float(distinct[-1]))
+                raise InputError(sentences([cause, advice]), *([lower] if is_by_degree else []))
+
+
+def _centring(base: Node, low: float, high: float) -> Text:
+    middle = round((low + high) / 2, 1 - math.floor(math.log10(high - low)))
+    if not isinstance(base, Name) or abs(middle) <= (high - low) / 4:
+        return ""
+    centred = f"I({as_name(base.text)} {'-' if middle > 0 else '+'} {as_text(abs(middle))})"
+    return Message("The powers of {} would do better.", centred)

@@ -7,7 +7,8 @@ import numpy as np
 from core.least_squares.dependence import Dependence, find_dependence
 from core.least_squares.refinement import refine, sharpen
 from core.model.problem import Problem
-from core.model.triangular import SMALL_CELLS, triangle, with_penalty
+from core.model.triangular import SMALL_CELLS, with_penalty
+from core.support.algebra import triangle
 from core.support.arrays import Floats, Mask, frozen
 from core.support.double_double import DoubleDouble
 from core.support.messages import Message, Text

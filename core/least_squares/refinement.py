@@ -5,7 +5,7 @@ import numpy as np
 from core.model.design import Rows
 from core.model.problem import Problem
 from core.model.terms import Factor
-from core.model.triangular import triangle
+from core.support.algebra import triangle
 from core.support.arrays import MACHINE_EPSILON, Floats
 from core.support.double_double import DoubleDouble
 from core.support.messages import Message

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.errors import InputError
-from core.model.triangular import triangle
 from core.support import limits
+from core.support.algebra import triangle
 from core.support.arrays import Floats
 from core.support.messages import Message
 from core.table import Column, Kind, Table

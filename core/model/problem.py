@@ -19,8 +19,9 @@ from core.model.remarks import disguised_targets, percentages, unused_columns
 from core.model.rows import check_rows, row_fates, row_notes, row_weights
 from core.model.selection import Selection, check_selection
 from core.model.terms import Typeset
-from core.model.triangular import TriangularFactor, factorise, triangle, typical_values
+from core.model.triangular import TriangularFactor, factorise, typical_values
 from core.settings import Model
+from core.support.algebra import triangle
 from core.support.arrays import Floats, Ints, Mask, frozen
 from core.support.memory import require
 from core.support.messages import Joined, Message, Text

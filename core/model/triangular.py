@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 
 from core.errors import InputError
 from core.model.design import Design, Rows
 from core.support import limits
+from core.support.algebra import SAFE_GRAM_CONDITION, triangle
 from core.support.arrays import MACHINE_EPSILON, Floats, Mask, frozen
 from core.support.messages import Message, Text, phrase
 from core.support.parallel import in_parts
@@ -18,9 +18,7 @@ from core.support.wording import quoted, sentences
 SMALL_CELLS = 20_000  # up to here the most careful method costs next to nothing
 _TOO_LARGE = phrase("The values of {} are too large to square.")
 _TOO_SMALL = phrase("The values of {} are too small to square.")
-_SAFE_GRAM_CONDITION = 1e4
 _SAFE_UNEXPLAINED_SHARE = 1e-6
-_MANY_COLUMNS = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,25 +112,6 @@ def merged(factors: Sequence[TriangularFactor]) -> TriangularFactor:
     )
 
 
-def triangle(matrix: Floats) -> Floats:
-    """R of the QR decomposition, for a matrix at least as tall as it is wide."""
-    return cast(Floats, np.linalg.qr(matrix, mode="r"))
-
-
-def singular(matrix: Floats) -> tuple[Floats, Floats]:
-    """The singular values, largest first, and the right singular vectors as rows.
-
-    Those of a wide and well-conditioned matrix come three times as fast from its Gram matrix.
-    """
-    if matrix.shape[1] >= _MANY_COLUMNS and (size := np.abs(matrix).max()):
-        unit = matrix / size
-        squares, vectors = np.linalg.eigh(unit.T @ unit)
-        if squares[-1] < _SAFE_GRAM_CONDITION * squares[0]:
-            return size * np.sqrt(squares[::-1]), np.ascontiguousarray(vectors.T[::-1])
-    _, sizes, directions = np.linalg.svd(matrix, full_matrices=False)
-    return sizes, directions
-
-
 def with_penalty(r: Floats, penalty: Floats) -> Floats:
     """The triangle whose sum of squares also holds ‖penalty ∘ θ‖²."""
     if not penalty.any():
@@ -147,7 +126,7 @@ def _from_gram(gram: Floats) -> Floats | None:
         return None
     scaled = gram / norms / norms[:, None]
     eigenvalues = np.linalg.eigvalsh(scaled[:-1, :-1])
-    if eigenvalues[0] * _SAFE_GRAM_CONDITION < eigenvalues[-1]:
+    if eigenvalues[0] * SAFE_GRAM_CONDITION < eigenvalues[-1]:
         return None
     try:
         r: Floats = np.linalg.cholesky(scaled).T.astype(np.float64)

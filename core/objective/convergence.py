@@ -14,7 +14,7 @@ _FIRST_TRIED = np.append(0, 4 ** np.arange(30))  # steps; more are past counting
 _PARTS = 32
 
 
-def drift(objective: Objective, scaled_theta: Floats, alpha: float, steps: int) -> Floats:
+def error_after(objective: Objective, scaled_theta: Floats, alpha: float, steps: int) -> Floats:
     """θ − minimiser after more batch steps: along each eigenvector it shrinks by 1 − αλ a step."""
     error = objective.bound.directions @ (scaled_theta - objective.minimiser)
     return np.asarray(
@@ -42,9 +42,10 @@ def descended(curvatures: Floats, alpha: float, steps: Ints) -> Floats:
         return np.where(curvatures == 0, alpha * times, covered / curvatures)
 
 
-def excess_cost(objective: Objective, error: Floats) -> float:
-    """J − minimum at θ = minimiser + error."""
-    return float(objective.curvatures @ (objective.bound.directions @ error) ** 2) / 2
+def excess_costs(objective: Objective, errors: Floats) -> Floats:
+    """J − minimum, for θ − minimiser along each eigenvector. There may be one θ to a row."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        return np.asarray(errors**2 @ objective.curvatures / 2)
 
 
 def steps_needed(
@@ -65,9 +66,8 @@ def steps_needed(
     while True:  # many counts are tried in one matrix product, and then many in the gap that holds the answer
         errors = along * remaining(alpha * objective.curvatures, tried[1:])
         with np.errstate(over="ignore", invalid="ignore"):
-            costs = objective.minimum + errors**2 @ objective.curvatures / 2
             is_near = np.abs(errors @ objective.metric_of_directions).max(axis=1) <= tolerance
-        arrived = is_near & (costs <= cost_goal)
+        arrived = is_near & (objective.minimum + excess_costs(objective, errors) <= cost_goal)
         if tried is _FIRST_TRIED and not arrived.any():
             return None
         first = int(np.append(arrived[:-1], True).argmax())
@@ -75,21 +75,3 @@ def steps_needed(
         if high - low <= 1 + high // 10_000:
             return int(high)
         tried = np.array(sorted({low + (high - low) * k // _PARTS for k in range(_PARTS + 1)}))
-
-
-def distance_in_deltas(objective: Objective, scaled_theta: Floats) -> float:
-    """How far h is from that of the minimiser, as a root mean square. 0 for a loss with no δ."""
-    if not (objective.row_cost and objective.delta):
-        return 0.0
-    change = objective.to_shifted(scaled_theta) - objective.exact.shifted_theta
-    return objective.row_cost.size(change) * objective.row_cost.unit / objective.delta
-
-
-def travel_time(objective: Objective, scaled_theta: Floats) -> float:
-    """About α times the steps in which a loss that pulls by δ at most brings θ near the minimum."""
-    deltas = distance_in_deltas(objective, scaled_theta)
-    if not deltas:
-        return 0.0
-    error = objective.bound.directions @ (scaled_theta - objective.minimiser)
-    error = error / (abs(error).max() or 1)
-    return deltas * float(error @ error / (error**2 @ objective.bound.curvatures or 1))

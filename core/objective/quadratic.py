@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.model.triangular import singular
+from core.support.algebra import singular
 from core.support.arrays import MACHINE_EPSILON, Floats, frozen
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.model.triangular import triangle
 from core.objective import Objective
 from core.objective.scaling import make_scaling
+from core.support.algebra import triangle
 from core.support.arrays import Floats
 from core.support.messages import Joined, Message, Text
 from core.support.wording import number, theta_name

@@ -81,10 +81,12 @@ def typed_inputs(
         column = _like(feature, typed_column(feature.name, text, _conventions(options, [feature])), options)
         if column.question and not feature.levels:
             raise InputError(
-                Message("{} can be read in two ways. Write it as 2024-01-31.", quoted(text))
+                Message("{} can be read in two ways. Write the year first, as in 2024-01-31.", quoted(text))
                 if column.kind is Kind.DATE
                 else Message(
-                    "{} can be read in two ways. Write it as 1234.5, without a thousands mark.", quoted(text)
+                    "{} can be read in two ways. Write it with no thousands mark, and any decimals after a "
+                    "point.",
+                    quoted(text),
                 )
             )
         values = (

@@ -26,6 +26,7 @@ class Project:
     # How the runs are lined up, which changes no result.
     by_passes: bool = field(default=False, compare=False)
     lesson: Lesson | None = None
+    has_run: bool = field(default=False, compare=False)  # so that the window opens it at the run's end
 
     def changed(self, **changes: object) -> "Project":
         """The project with other settings. Raises InputError for a value that the command would refuse."""

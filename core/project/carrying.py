@@ -24,12 +24,13 @@ class Carrying:
 
         After the first save, it asks only before a column is lost or newly travels.
         """
-        unused = _unused(table, in_use)
-        if table.source.checksum:  # no cell of a large file travels
+        source, unused = table.source, _unused(table, in_use)
+        if source.checksum and source.is_still_on_disk and not source.beside:  # then no cell travels
             return None
         if is_first_save:
             return self.extra if unused else None
-        at_risk = frozenset() if table.source.path else unused - self.extra - self.left_behind
+        at_risk = frozenset() if source.is_still_on_disk else unused - self.extra - self.left_behind
+        at_risk &= self.in_file if source.path else unused  # what never travelled is not proposed
         newly_used = self.in_file and _names(in_use) - self.in_file
         return self.extra | at_risk if at_risk or newly_used else None
 

@@ -46,6 +46,7 @@ def choices_as_json(project: Project, schema: Schema) -> dict[str, Any]:
         "automatic": list(automatic),
         "pins": pins_as_json(project.pins),
         "by_passes": project.by_passes,
+        "has_run": project.has_run,
         "edits": edits_as_json(project.edits),
     }
 

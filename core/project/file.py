@@ -104,12 +104,15 @@ def open_project(
         document = from_version_1(document) if is_old else document
         settings, schema, pins, edits = choices_from_json(document)
         by_passes, lesson = part(document, "by_passes", bool), lesson_from_json(document)
+        has_run = part({"has_run": False} | document, "has_run", bool)
         if data and changed_data:  # the edits were of other rows
             lesson = lesson and lesson.without_edits()
             return Project(replace(Source.file(data), schema=schema), settings, pins, (), by_passes, lesson)
         stored = part(document, "data", dict)
         source = source_from_json(stored, schema, _real(path), data, likely_data, progress)
-    project = Project(replace(source, project_file=_real(path)), settings, pins, edits, by_passes, lesson)
+    project = Project(
+        replace(source, project_file=_real(path)), settings, pins, edits, by_passes, lesson, has_run
+    )
     return with_explicit_columns(project, progress) if is_old else project
 
 

@@ -1,14 +1,12 @@
 """Each θj against a penalty's λ."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from core.objective import Objective
 from core.settings import Penalised
 from core.support.arrays import Floats
 from core.support.progress import Progress
-from core.validation.strengths import path, strengths_to_try
-
-_MOST_REFITTED_ROWS = 5_000
+from core.validation.strengths import MOST_REFITTED_ROWS, on_a_sample, path, strengths_to_try
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,12 +18,9 @@ class Shrinkage:
 
 
 def shrinkage(objective: Objective, varied: Penalised, progress: Progress) -> Shrinkage:
-    problem, cost = objective.problem, objective.options
-    strengths, fitted = strengths_to_try(problem, cost, varied), problem
-    if objective.row_cost and len(problem.rows) > _MOST_REFITTED_ROWS:
-        fitted = problem.on(problem.design, problem.rows.sample(_MOST_REFITTED_ROWS), progress)
-    share = len(fitted.rows) / len(problem.rows)
-    cost = replace(cost, ridge=share * objective.ridge, lasso=share * objective.lasso)
+    problem, strengths = objective.problem, strengths_to_try(objective.problem, objective.options, varied)
+    most_rows = MOST_REFITTED_ROWS if objective.row_cost else len(problem.rows)
+    fitted, cost, share = on_a_sample(objective, most_rows, progress)
     slopes = path(fitted, cost, varied, share * strengths, progress) * objective.scaling.spread
     return Shrinkage(
         varied, strengths, slopes[:, problem.slopes], 0 if fitted is problem else len(fitted.rows)

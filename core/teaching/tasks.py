@@ -10,7 +10,7 @@ from core.study import Study
 from core.support.messages import Message, Text
 from core.support.wording import count, number, quoted
 
-_LENGTHS = "iterations", "epochs"  # a task counts the steps for itself
+_LENGTHS = "iterations", "epochs"
 
 
 def judge_task(step: Step, study: Study, run: Run, has_ended: bool) -> Answer | Text:
@@ -44,9 +44,11 @@ def judge_task(step: Step, study: Study, run: Run, has_ended: bool) -> Answer | 
 
 def _other_change(step: Step, study: Study, free: str) -> str | None:
     own, (named,) = study.settings, as_pins([study.settings], study.selection)
+    # Stopping early could lower a hold-out cost. The other tasks count the steps, or take none.
+    unchecked = () if step.question and step.question.kind == "holdout-cost" else _LENGTHS
     for name in OPTIONS:
         is_set = step.settings.get(name) in (own.get(name), named.get(name))
-        if not (is_set or name == free or name in _LENGTHS or name in vars(own.reading)):
+        if not (is_set or name == free or name in unchecked or name in vars(own.reading)):
             return name
     return None
 

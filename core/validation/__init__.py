@@ -94,7 +94,7 @@ def score(
     sums = np.zeros((2, 4, len(strengths)))
     for training, testing in splits:
         progress.report(Message("Cross-validating"))
-        # Lasso's pull is set against a sum over the rows, of which a fold has fewer.
+        # As in scikit-learn, lasso's λ is per row in a fold, and ridge's is the same in all.
         rows = training.rows if isinstance(training, TriangularFactor) else len(training)
         share = rows / len(problem.rows)
         fitted, fixed = problem, cost.with_strength("lasso", share * float(cost.lasso))

@@ -21,14 +21,14 @@ from core.support.messages import Message
 from core.support.progress import Progress
 from core.validation import score
 from core.validation.folds import Folds, Part, Split, deal
-from core.validation.strengths import strengths_to_try
+from core.validation.strengths import MOST_REFITTED_ROWS, on_a_sample, strengths_to_try
 
 Against = Literal["degree", "ridge", "lasso", "rows"]
 
 _USUAL_DEGREES = 9
 _MOST_TERMS = 300
 _MOST_ROWS, _SAMPLE_CELLS = 50_000, 1_000_000
-_MOST_REFITTED_ROWS, _MOST_ROWS_BY_DEGREE = 5_000, 15_000
+_MOST_ROWS_BY_DEGREE = 15_000
 _SIZES = 12
 
 
@@ -51,21 +51,13 @@ def error_curve(
     objective: Objective, settings: Settings, against: Against, progress: Progress
 ) -> Generator[None, None, ErrorCurve]:
     """Works a little for each item. Raises InputError."""
-    problem, cost = objective.problem, objective.options
+    problem = objective.problem
 
     def folds_of(problem: Problem) -> Folds:
         return deal(problem, settings.inference.folds, settings.solver.seed)
 
-    sample = problem.rows.sample(min(_MOST_ROWS, max(_SAMPLE_CELLS // problem.parameter_count, 5_000)))
-    if not objective.loss.is_quadratic:
-        sample = sample.sample(_MOST_REFITTED_ROWS)
-    elif against == "degree":  # whose models have many times the terms
-        sample = sample.sample(_MOST_ROWS_BY_DEGREE)
-    elif against in ("ridge", "lasso"):  # which the factors give for next to nothing
-        sample = problem.rows
-    thinned = problem if sample is problem.rows else problem.on(problem.design, sample, progress)
-    folds, points, share = folds_of(thinned), dict[float, Floats](), len(sample) / len(problem.rows)
-    cost = replace(cost, ridge=objective.ridge * share, lasso=objective.lasso * share)
+    thinned, cost, share = on_a_sample(objective, _most_rows(objective, against), progress)
+    folds, points = folds_of(thinned), dict[float, Floats]()
 
     def errors(
         problem: Problem,
@@ -97,10 +89,19 @@ def error_curve(
     if not points:
         raise InputError(Message("One class has too few rows to cross-validate."))
     training, validation = np.array(list(points.values())).T
-    sampled = 0 if thinned is problem else len(sample)
+    sampled = 0 if thinned is problem else len(thinned.rows)
     return ErrorCurve(
         np.array(list(points), float), training, validation, current, changes, folds.count, sampled
     )
+
+
+def _most_rows(objective: Objective, against: Against) -> int:
+    if not objective.loss.is_quadratic:
+        return MOST_REFITTED_ROWS
+    if against in ("ridge", "lasso"):  # which the factors give for next to nothing
+        return len(objective.problem.rows)
+    most = _MOST_ROWS_BY_DEGREE if against == "degree" else _MOST_ROWS  # a high degree has many more terms
+    return min(most, max(_SAMPLE_CELLS // objective.problem.parameter_count, MOST_REFITTED_ROWS))
 
 
 def _by_rows(folds: Folds, cost: Cost, progress: Progress) -> Iterator[tuple[int, list[Split]]]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.losses import LOSSES
 from core.model.problem import Problem
+from core.objective import Objective
 from core.objective.building import build_objective
 from core.objective.minimising import minimum_from
 from core.objective.paths import factor_path, scaled_system
@@ -14,6 +15,7 @@ from core.settings import Cost, Penalised
 from core.support.arrays import Floats
 from core.support.progress import Progress
 
+MOST_REFITTED_ROWS = 5_000  # for a plot of many fits, each of which reads the rows
 _STRENGTHS, _STRENGTHS_FROM_ROWS = 100, 30
 
 
@@ -40,6 +42,19 @@ def strengths_to_try(problem: Problem, cost: Cost, varied: Penalised) -> Floats:
             float(f"{step:.3g}")
             for step in np.geomspace(low, high, _STRENGTHS if is_quick else _STRENGTHS_FROM_ROWS)
         ]
+    )
+
+
+def on_a_sample(objective: Objective, most_rows: int, progress: Progress) -> tuple[Problem, Cost, float]:
+    """The problem on so many of its rows, its cost with each λ shrunk to suit, and the share of the rows."""
+    problem = objective.problem
+    if len(problem.rows) > most_rows:
+        problem = problem.on(problem.design, problem.rows.sample(most_rows), progress)
+    share = len(problem.rows) / len(objective.problem.rows)
+    return (
+        problem,
+        replace(objective.options, ridge=share * objective.ridge, lasso=share * objective.lasso),
+        share,
     )
 
 

@@ -68,7 +68,7 @@ class ColumnsDialog(QDialog):
                 "The others stay in {}. With that file beside the project, you still have them all.",
                 table.source.name,
             )
-            if table.source.path
+            if table.source.is_still_on_disk
             else tr("There may be no other copy of these columns, so any that you leave out may be lost.")
         )
         layout = QVBoxLayout(self)

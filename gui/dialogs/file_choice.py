@@ -21,17 +21,22 @@ def ask_to_open(parent: QWidget, title: str, projects: bool = False) -> Path | N
 
 
 def ask_to_save(parent: QWidget, title: str, name: str, kinds: Sequence[str]) -> tuple[Path, int] | None:
-    """Asks for a path, and gives it with the index of the kind chosen. All have the suffix of `name`."""
+    """Asks for a path, and gives it with the index of the kind chosen.
+
+    All kinds have the suffix of `name`, which may also say in which folder to start.
+    """
     filters = [f"{kind} (*{Path(name).suffix})" for kind in kinds]
     dialog = _dialog(parent, title, filters)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)
-    dialog.selectFile(name)
+    if Path(name).is_absolute():
+        dialog.setDirectory(str(Path(name).parent))
+    dialog.selectFile(Path(name).name)
     path, kind = _answer(dialog), dialog.selectedNameFilter()
     if path and path.suffix.lower() != Path(name).suffix:  # such as `week 1.2`
         path = path.with_name(path.name + Path(name).suffix)
         if path.exists():  # so that the dialog asks before it is replaced
-            return ask_to_save(parent, title, path.name, kinds)
+            return ask_to_save(parent, title, str(path), kinds)
     return (path, filters.index(kind) if kind in filters else 0) if path else None
 
 

@@ -29,8 +29,8 @@ from gui.files.document import Document
 from gui.look.appearance import Appearance
 from gui.plots.base.view import View
 from gui.state.controller import Controller
+from gui.state.frame import Frame
 from gui.state.loading import finished
-from gui.state.playback import Frame
 
 _Result = TypeVar("_Result")
 

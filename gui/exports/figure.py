@@ -13,7 +13,7 @@ from core.support.wording import number
 from gui.look import theme
 from gui.plots.base.view import View
 from gui.plots.run_key import run_key
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 
 _MARGIN = 12
 _COLUMNS = 2

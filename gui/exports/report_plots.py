@@ -18,7 +18,7 @@ from gui.plots.base.view import View
 from gui.plots.catalogue import VIEWS
 from gui.plots.quantiles import QuantilePlot
 from gui.state.controller import Controller
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 from gui.state.view_state import ViewState
 
 _SIZE = 500, 380

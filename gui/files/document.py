@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +23,8 @@ from core.table import Column
 from gui.dialogs.columns import ColumnsDialog
 from gui.dialogs.file_choice import ask_to_open, ask_to_save
 from gui.dialogs.questions import ask
-from gui.files.recovery_store import Filing, is_copy
+from gui.files.filing import Filing
+from gui.files.recovery_store import is_copy
 from gui.files.unsaved import has_new_work, is_a_trial
 from gui.state.controller import Controller
 from gui.state.lesson_writer import LessonWriter
@@ -99,10 +99,13 @@ class Document(QObject):
         )
 
     def save_as(self, then: _Then = None, stem: str = "") -> None:
-        def choose_the_file() -> None:
+        def choose_the_file(carrying: Carrying) -> None:
             name, kinds = (stem or self.stem) + SUFFIX, [tr("Thetascope project")]
-            if answer := ask_to_save(self._window, tr("Save the project"), name, kinds):
-                self._write(answer[0], then)
+            # A project has all its data's columns only while it is beside that file.
+            home = self.path or next((source.path for source in self.sources[:1]), None)
+            suggestion = str(home.parent / name) if home else name
+            if answer := ask_to_save(self._window, tr("Save the project"), suggestion, kinds):
+                self._write(answer[0], then, carrying)
 
         self._choose_columns(choose_the_file, first=True)
 
@@ -111,7 +114,9 @@ class Document(QObject):
         ask(
             self._window,
             tr("Unsaved changes"),
-            tr("Save your work on {} as a project?", self.name),
+            tr("Save the changes to {}?", self.name)
+            if self.path
+            else tr("Save your work on {} as a project?", self.name),
             tr(
                 "Its settings, pinned runs, edited points and any lesson's steps or answers are lost "
                 "otherwise."
@@ -159,24 +164,23 @@ class Document(QObject):
             return columns_in_use(project, study.table)
         return list(study.table.columns)
 
-    def _choose_columns(self, then: Callable[[], None], first: bool) -> None:
+    def _choose_columns(self, then: Callable[[Carrying], None], first: bool) -> None:
         assert self._controller.work.study
         table, in_use, carrying = self._controller.work.study.table, self._in_use(), self.filing.carrying
 
         def chosen(ticked: frozenset[str]) -> None:
-            self.filing = replace(self.filing, carrying=carrying.choosing(table, in_use, ticked))
-            then()
+            then(carrying.choosing(table, in_use, ticked))
 
         if (proposal := carrying.proposal(table, in_use, first)) is None:
-            then()
+            then(carrying)
         else:
             ColumnsDialog(table, in_use, proposal, chosen, self._window).open()
 
-    def _write(self, path: Path, then: _Then) -> None:
+    def _write(self, path: Path, then: _Then, carrying: Carrying) -> None:
         self._writer.forget_authors_answers()
         project, study, opening = self._controller.project, self._controller.work.study, self._openings
         assert project and study
-        carrying = self.filing.carrying.once_saved(self._in_use())
+        carrying = carrying.once_saved(self._in_use())
 
         def write(progress: Progress) -> Stamp | None:
             save_project(project, path, progress, extra_columns=carrying.extra, table=study.table)

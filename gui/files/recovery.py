@@ -44,7 +44,10 @@ class Recovery(QObject):
         copy, data = self.offered.copy, self.offered.read_origin().data
         self._controller.work.begin(
             Opening(
-                lambda progress: open_project(copy, progress, likely_data=data), copy, departs_from_file=True
+                lambda progress: open_project(copy, progress, likely_data=data),
+                copy,
+                departs_from_file=True,
+                is_recovered=True,
             )
         )
 

@@ -5,23 +5,14 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QStandardPaths
 
 from core.project import SUFFIX
 from core.project.carrying import Carrying
-from core.support.checksum import Stamp
-
-
-@dataclass(frozen=True)
-class Filing:
-    """How the open work stands to its project file."""
-
-    path: Path | None = None
-    stamp: Stamp | None = None  # of that file, when this window last read or wrote it
-    carrying: Carrying = field(default_factory=Carrying)
+from gui.files.filing import Filing
 
 
 @dataclass(frozen=True)

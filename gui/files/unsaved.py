@@ -9,15 +9,18 @@ def has_new_work(project: Project | None, saved: Project | None, is_filed: bool)
     """`saved` is the project as it was opened or last saved, and `is_filed` whether it has a file."""
     if not (project and saved):
         return project != saved
-    if project.lesson and saved.lesson:  # in which trying a setting out is not work to keep
-        if project.lesson.key and not is_filed:  # the course remembers its own answers
-            return False
-        step = project.lesson.step
-        has_own_points = project.edits not in (saved.edits, step.edits)
-        has_own_runs = project.pins not in (saved.pins, step.pins, ())
-        return project.lesson != saved.lesson or has_own_points or has_own_runs
     # A table that has only been read again holds no new work.
-    return (project if is_filed else replace(project, source=saved.source)) != saved
+    project = project if is_filed else replace(project, source=saved.source)
+    if not (project.lesson and saved.lesson):
+        return project != saved
+    # In a lesson, trying a setting out is not work to keep, and the course remembers its own answers.
+    step, is_remembered = project.lesson.step, project.lesson.key and not is_filed
+    return (
+        (project.source, project.settings.reading) != (saved.source, saved.settings.reading)
+        or project.edits not in (saved.edits, step.edits)
+        or project.pins not in (saved.pins, step.pins, ())
+        or (project.lesson != saved.lesson and not is_remembered)
+    )
 
 
 def is_a_trial(project: Project | None, saved: Project | None) -> bool:

@@ -66,8 +66,8 @@ class CheckPage(Card):
         self._adopt.hide()
         self.body.setSpacing(8)
         intro = tr(
-            "Set α and the length as in your own program, then paste what it printed: θ, a cost, a gradient, "
-            "a prediction or a log of the iterations."
+            "Set α and the number of iterations as in your own program, then paste what it printed: θ, a "
+            "cost, a gradient, a prediction or a log of the iterations."
         )
         for widget in (label(intro, wrap=True), self._settings, self._numbers):
             self.body.addWidget(widget)
@@ -122,7 +122,10 @@ class CheckPage(Card):
         if theirs and not self._controller.runs.started:
             self._controller.runs.finish()
         if diagnosis:
-            self._outcome.say("\n\n".join(diagnosis.sentences), "good" if diagnosis.is_right else "caution")
+            self._outcome.say(
+                "\n\n".join(diagnosis.sentences),
+                "good" if diagnosis.is_right and diagnosis.is_certain else "caution",
+            )
         elif answer.error:
             self._outcome.say(str(answer.error), "bad")
         else:

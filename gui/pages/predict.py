@@ -32,11 +32,12 @@ from core.source import Source
 from core.support.arrays import Floats
 from core.support.language import tr
 from core.support.progress import Progress
-from core.support.wording import MISSING, count, number, one_line, sentences
+from core.support.wording import MISSING, count, listing, number, one_line, quoted, sentences
 from core.table import Table
 from gui.pages.inverse import InverseCard
 from gui.pages.prediction_table import prediction_contents
 from gui.state.controller import Controller
+from gui.state.examination import EXAMINATION
 from gui.state.view_state import AnswerKey, Key
 from gui.tasks.worker import in_one_step
 from gui.widgets.containers import Card, stack
@@ -80,7 +81,7 @@ class PredictPage(QWidget):
         self._controller, self._ask_for_file = controller, ask_for_file
         self._objective: Objective | None = None
         self._covariance: Covariance | None = None
-        self._entries = controller.view[_ENTRIES]
+        self._entries, self._examination = controller.view[_ENTRIES], controller.view.answer(EXAMINATION)
         self._typed, self._from_file = controller.view.answer(_TYPED), controller.view.answer(_FROM_FILE)
 
         typed = Card(tr("For typed values"))
@@ -135,6 +136,7 @@ class PredictPage(QWidget):
 
         self._inputs.itemChanged.connect(self._take_typing)
         self._typed.changed.connect(self._show_typed)
+        self._examination.changed.connect(self._show_typed)
         self._from_file.changed.connect(self._show_file)
         choose.clicked.connect(self._choose_file)
         controller.work.study_changed.connect(self._show)
@@ -207,7 +209,7 @@ class PredictPage(QWidget):
         if not (objective and prediction):
             return
         _, value, low, high, mean_low, mean_high, _ = prediction_row(prediction, 0, np.nan)
-        self._answer.setText(f"{one_line(objective.problem.predicted)} = {value}")
+        self._answer.setText(_headline(objective, prediction.value[0]))
         interval = tr(
             "From the exact θ. A new observation lies between {} and {}, with 95% probability.", low, high
         )
@@ -222,11 +224,17 @@ class PredictPage(QWidget):
             if mean_low == MISSING
             else tr("With 95% confidence, the fit itself lies between {} and {} here.", mean_low, mean_high)
         )
-        self._interval.setText(str(sentences([interval, mean, *prediction.notes])))
+        findings = self._examination.result.findings if self._examination.result and mean else ()
+        doubt = (
+            tr("See Statistics before you trust these intervals: it has {}.", count(len(findings), "warning"))
+            if findings
+            else ""
+        )
+        self._interval.setText(str(sentences([interval, mean, doubt, *prediction.notes])))
         if value == MISSING and objective.has_minimum:
             self._warning.setText(tr("The model has no value here: a log, a root or a ratio does not exist."))
         elif prediction.extrapolated[0]:
-            self._warning.setText(tr("Extrapolated: these values lie outside the data that was fitted."))
+            self._warning.setText(_extrapolation(objective, prediction.rows))
 
     def _predictor(self) -> Callable[[Rows], Floats]:
         """h with θ at the cursor. It gives NaN until there is a run."""
@@ -247,8 +255,7 @@ class PredictPage(QWidget):
         self._own.setVisible(descends and self._controller.has_result)
         self._about_own.setVisible(descends)
         if typed and frame:
-            value = number(self._predictor()(typed.rows)[0], 7)
-            self._own.setText(f"{one_line(frame.objective.problem.predicted)} = {value}")
+            self._own.setText(_headline(frame.objective, self._predictor()(typed.rows)[0]))
             self._about_own.setText(
                 tr("From this run's θ, at iteration {:,}.", frame.iteration)
                 if self._controller.has_result
@@ -292,6 +299,23 @@ class PredictPage(QWidget):
         outside = int(prediction.extrapolated.sum())
         summary = tr("{}: {}, {:,} extrapolated.", table.source.name, count(table.rows, "row"), outside)
         self._about_file.setText(str(sentences([summary, *prediction.notes])))
+
+
+def _headline(objective: Objective, value: float) -> str:
+    text, classes = f"{one_line(objective.problem.predicted)} = {number(value, 7)}", objective.problem.classes
+    if not classes or np.isnan(value):
+        return text
+    return tr("{}, so {}", text, quoted(classes.positive if value > 0.5 else classes.negative))
+
+
+def _extrapolation(objective: Objective, rows: Rows) -> str:
+    features = zip(
+        objective.problem.design.features, rows.inputs, objective.problem.input_ranges, strict=True
+    )
+    outside = [quoted(one.title) for one, (value,), (low, high) in features if not low <= value <= high]
+    if not outside:
+        return tr("Extrapolated: these values lie outside the data that was fitted.")
+    return tr("Extrapolated: no fitted row has such a value of {}.", listing(outside))
 
 
 def _predict_at(

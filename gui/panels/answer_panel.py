@@ -88,7 +88,9 @@ class AnswerPanel(Section):
             "\u00a0",
             bool(objective.problem.classes),
         )
-        self._equation.setText(objective.problem.left_side(partial(one_line, longest=20)) + text)
+        self._equation.setText(
+            objective.problem.left_side(partial(one_line, longest=20)) + text.replace("…", "…\u2060")
+        )
         # It only grows while the digits change, so that what is below it does not jump to and fro.
         needed = self._equation.heightForWidth(self._equation.width()) if self.isVisible() else 0
         self._equation.setMinimumHeight(max(needed, self._equation.minimumHeight()))

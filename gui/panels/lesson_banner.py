@@ -102,7 +102,10 @@ class LessonBanner(Banner):
             else ""
         )
         self.say(f"<b>{title}</b>&nbsp; {text}{end}", "info")
-        self._place.setText(tr("Step {} of {}", lesson.place + 1, len(lesson.steps)))
+        name = one_line(worded(lesson, lesson.title), 26)
+        place = tr("Step {} of {}", lesson.place + 1, len(lesson.steps))
+        self._place.setText(f"{name} · {place}" if name else place)
+        self._next.setText(tr("Next lesson") if isinstance(self._lessons.neighbour(1), str) else tr("Next"))
         self._place.setToolTip(tooltip(worded(lesson, lesson.title)))
         self._back.setEnabled(self._lessons.neighbour(-1) is not None)
         self._next.setEnabled(self._lessons.neighbour(1) is not None)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
 from core.support.language import tr
 from core.support.wording import number
 from gui.state.controller import Controller
-from gui.state.playback import LEARNERS, CursorPosition
+from gui.state.frame import LEARNERS, CursorPosition
 from gui.widgets.containers import Section
 from gui.widgets.controls import Choice, tool_button
 from gui.widgets.text_table import Contents, TextTable

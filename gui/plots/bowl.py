@@ -25,7 +25,7 @@ from gui.plots.base.run_paths import RunPaths
 from gui.plots.base.run_plot import RunPlot
 from gui.plots.base.view import CROSS, DOT
 from gui.state.controller import Controller
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 from gui.state.view_state import Key, ViewState
 
 _RINGS, _SPOKES = 8, 28

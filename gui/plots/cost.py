@@ -17,7 +17,7 @@ from gui.plots.base.chart import Span, padded
 from gui.plots.base.traces import Trace, TracePlot
 from gui.plots.base.view import DASHED, DOTTED, SOLID
 from gui.state.controller import COST_SCALE, Controller, CostScale
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 from gui.state.view_state import ViewState
 from gui.widgets.controls import Choice
 

@@ -27,7 +27,7 @@ from gui.plots.base.run_paths import RunPaths
 from gui.plots.base.run_plot import RunPlot
 from gui.plots.base.view import CROSS, DOT, SOLID
 from gui.state.controller import Controller
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 from gui.state.point_editor import DRAGGING_A_POINT
 from gui.state.view_state import Key, ViewState
 from gui.widgets.controls import toggle
@@ -51,6 +51,7 @@ class LandscapePlot(RunPlot):
         self._menu = PlaneMenu(name, self._choice, self)
         self._shading, self._shade = Picture(self.view, smooth=True), QColor(theme.now().bowl)
         self._contours = self.add_curve(theme.now().contour, 1)
+        self.parabola = self.add_curve(theme.DATA, 2)  # in their place, for one parameter
         self._relief = ReliefSource(self, controller.worker, self._draw_bowl)
         self.outlines = self.add_curve(_PENALTY, 1.8), self.add_curve(_PENALTY, 1.2, dashed=True)
         self._minimum = self.add_points(theme.EXACT, 17, 1, "+")
@@ -96,9 +97,10 @@ class LandscapePlot(RunPlot):
             self._minimum.setVisible(objective.has_minimum)
             plane = self._plane = self._choice.value.plane(objective)
             self._framed, self._paths = [], Paths(objective, self._points)
-            for item in (self._shading, self.costs, self._axes_button, self._follow_button):
+            for item in (self._shading, self._contours, self.costs, self._axes_button, self._follow_button):
                 item.setVisible(plane is not None)
-            self.tangent.setVisible(plane is None)
+            for item in (self.parabola, self.tangent):
+                item.setVisible(plane is None)
             # Where the axes are comparable, a round bowl should look round.
             self.view.setAspectLocked(bool(plane and plane.same_units))
             self._minimum.setData(pos=self._points(objective.minimiser[None]))
@@ -224,8 +226,7 @@ class LandscapePlot(RunPlot):
         low, high = np.array(self.view.viewRange()).T
         x, y = np.linspace(low, high, _SHADING_PIXELS).T
         if not self._plane:
-            self._contours.joins = None
-            self._contours.setData(x, self.near_view(self._sketch.costs(x[:, None])))
+            self.parabola.setData(x, self.near_view(self._sketch.costs(x[:, None])))
             self._show_legend(self._objective, [])
             return
         objective, plane, window = self._objective, self._plane, np.array([low, high])

@@ -12,7 +12,7 @@ from gui.look import theme
 from gui.plots.base.traces import Trace, TracePlot
 from gui.plots.base.view import DASHED, SOLID
 from gui.state.controller import Controller
-from gui.state.playback import CursorPosition, Frame
+from gui.state.frame import CursorPosition, Frame
 from gui.state.view_state import ViewState
 
 _MOST_SHOWN, _MOST_COMPARED, _MOST_NAMED = 12, 3, 6

@@ -5,7 +5,7 @@ from dataclasses import replace
 from core.support.language import tr
 from gui.plots.landscape import LandscapePlot
 from gui.state.controller import Controller
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 from gui.state.view_state import ViewState
 
 

@@ -13,7 +13,7 @@ from gui.plots.base.run_plot import RunPlot
 from gui.plots.base.shown_rows import ShownRows, can_predict
 from gui.plots.base.view import DOT
 from gui.state.controller import Controller
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 from gui.state.view_state import ViewState
 
 

@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from gui.plots.base.view import DOT, legend_html
-from gui.state.playback import Frame, Playback
+from gui.state.frame import Frame
+from gui.state.playback import Playback
 
 
 class RunKey(QLabel):

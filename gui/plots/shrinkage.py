@@ -19,7 +19,7 @@ from gui.plots.base.labels import Labels
 from gui.plots.base.run_plot import RunPlot
 from gui.plots.base.view import DASHED, DOT
 from gui.state.controller import Controller
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 from gui.state.view_state import AnswerKey, Key, ViewState
 from gui.tasks.worker import in_one_step
 from gui.widgets.controls import Choice

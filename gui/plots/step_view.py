@@ -10,7 +10,7 @@ from core.teaching.explanation import Symbols, explain
 from gui.look import theme
 from gui.plots.base.view import View
 from gui.state.controller import NOTATION, Controller
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 from gui.state.view_state import ViewState
 from gui.widgets.controls import Choice
 

@@ -16,7 +16,7 @@ from gui.plots.base.chart import padded
 from gui.plots.base.run_plot import RunPlot
 from gui.plots.base.view import DASHED, DOT, SOLID
 from gui.state.controller import Controller
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 from gui.state.view_state import AnswerKey, ViewState
 from gui.tasks.worker import in_one_step
 

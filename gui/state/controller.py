@@ -54,9 +54,9 @@ class Controller(QObject):
 
     @property
     def project(self) -> Project | None:
-        """The open work, with the way that its runs are lined up."""
+        """The open work, with how its runs are on show."""
         project = self.work.project
-        return project and replace(project, by_passes=self.playback.by_passes)
+        return project and replace(project, by_passes=self.playback.by_passes, has_run=self.runs.started)
 
     @property
     def has_result(self) -> bool:
@@ -113,7 +113,7 @@ class Controller(QObject):
             self._play_from_the_start()
 
     def apply_fix(self, fix: Fix) -> None:
-        self.work.change(**fix.changes)
+        self.work.apply(fix)
         self._play_from_the_start()  # a run that was cancelled needs no change of settings to go further
 
     def cancel(self) -> None:

@@ -23,8 +23,8 @@ class LessonWriter:
 
     def forget_authors_answers(self) -> None:
         """An author who has tried the questions would otherwise mail the answers to the class."""
-        if self._is_writing and self._work.lesson and self._work.lesson.is_begun:
-            self._lessons.start_again()
+        if self._is_writing and (lesson := self._work.lesson) and lesson.is_begun:
+            self._set(lesson.with_each(lambda step: replace(step, answer=None)))
 
     def as_things_are(self, step: Step) -> Step:
         """The step with the settings, the pinned runs and the points that are open."""
@@ -54,6 +54,7 @@ class LessonWriter:
         if lesson := self.lesson:
             steps = lesson.steps[: lesson.place] + lesson.steps[lesson.place + 1 :]
             if steps:
+                self._is_writing = True
                 self._lessons.go_to(max(lesson.place - 1, 0), replace(lesson, steps=steps, place=0))
             else:
                 self._set(None)

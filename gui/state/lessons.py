@@ -87,7 +87,7 @@ class Lessons(QObject):
         """A file that no one has answered opens at its first step, wherever its author left off."""
         lesson, project = self.lesson, self._controller.project
         self._is_in_the_course = opening.file is None
-        if lesson and project and not (lesson.key or lesson.is_begun):
+        if lesson and project and not (lesson.key or lesson.is_begun or opening.is_recovered):
             self._work.change_to(at_step(project, 0))  # Undo goes back to what was saved
             self._work.set_lesson(replace(lesson, place=0))
         if lesson:

@@ -30,6 +30,7 @@ class Opening:
     changes: Mapping[str, object] = field(default_factory=dict)  # to the file's settings
     departs_from_file: bool = False
     is_new: bool = True  # and not the open table, read again
+    is_recovered: bool = False
     stamp: Stamp | None = None  # of the file, before it is read
 
     @classmethod
@@ -86,6 +87,7 @@ class Prepared:
     pins: tuple[Settings, ...] = ()  # of a project that was opened
     by_passes: bool | None = None  # of other work than was open
     lesson: Lesson | None = None
+    has_run: bool = False  # when it was saved
     run: Run | None = None  # already under way
     rest: Iterator[None] | None = None
 
@@ -93,7 +95,8 @@ class Prepared:
 def opened(opening: Opening, progress: Progress) -> Prepared:
     project = opening.project if isinstance(opening.project, Project) else opening.project(progress)
     by_passes = project.by_passes if opening.is_new else None
-    return Prepared(with_first_costs(load(project, progress)), project.pins, by_passes, project.lesson)
+    study, has_run = with_first_costs(load(project, progress)), project.has_run and opening.file is not None
+    return Prepared(study, project.pins, by_passes, project.lesson, has_run)
 
 
 def with_first_costs(study: Study) -> Study:

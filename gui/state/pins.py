@@ -14,8 +14,8 @@ from core.support import limits
 from core.support.messages import Message
 from core.support.progress import Progress
 from core.teaching.comparison import pinned_studies, study_names
+from gui.state.frame import Track
 from gui.state.loading import with_first_costs
-from gui.state.playback import Track
 from gui.tasks.worker import Task, Worker
 
 

@@ -114,6 +114,8 @@ class RunDriver(QObject):
         if prepared.by_passes is not None:
             self._playback.by_passes = prepared.by_passes
         self._playback.compare(*self._pins.tracks(), redraw=False)
+        if prepared.has_run and not prepared.lesson:  # whose step says whether it plays
+            self._commands.insert(0, self.finish)
         if prepared.run and prepared.rest:
             self._solve(prepared.rest)
             self._playback.load(prepared.run, at_end=True)

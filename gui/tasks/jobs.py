@@ -74,7 +74,7 @@ class Jobs(QObject):
         then: Callable[[_Result], None] | None = None,
     ) -> None:
         def done(result: _Result) -> None:
-            self._tasks.remove(task)
+            self._tasks = [other for other in self._tasks if other is not task]
             self.succeeded.emit(success)
             if then:
                 then(result)
@@ -86,12 +86,14 @@ class Jobs(QObject):
             self.changed.emit()
 
         progress = Progress()
-        task = self._worker.add(Task(steps(progress), done, refused, progress))
+        task = self._worker.add(Task(steps(progress), done, refused, progress, writes=True))
         self._tasks.append(task)
         self.changed.emit()
 
     def cancel(self) -> None:
-        _cancel(self._tasks)
+        """Cancels the one whose progress is on show."""
+        if self._tasks:
+            self._tasks.pop(0).cancel()
         self.changed.emit()
 
 

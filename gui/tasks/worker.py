@@ -16,7 +16,7 @@ from core.support.progress import Cancelled, Progress
 
 _Result = TypeVar("_Result")
 _TIDY_SECONDS = 2
-_SLOW_SECONDS, _PATIENCE_SECONDS = 0.02, 0.1
+_ASKING_SECONDS, _PATIENCE_SECONDS = 0.02, 0.1
 _STACK_BYTES = 16 << 20  # macOS gives a thread 512 KiB, which LAPACK overruns
 
 
@@ -29,6 +29,7 @@ class Task:
     on_refused: Callable[[InputError], None]
     progress: Progress = field(default_factory=Progress)
     waits_for_paint: bool = True  # of whatever asked for it
+    writes: bool = False  # a file, which must be heard of even if it was cancelled too late
 
     def cancel(self) -> None:
         self.progress.cancel()
@@ -58,6 +59,7 @@ class Worker(QThread):
 
     @property
     def busy(self) -> bool:
+        """For tests and benchmarks to wait on."""
         return bool(self._tasks)
 
     def submit(
@@ -116,13 +118,16 @@ class Worker(QThread):
         return True
 
     def _give_way(self, task: Task) -> None:
-        """The window draws at half speed or worse while this thread competes for the GIL."""
+        """Lets the window catch up, as it draws at half speed while this thread competes for the GIL.
+
+        Within a task, the window is asked now and then, and waited for only if it has yet to answer.
+        """
         if task.waits_for_paint:
             task.waits_for_paint = False
             self._ask()
             self._caught_up.wait(_PATIENCE_SECONDS)
-        elif time.monotonic() > self._asked_at + _SLOW_SECONDS:
-            self._caught_up.wait(_PATIENCE_SECONDS)  # for the last answer, which is late
+        elif time.monotonic() > self._asked_at + _ASKING_SECONDS:
+            self._caught_up.wait(_PATIENCE_SECONDS)
             self._ask()
 
     def _ask(self) -> None:
@@ -161,7 +166,8 @@ class Worker(QThread):
             self._chores = None
 
     def _deliver(self, task: Task, outcome: object) -> None:
-        if task.progress.cancelled or self._stopping:
+        has_written = task.writes and not isinstance(outcome, BaseException)
+        if (task.progress.cancelled and not has_written) or self._stopping:
             return
         if isinstance(outcome, InputError):
             task.on_refused(outcome.with_traceback(None))

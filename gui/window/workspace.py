@@ -12,12 +12,12 @@ from gui.look import preferences
 from gui.panels.lesson_banner import LessonBanner
 from gui.panels.messages import VerdictBanner
 from gui.panels.transport import Transport
-from gui.plots.arrangement import ARRANGEMENT, COUNTS
+from gui.plots.arrangement import ARRANGEMENT, COUNTS, Arrangement
 from gui.plots.base.plane_choice import PLANE
 from gui.plots.base.view import View
 from gui.plots.run_key import RunKey
 from gui.state.controller import PAGE
-from gui.state.view_state import HIDDEN
+from gui.state.view_state import HIDDEN, Key
 from gui.widgets.containers import Squeezable, Tiles, scrolling, stack
 from gui.widgets.controls import icon_button
 from gui.window.actions import Actions
@@ -26,6 +26,7 @@ from gui.window.scene import show_scene
 from gui.window.services import Services
 
 _SIDE_EMS = 35
+_OWN_ARRANGEMENT = Key[Arrangement | None]("own_arrangement", None)  # while a lesson has its own
 
 
 class Workspace(QSplitter):
@@ -208,7 +209,12 @@ class Workspace(QSplitter):
 
     def _show_step(self) -> None:
         lesson = self._services.lessons.lesson
+        own = self._services.controller.view[_OWN_ARRANGEMENT]
+        before = own.value or self._arrangement.value
         show_scene(lesson.step if lesson else None, self._services.controller)
+        own.set(before if lesson else None)
+        if not lesson:
+            self._arrangement.set(replace(before, maximised=""))
 
 
 def _beside(widget: QWidget) -> list[QWidget]:

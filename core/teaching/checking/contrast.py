@@ -13,7 +13,7 @@ from core.teaching.checking.attempt import QUANTITIES
 from core.teaching.checking.diagnosis import Diagnosis, scaled_as_ours
 from core.teaching.checking.program import Preparation
 from core.teaching.checking.search import DOUBLE, Match, Search
-from core.teaching.checking.trial import Program
+from core.teaching.checking.trial import CONVERGED, Program
 
 _FARTHEST = 1e100  # cost that can still be drawn
 
@@ -31,8 +31,8 @@ def illustrated(search: Search, found: Diagnosis, match: Match | None) -> Genera
             iterations = (
                 beside.iterations if len(beside.iterations) == len(thetas) else np.arange(len(thetas))
             )
-            is_final = attempt.counts is None and not search.has_length
-            iterations = np.zeros_like(iterations) if is_final else iterations
+            if iterations is CONVERGED:  # which is no count of steps
+                iterations = np.array([search.plan.steps if search.has_length else 0])
             run = Run.recorded(search.plan, iterations[rows], costs[rows], thetas[rows])
         if np.isfinite(costs[-1]) and "exact-answer" not in found.matches:
             said.append(

@@ -73,7 +73,14 @@ def right(search: Search, match: Match, is_minimum: bool) -> Diagnosis:
 
 def exact(search: Search, match: Match) -> Diagnosis:
     headline = Message("This is the exact minimum, which descent does not reach with these settings.")
-    return _diagnosis(search, match, ["exact-answer"], [headline], is_right=True)
+    if not search.has_length:
+        return _diagnosis(search, match, ["exact-answer"], [headline], is_right=True)
+    doubt = Message(
+        "If your program did use them, its steps are too long, as when a sum is not divided by the number "
+        "of rows."
+    )
+    found = _diagnosis(search, match, ["exact-answer"], [headline, doubt], is_right=True)
+    return replace(found, is_certain=False, next_step=_next(search))
 
 
 def other_length(search: Search, match: Match) -> Diagnosis:
@@ -262,6 +269,14 @@ def _next(search: Search) -> Text:
     if search.is_at_a_point:
         return Message(
             "Next, print it with six digits at a θ with no zeros in it, and print X.shape and y.shape."
+        )
+    attempt = search.attempt
+    steps = [search.plan.steps] if attempt.counts is None else attempt.counts
+    if (
+        attempt.quantity == "theta" and 1 in steps and attempt.digits().max() > 3
+    ):  # which is what we would ask
+        return Message(
+            "Next, print the shapes of X, y, the errors and the gradient, and then the first gradient."
         )
     return Message("Next, print θ after one step with six digits, and enter it as: iteration 1: θ = …")
 

@@ -9,7 +9,7 @@ from core.descent.run import Run
 from core.objective import Objective
 from core.plot_data.thinning import path_rows
 from core.support.arrays import Floats
-from gui.state.playback import Track
+from gui.state.frame import Track
 
 
 class Paths:

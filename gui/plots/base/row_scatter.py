@@ -16,7 +16,7 @@ from gui.plots.base.items import Pool
 from gui.plots.base.row_commands import row_commands
 from gui.plots.base.shown_rows import ShownRows
 from gui.state.controller import Controller
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 from gui.tasks.jobs import LatestTask
 
 

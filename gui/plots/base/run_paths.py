@@ -10,7 +10,7 @@ from core.support.arrays import Floats, Mask
 from gui.plots.base.chart import Chart
 from gui.plots.base.items import Pool
 from gui.plots.base.labels import Labels
-from gui.state.playback import Frame, Track
+from gui.state.frame import Frame, Track
 
 
 class RunPaths:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QShowEvent
 from core.descent.plan import Plan
 from core.objective import Objective
 from gui.plots.base.chart import Chart
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 from gui.state.view_state import ViewState
 
 

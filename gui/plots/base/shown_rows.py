@@ -9,7 +9,7 @@ from core.model.design import Rows
 from core.model.problem import Problem
 from core.objective import Objective
 from core.support.arrays import Floats
-from gui.state.playback import CursorPosition
+from gui.state.frame import CursorPosition
 from gui.state.point_editor import MOST_POINTS
 
 _SAMPLE = 300

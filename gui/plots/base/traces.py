@@ -17,7 +17,7 @@ from gui.plots.base.chart import Span, padded
 from gui.plots.base.items import Curve, Pool
 from gui.plots.base.labels import Labels
 from gui.plots.base.run_plot import RunPlot
-from gui.state.playback import CursorPosition, Frame
+from gui.state.frame import CursorPosition, Frame
 from gui.state.view_state import ViewState
 
 _SHORTEST_AXIS = 10  # iterations

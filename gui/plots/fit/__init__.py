@@ -24,7 +24,7 @@ from gui.plots.fit.comparison import ComparisonLayout, ScoreLayout
 from gui.plots.fit.curve import CurveLayout
 from gui.plots.fit.layout import Layout
 from gui.state.controller import Controller
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 from gui.state.point_editor import DRAGGING_A_POINT, PointEditor
 from gui.state.view_state import Key, ViewState
 from gui.widgets.controls import toggle

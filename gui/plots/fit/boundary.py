@@ -19,7 +19,7 @@ from gui.plots.base.row_scatter import RowScatter
 from gui.plots.base.shown_rows import ShownRows
 from gui.plots.base.view import DASHED, DOT, SOLID, Entry
 from gui.plots.fit.layout import Layout
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 
 _SIDE = 70
 _COLOURS = theme.LEVELS[0], theme.LEVELS[2]

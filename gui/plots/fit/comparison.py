@@ -12,7 +12,7 @@ from gui.plots.base.row_scatter import RowScatter
 from gui.plots.base.shown_rows import ShownRows
 from gui.plots.base.view import DASHED, DOT, Entry
 from gui.plots.fit.layout import Layout
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 
 
 class ComparisonLayout(Layout):

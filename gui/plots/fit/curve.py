@@ -20,7 +20,7 @@ from gui.plots.base.row_scatter import RowScatter
 from gui.plots.base.shown_rows import ShownRows
 from gui.plots.base.view import DASHED, DOT, SOLID, Entry
 from gui.plots.fit.layout import Layout
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 
 _NAME_INSET = 8  # points from a curve's end
 

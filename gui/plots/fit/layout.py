@@ -9,7 +9,7 @@ from gui.plots.base.items import Item, Pool
 from gui.plots.base.row_scatter import RowScatter
 from gui.plots.base.shown_rows import ShownRows
 from gui.plots.base.view import Entry
-from gui.state.playback import Frame
+from gui.state.frame import Frame
 
 
 class Layout:

@@ -44,3 +44,13 @@ def test_the_house_prices_of_wooldridge():
         map(str, findings(reference("textbook/hprice1.csv"), formula="price ~ lotsize + sqrft + bdrms"))
     )
     assert "line 78" in said and "Cook's distance 32" in said and "uneven" in said
+
+
+@pytest.mark.parametrize("is_multiplied", [True, False])
+def test_the_log_of_the_target_is_offered_only_where_it_cures(is_multiplied):
+    rng = np.random.default_rng(0)
+    x, noise = rng.uniform(1, 10, (500, 2)), rng.normal(size=500)
+    y = np.exp(x @ [0.2, 0.1] + noise / 5) if is_multiplied else 30 + 9 * x[:, 0] + noise * (11 - x[:, 0])
+    logs = [fix for one in findings(as_csv(x, y)) for fix in one.fixes if "log" in str(fix.label)]
+    assert findings(as_csv(x, y)) and bool(logs) == is_multiplied
+    assert all(findings(as_csv(x, y), **fix.changes) == () for fix in logs)

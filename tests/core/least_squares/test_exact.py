@@ -1,5 +1,6 @@
 """The exact answer on awkward problems."""
 
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -200,3 +201,15 @@ def test_a_run_that_is_written_down_is_the_one_that_is_stepped(seed):
     )
     assert_allclose(written.history.thetas, stepped.history.thetas, atol=1e-12)
     assert_allclose(written.history.costs, stepped.history.costs, 1e-12)
+
+
+def test_the_centre_that_is_advised_for_powers_gives_the_whole_fit():
+    t = 1712345600 + np.arange(50.0)
+    y = np.sin((t - t[0]) / 8)
+    with pytest.raises(InputError) as refusal:
+        fitted(as_csv(t, y), degree=6, method="normal")
+    centred = re.search(r"I\(.*\)", str(refusal.value))[0]
+    study, _ = fitted(as_csv(t, y), formula=f"y ~ {centred}", degree=6, method="normal")
+    assert study.objective.exact.squares == pytest.approx(np.polyfit(t - t.mean(), y, 6, full=True)[1][0])
+    with pytest.raises(InputError, match="Past degree"):
+        fitted(as_csv(t, y), formula="y ~ I(x1 - 1712000000)", degree=6, method="normal")

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from unittest.mock import Mock
 
@@ -118,12 +119,18 @@ def test_the_first_save_shows_what_travels_and_takes_more(app, tmp_path):
     assert carried(path) == ["town", "x", "y"] and not app.window.isWindowModified()
 
 
-def test_a_later_save_asks_before_it_drops_the_only_copy_of_a_column(app, tmp_path):
+@pytest.mark.parametrize("then", ["nothing", "reopen", "give up Save As"])
+def test_a_later_save_asks_before_it_drops_the_only_copy_of_a_column(app, tmp_path, monkeypatch, then):
     app.drop("x,z,y\n1,0,2\n2,1,4\n4,0,5\n5,3,5\n")
     app.pick_in_dialog(path := tmp_path / "p.thetascope", app["save"].trigger)
     (tmp_path / "data.csv").unlink()
-    app.drop(path)
+    if then != "nothing":
+        app.drop(path)
     app.tick("z", on=False)
+    if then == "give up Save As":
+        monkeypatch.setattr("gui.files.document.ask_to_save", lambda *_: None)
+        app.do("save_as")
+        app.answer("Save")
     app["save"].trigger()
     app.answer("Save")
     assert carried(path) == ["x", "z", "y"]
@@ -255,3 +262,33 @@ def test_the_next_launch_offers_what_a_signal_ended(name, tmp_path):
         process.send_signal(getattr(signal, name))
         assert process.wait(60) == (0 if name == "SIGTERM" else -9)
     assert "marks.csv" in subprocess.check_output(words[:-1], timeout=60, **details)
+
+
+def test_cancel_ends_one_job_and_one_that_has_already_written_is_heard_of(app):
+    jobs, heard, begun, go_on = app.controller.jobs, [], threading.Event(), threading.Event()
+    jobs.start(lambda _: (begun.set(), go_on.wait()), "", lambda _: heard.append("first"))
+    jobs.start(lambda _: None, "", lambda _: heard.append("second"))
+    app.wait(begun.is_set)
+    jobs.cancel()
+    go_on.set()
+    app.wait(lambda: heard == ["first", "second"])
+
+
+@pytest.mark.parametrize("has_run", [False, True])
+def test_a_project_opens_at_the_end_of_its_run_if_it_was_saved_with_one(launch, tmp_path, has_run):
+    app = launch(iterations=30)
+    app.drop(THREE)
+    if has_run:
+        app.run()
+    app.pick_in_dialog(path := tmp_path / "p.thetascope", app["save"].trigger)
+    app = launch()
+    app.drop(path)
+    assert app.frame.iteration == (30 if has_run else 0) and not app.window.isWindowModified()
+
+
+def test_the_first_save_starts_beside_the_data(app, tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr("gui.files.document.ask_to_save", lambda _, __, name, ___: asked.append(name))
+    app.drop(THREE)
+    app.do("save")
+    assert asked == [str(tmp_path / "data.thetascope")]

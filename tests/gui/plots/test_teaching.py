@@ -275,3 +275,26 @@ def test_clearing_a_race_takes_back_its_finish_line(app):
         app[action].trigger()
         app.settle()
         assert app.controller.work.settings.solver.tolerance == tolerance
+
+
+def test_the_minimum_after_too_few_steps_is_doubted_and_drawn_at_their_end(launch):
+    app = launch(scale="none", alpha=0.001, iterations=100)
+    app.drop(THREE)
+    app.page("check")
+    app["my_numbers"].setPlainText("1.500000 0.928571")
+    app.click("Check")
+    app.wait(lambda: "its steps are too long" in app.text("check_outcome"))
+    app.settle()
+    assert [one.iteration for one in app.frame.positions] == [100, 100]
+    app["my_numbers"].setPlainText("iteration 1: theta = [0.0110000 0.0300000]")
+    app.click("Check")
+    app.wait(lambda: "print the shapes" in app.text("check_outcome"))
+
+
+def test_a_prediction_names_its_class_and_the_feature_that_is_out_of_range(launch):
+    app = launch(loss="logistic", target="passed")
+    app.drop("x,z,passed\n1,3,no\n2,1,yes\n3,1,no\n5,2,yes\n4,3,yes\n8,1,yes\n6,2,no\n")
+    app.page("predict")
+    app["prediction_inputs"].item(0, 1).setText("50")
+    app.wait(lambda: "value of “x”." in app.text("prediction_warning"))
+    assert app.text("prediction").endswith("so “yes”")

@@ -176,7 +176,7 @@ def test_a_lesson_shows_what_it_says(app, key):
     claims, lesson = globals()[key](app), app.controller.work.lesson
     next(claims)
     for place, step in enumerate(lesson.steps):
-        assert lesson.title == course()[key] and app.text("lesson_place").startswith(f"Step {place + 1}")
+        assert app.text("lesson_place").startswith(f"{course()[key]} · Step {place + 1}")
         if step.awaits_prediction:
             predict(app, step)
         app.verdict()
@@ -192,7 +192,7 @@ def test_a_lesson_shows_what_it_says(app, key):
 def test_next_and_back_cross_lessons_and_the_answers_are_remembered(app):
     app.do("lesson:hypothesis")
     app.type("lesson_number", "30")
-    for button in ("Next", "Next", "Back", "Back"):
+    for button in ("Next", "Next lesson", "Back", "Back"):
         app.click(button)
     assert "Not quite. The answer: 35" in app.text("lesson_question") and not app.window.isWindowModified()
     app.do("start_again")
@@ -221,3 +221,18 @@ def test_a_lessons_settings_and_view_do_not_reach_the_next_file(app, leaves):
     assert app.run().startswith("Converged") and not app.frame.run.plan.batches
     assert not (app["landscape_follow"].isChecked() or app["lesson"].isVisible())
     assert app["cost_plot"].isVisible() and app["alpha"].isVisible()
+
+
+def test_the_users_own_plots_come_back_after_a_lesson(app):
+    app.drop("x,y\n1,2\n2,4\n4,5\n")
+    app.do("plots:1")
+    app.do("lesson:alpha")
+    app.do("next_step")
+    app.drop("x,y\n1,2\n2,4\n4,7\n", "other.csv")
+    assert app["fit_plot"].isVisible() and not app["landscape_plot"].isVisible()
+
+
+def test_pins_of_ones_own_in_the_course_are_unsaved_work(app):
+    app.do("lesson:cost")
+    app.do("pin")
+    assert app.window.isWindowModified()

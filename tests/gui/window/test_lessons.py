@@ -7,7 +7,9 @@ import pytest
 
 from core.errors import InputError
 from core.project.file import open_project
+from core.project.lesson import Question, Step
 from core.teaching.lesson_text import as_html
+from core.teaching.tasks import judge_task
 from gui.look import theme
 from resources import lesson_path
 
@@ -134,3 +136,47 @@ def test_a_teachers_own_answers_stay_out_of_the_file_and_saved_runs_come_back_by
     other.drop(tmp_path / "a.thetascope")
     other.do("undo")
     assert len(other.frame.positions) == 2
+
+
+@pytest.mark.parametrize("last_change", ["adding", "deleting"])
+def test_save_drops_an_authors_answers_and_nothing_else(launch, tmp_path, last_change):
+    app, path = launch(), tmp_path / "week1.thetascope"
+    app.drop("x,y\n1,2\n2,4\n4,5\n")
+    add_step(app, "A", "number", question_prompt="?", question_value="3")
+    add_step(app, "B")
+    if last_change == "deleting":
+        app.pick_in_dialog(path, app["save"].trigger)
+        app.drop(path)
+    app.do("previous_step")
+    app.type("lesson_number", "3")
+    app.do("next_step")
+    if last_change == "deleting":
+        app.do("delete_step")
+    app.type("alpha", "0.123")
+    app.do("pin")
+    if last_change == "adding":
+        app.pick_in_dialog(path, app["save"].trigger)
+    else:
+        app.do("save")
+    saved = open_project(path)
+    assert not saved.lesson.is_begun and saved.settings.solver.alpha == 0.123 and len(saved.pins) == 1
+    assert not app.window.isWindowModified()
+
+
+def test_columns_added_to_a_saved_lesson_are_unsaved_work(app, tmp_path):
+    app.drop("x,y\n1,2\n2,4\n4,5\n")
+    add_step(app, "A")
+    app.pick_in_dialog(tmp_path / "week1.thetascope", app["save"].trigger)
+    app.pick_in_dialog(app.file("z\n7\n1\n3\n", "more.csv"), app["add_columns"].trigger)
+    assert app.window.isWindowModified()
+
+
+def test_a_hold_out_task_cannot_be_passed_by_stopping_early(launch):
+    app = launch(holdout=0.3, iterations=50)
+    app.drop("x,y\n" + "".join(f"{k},{k * k % 7}\n" for k in range(2, 22)))
+    step = Step(
+        "", "", app.controller.work.settings, question=Question("holdout-cost", "?", 1e9, setting="ridge")
+    )
+    app.type("iterations", "3")
+    app.run()
+    assert "put “Iterations” back" in str(judge_task(step, app.controller.work.study, app.frame.run, True))
