@@ -24,7 +24,10 @@ class LessonWriter:
     def forget_authors_answers(self) -> None:
         """An author who has tried the questions would otherwise mail the answers to the class."""
         if self._is_writing and (lesson := self._work.lesson) and lesson.is_begun:
+            step = lesson.step
             self._set(lesson.with_each(lambda step: replace(step, answer=None)))
+            if step.answer and step.question and step.question.is_task:  # whose answer is the settings
+                self._work.revise(replace(step.settings, reading=self._work.settings.reading))
 
     def as_things_are(self, step: Step) -> Step:
         """The step with the settings, the pinned runs and the points that are open."""

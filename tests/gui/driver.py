@@ -67,7 +67,7 @@ class Driver:
                 dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
                 dialog.accept()
 
-        timer = QTimer(interval=0, timeout=pick)
+        timer = QTimer(self.window, interval=0, timeout=pick)
         timer.start()
         ask()
         if settle:

@@ -85,7 +85,7 @@ def _statements(text: str) -> list[str]:
             statements.append([])
             last_kind, cells = "", []
         if is_a_point:
-            statements[-1][0] = f"at {statements[-1][0]}"
+            statements[-1].insert(0, "at")
         statements[-1].append(line)
         last_kind = kind or last_kind
         cells += re.findall(_NUMBER, line)

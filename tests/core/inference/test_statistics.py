@@ -244,7 +244,7 @@ def test_typed_values_are_read_like_cells():
         2.5,
     ]
     for texts, cause in [
-        (["2024-01-01", "10:30", "1,650"], "without a thousands mark"),
+        (["2024-01-01", "10:30", "1,650"], "no thousands mark"),
         (["7", "10:30", "1"], "must be a date"),
     ]:
         with pytest.raises(InputError, match=cause):

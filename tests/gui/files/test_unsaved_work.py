@@ -101,7 +101,10 @@ def test_moving_a_large_open_file_does_not_block_save(app, tmp_path, monkeypatch
     monkeypatch.setattr(limits, "EMBEDDED_BYTES", 10)
     app.drop(NAMED)
     (tmp_path / "data.csv").rename(tmp_path / "moved.csv")
-    app.pick_in_dialog(path := tmp_path / "p.thetascope", app["save"].trigger)
+    app["save"].trigger()
+    app.pick_in_dialog(
+        path := tmp_path / "p.thetascope", lambda: app.answer("Save")
+    )  # as its cells now travel
     assert carried(path) == ["x", "y"] and fit(open_project(path))[0].table.rows == 3
 
 
