@@ -52,6 +52,8 @@ def error_curve(
 ) -> Generator[None, None, ErrorCurve]:
     """Works a little for each item. Raises InputError."""
     problem = objective.problem
+    if against == "degree" and settings.model.degree == 1 and len(problem.design.terms) > _MOST_TERMS:
+        raise InputError(Message("There are too many terms to try their powers."))
 
     def folds_of(problem: Problem) -> Folds:
         return deal(problem, settings.inference.folds, settings.solver.seed)

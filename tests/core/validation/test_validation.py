@@ -14,6 +14,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from core.errors import InputError
 from core.exports.tabulation import model_rows
 from core.project import Project, as_pins
 from core.project.changes import with_name
@@ -135,3 +136,9 @@ def test_a_pin_keeps_its_model_through_a_rename_and_a_save(tmp_path):
     assert pinned.objective.exact.theta.tolist() == first.objective.exact.theta.tolist()
     assert study.statistics.test.f == pytest.approx(study.statistics.f)
     assert not study.table.named("firm") and model_rows([pinned, study])[1][8] != "–"
+
+
+def test_no_curve_by_degree_is_begun_where_it_could_have_only_one_point():
+    study, _ = fitted(as_csv(*random_problem(0, rows=20, features=301)), method="normal")
+    with pytest.raises(InputError, match="too many terms"):
+        next(error_curve(study.objective, study.settings, "degree", Progress()))

@@ -148,8 +148,9 @@ def overfitting(app):
     assert "overfits" in app.text("verdict") and app["verdict"].parent().property("tone") == "caution"
     yield
     assert not is_done(app)
+    app.show_view(app["shrinkage_plot"])
     app.drag("shrinkage_plot", (0.5, 0))
-    assert is_done(app)
+    app.wait(lambda: is_done(app))
 
 
 def classes(app):
