@@ -49,7 +49,10 @@ class Bench:
         self.data: Callable[[Preparation], Data] = lru_cache(self._kept)(
             lambda how: self._prepared(rows, how)
         )
-        self._spectra: dict[object, tuple[Floats, Floats]] = {}
+        bound, own = plan.objective.bound, (Preparation(plan.objective.options.scale), "all", False)
+        self._spectra: dict[object, tuple[Floats, Floats]] = {
+            own: (bound.curvatures / plan.objective.weight, bound.directions.T)
+        }
         self._settings = kernel_settings(plan, 0, 0.0)
 
     def thetas(
@@ -70,7 +73,7 @@ class Bench:
         stepping = (
             2.0 * float(iterations[-1]) * (self._cells / plan.steps_per_epoch + 30) * (1 if is_linear else 3)
         )
-        solving = 3 * self._cells + (0 if key in self._spectra else size**3 / 3)
+        solving = 3 * self._cells + (0 if key in self._spectra else size**3)
         solves = is_symmetric and (is_linear if iterations is CONVERGED else is_plain and solving < stepping)
         if iterations is CONVERGED and not solves:
             return None
@@ -136,15 +139,13 @@ class Bench:
 
     def _solved(self, program: Program, data: Data, key: object, iterations: Ints) -> Floats | None:
         """Plain descent on squares, along the eigenvectors."""
-        loop, objective = program.loop, self.plan.objective
+        loop = program.loop
         x, _, y, weights = loop_arrays(data, loop)
         if key not in self._spectra:
-            is_own = key == (Preparation(objective.options.scale), "all", False)
-            hessian = None if is_own else (x.T * weights) @ x + np.diag(self._ridge(loop))
-            if hessian is not None and not np.isfinite(hessian).all():
+            hessian = (x.T * weights) @ x + np.diag(self._ridge(loop))
+            if not np.isfinite(hessian).all():
                 return None
-            own = objective.bound.curvatures / objective.weight, objective.bound.directions.T
-            self._spectra[key] = own if hessian is None else np.linalg.eigh(hessian)
+            self._spectra[key] = np.linalg.eigh(hessian)
         (curvatures, directions), start = self._spectra[key], self.start(program)
         pull = ((weights * (y - x @ start)) @ x - self._ridge(loop) * start) @ directions
         rate = self.plan.alpha * self._gain(data, loop) / (data.rows if self._averages(loop) else 1)
