@@ -20,6 +20,7 @@ from core.teaching.checking.trial import CONVERGED, Bench, Program
 # How far right programs drift apart: in float64, and in a short and a long run in float32.
 ARITHMETICS = DOUBLE, SINGLE, LONG_SINGLE = 1e-8, 2e-6, 4e-5
 _LONGEST_HISTORY = 10**8
+_MOST_FOR_PAIRS = 500  # parameters, past which mistakes are tried only singly
 _LENGTHS_CELLS, _MOST_LENGTHS = 1_000_000, 100_000
 
 
@@ -67,6 +68,9 @@ class Search:
 
     def faulty_programs(self, mistakes: int) -> Iterator[Program]:
         """Those with so many mistakes, under each of the right settings."""
+        if mistakes > 1 and len(self.plan.start) > _MOST_FOR_PAIRS:
+            self.bench.has_skipped = True
+            return
         has_an_end = self.has_length and self.attempt.counts is None and self.attempt.quantity == "theta"
         forms = list(possible_forms(self.plan, self.attempt.quantity, not self.is_at_a_point, has_an_end))
         for right in self.right_programs():
