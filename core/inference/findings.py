@@ -137,9 +137,8 @@ def _curved_pattern(objective: Objective, settings: Settings) -> Iterator[Remark
 def _uneven_spread(objective: Objective, statistics: Statistics, influence: Influence) -> Iterator[Remark]:
     def is_far_more_even(logged: Objective) -> bool:
         left = measure_influence(logged, Progress())
-        return left.breusch_pagan_p >= _UNEVEN_P or left.unevenness < max(
-            influence.unevenness / 2, _UNEVENNESS
-        )
+        allowed = max(influence.unevenness / 2, _UNEVENNESS)
+        return left.breusch_pagan_p >= _UNEVEN_P or left.unevenness < allowed
 
     p = influence.breusch_pagan_p
     if statistics.covariance.is_classical and p < _UNEVEN_P and influence.unevenness > _UNEVENNESS:

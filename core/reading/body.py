@@ -21,7 +21,6 @@ from core.support import limits
 from core.support.arrays import Ints, Mask
 from core.support.memory import require
 from core.support.messages import Message
-from core.support.parallel import in_parts
 from core.support.progress import Progress
 
 _SPARE_COLUMNS = 4
@@ -84,7 +83,7 @@ def read_body(
             rows += batch.height
             check_shape(rows, width)
             progress.report(Message("Reading the rows"), min(rows / expected, 1))
-        return _in_one_piece(pl.concat(batches))
+        return pl.concat(batches).rechunk()  # so that numpy can use the columns without copying them
 
     worded = _closing_words(data, separator) if numbers else set()
     numbers = {j: kind for j, kind in numbers.items() if j not in worded}
@@ -108,13 +107,6 @@ def read_body(
     spare = [pl.col(name).is_not_null() for name in frame.columns[width:]]
     too_long = frame.select(pl.any_horizontal(pl.repeat(False, pl.len()), *spare)).to_series().to_numpy()
     return Body(frame[:, :width], lines[:-1], too_long, int(lines[-1]) - 1)
-
-
-def _in_one_piece(frame: pl.DataFrame) -> pl.DataFrame:
-    """So that numpy can use the columns without copying them."""
-    columns = frame.get_columns()
-    parts = in_parts(lambda span: [column.rechunk() for column in columns[span]], frame.width, frame.height)
-    return pl.DataFrame([column for part in parts for column in part])
 
 
 def _closing_words(data: Buffer, separator: str) -> set[int]:

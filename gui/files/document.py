@@ -102,7 +102,8 @@ class Document(QObject):
         def choose_the_file(carrying: Carrying) -> None:
             name, kinds = (stem or self.stem) + SUFFIX, [tr("Thetascope project")]
             # A project has all its data's columns only while it is beside that file.
-            home = self.path or next((source.path for source in self.sources[:1]), None)
+            project = self._controller.project
+            home = self.path or (project.source.path if project else None)
             suggestion = str(home.parent / name) if home else name
             if answer := ask_to_save(self._window, tr("Save the project"), suggestion, kinds):
                 self._write(answer[0], then, carrying)

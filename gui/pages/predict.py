@@ -305,7 +305,7 @@ def _headline(objective: Objective, value: float) -> str:
     text, classes = f"{one_line(objective.problem.predicted)} = {number(value, 7)}", objective.problem.classes
     if not classes or np.isnan(value):
         return text
-    return tr("{}, so {}", text, quoted(classes.positive if value > 0.5 else classes.negative))
+    return tr("{}, so {}", text, quoted(classes.likelier(np.array([value]))[0]))
 
 
 def _extrapolation(objective: Objective, rows: Rows) -> str:

@@ -124,11 +124,14 @@ class Worker(QThread):
         """
         if task.waits_for_paint:
             task.waits_for_paint = False
-            self._ask()
-            self._caught_up.wait(_PATIENCE_SECONDS)
+            self._wait_for_paint()
         elif time.monotonic() > self._asked_at + _ASKING_SECONDS:
             self._caught_up.wait(_PATIENCE_SECONDS)
             self._ask()
+
+    def _wait_for_paint(self) -> None:
+        self._ask()
+        self._caught_up.wait(_PATIENCE_SECONDS)
 
     def _ask(self) -> None:
         """Has the window say when it has drawn all that has changed so far."""
@@ -150,8 +153,7 @@ class Worker(QThread):
             return True
         except StopIteration as end:
             self._ended.emit(task, end.value)
-            self._ask()
-            self._caught_up.wait(_PATIENCE_SECONDS)
+            self._wait_for_paint()
         except Cancelled:
             pass
         except BaseException as error:  # a panic in a compiled library is not an Exception

@@ -272,9 +272,8 @@ def _next(search: Search) -> Text:
         )
     attempt = search.attempt
     steps = [search.plan.steps] if attempt.counts is None else attempt.counts
-    if (
-        attempt.quantity == "theta" and 1 in steps and attempt.digits().max() > 3
-    ):  # which is what we would ask
+    has_first_step = attempt.quantity == "theta" and 1 in steps and attempt.digits().max() > 3
+    if has_first_step:
         return Message(
             "Next, print the shapes of X, y, the errors and the gradient, and then the first gradient."
         )
